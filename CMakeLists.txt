@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.28)
+project(rulenav VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Fused multiply-adds would make stored results depend on the processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+
+option(RULENAV_TESTS "Build the tests and the speed benchmark" ON)
+
+find_package(CLI11 REQUIRED)
+find_package(cpr REQUIRED)
+find_package(indicators REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+include(cmake/libraries.cmake)
+
+rulenav_library(core USES nlohmann_json::nlohmann_json PRIVATE cpr::cpr TBB::tbb ${XXHASH_LIBRARY})
+target_include_directories(rulenav_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(rulenav_core PRIVATE RULENAV_VERSION="${PROJECT_VERSION}")
+rulenav_library(streets USES rulenav::core)
+rulenav_library(rules USES rulenav::streets EMBEDS catalogue.json)
+rulenav_library(sim USES rulenav::rules)
+rulenav_library(metrics USES rulenav::sim)
+rulenav_library(benchmark USES rulenav::sim PRIVATE TBB::tbb)
+rulenav_library(sight USES rulenav::rules)
+rulenav_library(shield USES rulenav::rules)
+rulenav_library(agents USES rulenav::sim)
+rulenav_library(eval USES rulenav::agents rulenav::benchmark rulenav::metrics rulenav::shield
+                          rulenav::sight)
+rulenav_library(report USES rulenav::eval EMBEDS page.html page.css results.js map.js)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
+add_executable(rulenav ${cli_sources})
+target_link_libraries(rulenav PRIVATE rulenav::report CLI11::CLI11 indicators::indicators)
+
+if(RULENAV_TESTS)
+  find_package(Catch2 3 REQUIRED)
+  find_package(rapidcheck REQUIRED)
+  enable_testing()
+  include(Catch)
+
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS src/*_test.cc src/rulenav/testing/*.cc)
+  add_executable(rulenav_tests ${test_sources})
+  target_link_libraries(rulenav_tests PRIVATE rulenav::report Catch2::Catch2WithMain rapidcheck)
+  # Tests are cheap to run and slow to optimise.
+  target_compile_options(rulenav_tests PRIVATE -O0)
+  catch_discover_tests(rulenav_tests DISCOVERY_MODE PRE_TEST)
+
+  add_executable(rulenav_speed bench/speed.cc)
+  target_link_libraries(rulenav_speed PRIVATE rulenav::eval)
+endif()
