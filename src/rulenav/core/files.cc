@@ -1,0 +1,121 @@
+#include "rulenav/core/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <format>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "rulenav/core/error.h"
+#include "rulenav/core/text.h"
+
+namespace rulenav {
+namespace {
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+bool is_utf8_text(std::string_view text) {
+  if (text.contains('\0')) return false;
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return true;
+  try {
+    return !nlohmann::json(text).dump().empty();
+  } catch (const nlohmann::json::type_error&) {
+    return false;
+  }
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) {
+    Source{folder}.fail("cannot make this folder: " + error.message(), "Choose another place");
+  }
+}
+
+}  // namespace
+
+TextFile read_text(const fs::path& path) {
+  const Source source{path};
+  if (fs::is_directory(path)) source.fail("this is a folder", "Name a file");
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) source.fail("cannot open it: " + last_system_error(), "Check the path");
+
+  const auto check_size = [&](std::uintmax_t size) {
+    if (size > kMaxTextBytes) source.fail("it is over the limit of 1 GiB", "Split the file");
+  };
+  std::string text;
+  if (fs::is_regular_file(path)) {
+    check_size(fs::file_size(path));
+    text.reserve(fs::file_size(path));
+  }
+  std::array<char, 1U << 16U> block{};
+  while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
+    text.append(block.data(), stream.gcount());
+    check_size(text.size());
+  }
+  if (stream.bad()) source.fail("cannot read it: " + last_system_error(), "Check the disk");
+
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  for (std::size_t number = 1; const std::string_view line : lines_of(text)) {
+    if (!is_utf8_text(line)) {
+      Source{path, number}.fail("this is not UTF-8 text", "Unpack it, or save it as UTF-8");
+    }
+    ++number;
+  }
+  return {path, std::move(text)};
+}
+
+void write_atomically(const fs::path& path, std::string_view contents) {
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    Source{path}.fail("this is not a plain file", "Choose another name");
+  }
+  make_folder(path.parent_path());
+  const std::string draft = std::format("{}.{}.tmp", path.string(), getpid());
+  std::FILE* file = std::fopen(draft.c_str(), "wb");
+  bool written = file != nullptr;
+  if (written) {
+    written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+              std::fflush(file) == 0 && fsync(fileno(file)) == 0;
+    written = std::fclose(file) == 0 && written;
+  }
+  if (written && std::rename(draft.c_str(), path.c_str()) == 0) return;
+  const std::string cause = last_system_error();
+  unlink(draft.c_str());
+  Source{path}.fail("cannot write it: " + cause, "Check the permissions and the free space");
+}
+
+void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
+  if (std::error_code absent; fs::equivalent(input, output, absent)) {
+    Source{output}.fail("this is an input, and would be overwritten", "Choose another --out");
+  }
+}
+
+fs::path cache_folder() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return fs::path(value == nullptr ? "" : value);
+  };
+  if (fs::path own = variable("RULENAV_CACHE"); !own.empty()) return own;
+  if (const fs::path xdg = variable("XDG_CACHE_HOME"); !xdg.empty()) return xdg / "rulenav";
+  return variable("HOME") / ".cache" / "rulenav";
+}
+
+FolderLock::FolderLock(const fs::path& folder) {
+  make_folder(folder);
+  descriptor_ = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+  // Other failures mean a file system without locks, where the job must still run.
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    Source{folder}.fail("another rulenav is writing here", "Wait for it, or choose another folder");
+  }
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+}  // namespace rulenav

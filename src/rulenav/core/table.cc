@@ -1,0 +1,122 @@
+#include "rulenav/core/table.h"
+
+#include <algorithm>
+#include <format>
+#include <numeric>
+#include <optional>
+
+#include "rulenav/core/text.h"
+
+namespace rulenav {
+namespace {
+
+using Cells = std::vector<std::string>;
+constexpr std::size_t kMaxRowsAboveData = 10;
+constexpr std::size_t kMaxLineBytes = 1U << 20U;
+
+/// Leaves out empty cells at the end.
+Cells split(std::string_view line, char separator) {
+  Cells cells(1);
+  bool in_quotes = false;
+  for (const char c : line) {
+    if (c == '"') {
+      in_quotes = !in_quotes;
+    } else if (c != separator || in_quotes) {
+      cells.back() += c;
+    } else if (separator != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trimmed(cell));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+/// The comma comes after the others because it may be a decimal mark.
+char separator_of(std::string_view line) {
+  for (const char separator : {'\t', ';', '|', ','}) {
+    if (trimmed(line).contains(separator)) return separator;
+  }
+  return ' ';
+}
+
+/// Where each column is, if these cells are a header that names them all.
+std::optional<std::vector<std::size_t>> positions_in_header(const Cells& cells,
+                                                            const TableLayout& layout) {
+  std::vector<std::size_t> positions;
+  for (const ColumnNames& names : layout.columns) {
+    const auto cell = std::ranges::find_if(
+        cells, [&](const std::string& text) { return std::ranges::contains(names, folded(text)); });
+    if (cell == cells.end()) return std::nullopt;
+    positions.push_back(cell - cells.begin());
+  }
+  return positions;
+}
+
+[[noreturn]] void fail_columns(const Source& source, std::string_view line,
+                               const TableLayout& layout) {
+  std::vector<std::string_view> names;
+  names.reserve(layout.columns.size());
+  for (const ColumnNames& column : layout.columns) names.push_back(column.front());
+  source.fail(std::format("expected the columns {}, but found {}", joined(names), excerpt(line)),
+              "Mend the row; if the file was cut short, copy it again");
+}
+
+}  // namespace
+
+double Row::number(std::size_t column) const {
+  std::string cell = cells_[column];
+  if (decimal_comma_) std::ranges::replace(cell, ',', '.');
+  if (const auto value = parse_number(cell)) return *value;
+  source_.fail(excerpt(cells_[column]) + " is not a number", "Write it like 12 or -73.99");
+}
+
+std::size_t for_each_row(const TextFile& file, const TableLayout& layout,
+                         const std::function<void(const Row&)>& visit) {
+  std::vector<std::size_t> positions(layout.columns.size());
+  std::ranges::iota(positions, 0);
+  Source source{file.name};
+  char separator = ',';
+  std::size_t rows = 0;
+  std::size_t rows_above = 0;
+  std::size_t width = 0;
+
+  for (const std::string_view line : lines_of(file.text)) {
+    ++source.line;
+    if (line.size() > kMaxLineBytes) source.fail("the line is over 1 MiB", "Check the file's kind");
+    const bool blank = line.find_first_not_of(" \t,;|\"") == std::string_view::npos;
+    if (blank || line.starts_with('#')) continue;
+    if (rows == 0) separator = separator_of(line);
+    Cells cells = split(line, separator);
+
+    if (rows == 0) {
+      const auto header = positions_in_header(cells, layout);
+      if (header) positions = *header;
+      const bool complete = cells.size() > std::ranges::max(positions);
+      // A title may hold a number or two, but not beside a cell for every column.
+      const auto data_cells =
+          static_cast<std::size_t>(std::ranges::count_if(cells, layout.is_data));
+      const bool title = data_cells == 0 || (separator == ' ' && 2 * data_cells < cells.size()) ||
+                         (!complete && 2 * data_cells < cells.size());
+      if (header || title) {
+        width = header ? cells.size() : width;
+        if (++rows_above > kMaxRowsAboveData) fail_columns(source, line, layout);
+        continue;
+      }
+      width = std::max({width, cells.size(), positions.size() + 1});
+    }
+
+    // Surplus cells would shift the columns unseen, as decimal commas between commas do.
+    if (cells.size() <= std::ranges::max(positions) || cells.size() > width) {
+      fail_columns(source, line, layout);
+    }
+    Cells wanted;
+    wanted.reserve(positions.size());
+    for (const std::size_t position : positions) wanted.push_back(std::move(cells[position]));
+    visit(Row(source, std::move(wanted), separator != ','));
+    ++rows;
+  }
+  return rows;
+}
+
+}  // namespace rulenav

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rulenav {
+
+std::string_view trimmed(std::string_view text);
+
+/// Lower case, with spaces and underscores as hyphens: "Turn Around" equals "turn_around".
+std::string folded(std::string_view text);
+
+/// The finite number that the whole text spells, if it does.
+std::optional<double> parse_number(std::string_view text);
+
+/// An id without the ".0" that spreadsheets and data frames add to whole numbers.
+std::string_view canonical_id(std::string_view text);
+
+/// The lines of a text, whichever of LF, CRLF and CR ends them.
+std::vector<std::string_view> lines_of(std::string_view text);
+
+template <class Range>
+std::string joined(const Range& parts, std::string_view separator = ", ") {
+  std::string text;
+  for (bool first = true; const auto& part : parts) {
+    if (!first) text += separator;
+    text += part;
+    first = false;
+  }
+  return text;
+}
+
+}  // namespace rulenav
