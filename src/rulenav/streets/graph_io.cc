@@ -1,0 +1,159 @@
+#include "rulenav/streets/graph_io.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+
+#include "rulenav/core/hash.h"
+#include "rulenav/core/table.h"
+#include "rulenav/core/text.h"
+
+namespace rulenav {
+namespace {
+
+void read_rows(const fs::path& path, const TableLayout& layout,
+               const std::function<void(const Row&)>& visit) {
+  if (for_each_row(read_text(path), layout, visit) == 0) {
+    Source{path, 1}.fail("the file is empty, or has no row of data",
+                         "Check the path, or copy the file again");
+  }
+}
+
+bool is_number(std::string_view cell) {
+  std::string text(cell);
+  std::ranges::replace(text, ',', '.');
+  return parse_number(text).has_value();
+}
+
+NodeList read_nodes(const fs::path& path) {
+  const TableLayout layout{{{"id", "pano-id", "panoid", "node", "node-id"},
+                            {"yaw", "heading-deg", "heading", "pano-yaw-angle"},
+                            {"lat", "coords.lat", "latitude"},
+                            {"lng", "coords.lng", "lon", "longitude"}},
+                           is_number};
+  NodeList nodes;
+  read_rows(path, layout, [&](const Row& row) {
+    nodes.add({row.text(0), Heading(row.number(1)), {row.number(2), row.number(3)}}, row.source());
+  });
+  return nodes;
+}
+
+ColumnNames from_column() { return {"from", "start", "source", "start-panoid", "from-id"}; }
+ColumnNames to_column() { return {"to", "end", "target", "end-panoid", "to-id"}; }
+
+void read_touchdown_links(const fs::path& path, GraphBuilder& builder) {
+  const NodeList& nodes = builder.nodes();
+  const TableLayout layout{{from_column(), {"heading"}, to_column()}, [&](std::string_view cell) {
+                             return nodes.find(cell) || is_number(cell);
+                           }};
+  read_rows(path, layout, [&](const Row& row) {
+    builder.add_link({nodes.require(row.text(0), row.source()),
+                      nodes.require(row.text(2), row.source()), Heading(row.number(1))},
+                     row.source());
+  });
+}
+
+void read_streetlearn_links(const fs::path& path, GraphBuilder& builder) {
+  const NodeList& nodes = builder.nodes();
+  const TableLayout layout{{from_column(), to_column()},
+                           [&](std::string_view cell) { return bool(nodes.find(cell)); }};
+  std::set<std::pair<NodeId, NodeId>> pairs;
+  bool lists_both_ways = false;
+  read_rows(path, layout, [&](const Row& row) {
+    const NodeId from = nodes.require(row.text(0), row.source());
+    const NodeId to = nodes.require(row.text(1), row.source());
+    builder.connect(from, to, row.source());
+    lists_both_ways = lists_both_ways || (from != to && pairs.contains({to, from}));
+    pairs.emplace(from, to);
+  });
+  if (lists_both_ways) return;
+  for (const auto& [start, end] : pairs) builder.connect(end, start, {path});
+}
+
+/// The file of the folder that has this name in any letter case, or this ending after a `*`.
+fs::path find_file(const fs::path& folder, std::string_view pattern) {
+  fs::path found;
+  if (!fs::is_directory(folder)) return found;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = folded(entry.path().filename().string());
+    if (pattern.starts_with('*') ? !name.ends_with(pattern.substr(1)) : name != pattern) continue;
+    if (name.starts_with('.')) continue;
+    if (!found.empty()) {
+      Source{folder}.fail(std::format("several files match {}", pattern),
+                          "Keep one graph a folder");
+    }
+    found = entry.path();
+  }
+  return found;
+}
+
+/// A file of links that was cut between two rows parses well, but strands nodes.
+void warn_of_stranded_nodes(const Graph& graph, const fs::path& links) {
+  const auto stranded =
+      std::ranges::count_if(graph.node_ids(), [&](NodeId id) { return graph.exits(id).empty(); });
+  if (stranded > 0) {
+    warn(std::format("{}: no link leaves {} of the nodes. Check that the file is whole.",
+                     links.string(), stranded));
+  }
+}
+
+std::string nodes_text(const Graph& graph) {
+  std::string text;
+  for (const NodeId id : graph.node_ids()) {
+    const Node& node = graph.nodes()[id];
+    text += std::format("{},{},{},{}\n", node.name, node.yaw.degrees(), node.location.lat,
+                        node.location.lng);
+  }
+  return text;
+}
+
+std::string links_text(const Graph& graph) {
+  std::string text;
+  for (const NodeId id : graph.node_ids()) {
+    for (const Link& link : graph.exits(id)) {
+      text +=
+          std::format("{},{},{}\n", graph.name(id), link.heading.degrees(), graph.name(link.to));
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+Graph read_graph(const fs::path& folder) {
+  struct Layout {
+    std::string_view nodes;
+    std::string_view links;
+    void (*read_links)(const fs::path&, GraphBuilder&);
+  };
+  for (const fs::path& place : {folder, folder / "graph"}) {
+    for (const Layout& layout : {Layout{"nodes.txt", "links.txt", read_touchdown_links},
+                                 Layout{"*nodes.tsv", "*links.tsv", read_streetlearn_links}}) {
+      const fs::path nodes = find_file(place, layout.nodes);
+      if (nodes.empty()) continue;
+      const fs::path links = find_file(place, layout.links);
+      if (links.empty()) {
+        Source{place / layout.links}.fail("it is missing", "Put it beside the file of nodes");
+      }
+      GraphBuilder builder(read_nodes(nodes));
+      layout.read_links(links, builder);
+      Graph graph = std::move(builder).build();
+      warn_of_stranded_nodes(graph, links);
+      return graph;
+    }
+  }
+  Source{folder}.fail("there is no graph here",
+                      "Name a folder with nodes.txt and links.txt, or with StreetLearn's "
+                      "*_nodes.tsv and *_links.tsv");
+}
+
+void write_graph(const Graph& graph, const fs::path& folder) {
+  write_atomically(folder / "nodes.txt", nodes_text(graph));
+  write_atomically(folder / "links.txt", links_text(graph));
+}
+
+std::string fingerprint_of(const Graph& graph) {
+  return fingerprint_of({nodes_text(graph), links_text(graph)});
+}
+
+}  // namespace rulenav
