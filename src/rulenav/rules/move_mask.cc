@@ -1,0 +1,64 @@
+#include "rulenav/rules/move_mask.h"
+
+#include <algorithm>
+
+namespace rulenav {
+
+void MoveMask::forbid(NodeId node, LinkId approach, ExitSet exits) {
+  if (exits.none()) return;
+  marked_[node.index()] = true;
+  (approach ? banned_[approach] : closed_[node]) |= exits;
+}
+
+void MoveMask::lift(NodeId node, LinkId approach) {
+  if (approach) {
+    banned_.erase(approach);
+  } else {
+    closed_.erase(node);
+  }
+}
+
+ExitSet MoveMask::look_up(NodeId node, LinkId arrival) const {
+  ExitSet exits;
+  if (const auto entry = closed_.find(node); entry != closed_.end()) exits |= entry->second;
+  if (const auto entry = banned_.find(arrival); entry != banned_.end()) exits |= entry->second;
+  return exits;
+}
+
+std::optional<std::vector<LinkId>> shortest_legal_path(const Graph& graph, const MoveMask& mask,
+                                                       const LegalQuery& query) {
+  if (query.is_goal(query.start)) return std::vector<LinkId>();
+  // Marks are never reused, so a search costs only what it visits.
+  thread_local std::vector<std::uint64_t> marks;
+  thread_local std::uint64_t last_mark = 0;
+  if (marks.size() < graph.link_count()) marks.resize(graph.link_count());
+  const std::uint64_t mark = ++last_mark;
+
+  struct Visit {
+    LinkId link;
+    std::size_t parent;
+    int moves;
+  };
+  std::vector<Visit> queue{{query.arrival, 0, 0}};
+  for (std::size_t next = 0; next < queue.size() && queue[next].moves < query.max_moves; ++next) {
+    const Visit visit = queue[next];
+    const NodeId node = next == 0 ? query.start : graph.link(visit.link).to;
+    const ExitSet forbidden = mask.forbidden(node, visit.link);
+    for (ExitIndex exit = 0; exit < graph.exits(node).size(); ++exit) {
+      const LinkId link = graph.exit_link(node, exit);
+      if (forbidden[exit] || marks[link.index()] == mark) continue;
+      marks[link.index()] = mark;
+      queue.push_back({link, next, visit.moves + 1});
+      if (!query.is_goal(graph.link(link).to)) continue;
+
+      std::vector<LinkId> path;
+      for (std::size_t i = queue.size() - 1; i != 0; i = queue[i].parent)
+        path.push_back(queue[i].link);
+      std::ranges::reverse(path);
+      return path;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace rulenav

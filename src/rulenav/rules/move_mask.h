@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "rulenav/streets/graph.h"
+
+namespace rulenav {
+
+/// The forbidden (from, via, to) moves of a graph: the paper's mask M.
+class MoveMask {
+ public:
+  explicit MoveMask(const Graph& graph) : marked_(graph.node_count()) {}
+
+  /// Forbids exits of `node` to those who arrive on `approach`; with no approach, to everyone.
+  void forbid(NodeId node, LinkId approach, ExitSet exits);
+  /// Lifts what was forbidden with this node and approach.
+  void lift(NodeId node, LinkId approach);
+
+  /// The exits of `node` forbidden to one who arrived on `arrival`, or who starts here.
+  ExitSet forbidden(NodeId node, LinkId arrival = {}) const {
+    return marked_[node.index()] ? look_up(node, arrival) : ExitSet();
+  }
+
+ private:
+  ExitSet look_up(NodeId node, LinkId arrival) const;
+
+  std::vector<bool> marked_;
+  std::unordered_map<NodeId, ExitSet> closed_;
+  std::unordered_map<LinkId, ExitSet> banned_;
+};
+
+struct LegalQuery {
+  NodeId start;
+  LinkId arrival;  ///< The link that led to `start`, if any.
+  std::function<bool(NodeId)> is_goal;
+  int max_moves = std::numeric_limits<int>::max();
+};
+
+/// The legal path with the fewest moves; empty if the start is a goal. The search runs over links,
+/// since what is legal at a node depends on the way in, and so a path may pass a node twice.
+std::optional<std::vector<LinkId>> shortest_legal_path(const Graph& graph, const MoveMask& mask,
+                                                       const LegalQuery& query);
+
+inline std::function<bool(NodeId)> is_node(NodeId goal) {
+  return [goal](NodeId node) { return node == goal; };
+}
+
+}  // namespace rulenav

@@ -1,0 +1,24 @@
+#include "rulenav/rules/posting.h"
+
+namespace rulenav {
+
+void stand_by_road(Posting& posting, const Graph& graph, Heading ahead) {
+  constexpr Vec2 kRightAndAhead{4.5, 6};
+  const LocalPlane plane(graph.nodes()[posting.node].location);
+  const LatLng position = plane.unproject(world_from_body(kRightAndAhead, ahead));
+  posting.position = {rounded(position.lat, 8), rounded(position.lng, 8)};
+  posting.facing = ahead.opposite();
+}
+
+std::vector<Manoeuvre> manoeuvres_after(const Graph& graph, LinkId arrival) {
+  const Link& in = graph.link(arrival);
+  std::vector<double> turns;
+  std::optional<ExitIndex> way_back;
+  for (const Link& exit : graph.exits(in.to)) {
+    if (exit.to == in.from) way_back = turns.size();
+    turns.push_back(turn_between(in.heading, exit.heading));
+  }
+  return classify_exits(turns, way_back);
+}
+
+}  // namespace rulenav

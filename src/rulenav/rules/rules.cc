@@ -1,0 +1,48 @@
+#include "rulenav/rules/rules.h"
+
+#include <algorithm>
+
+namespace rulenav {
+namespace {
+
+NodeId node_of(const Rule& rule) { return rule.posting.node; }
+
+}  // namespace
+
+Rule compile(const Graph& graph, Posting posting, const Category& category, Traveller traveller) {
+  const bool restricts =
+      posting.action_codes.empty()
+          ? category.restricts(traveller)
+          : std::ranges::any_of(posting.action_codes, [](int code) { return code != 0; });
+  ExitSet forbidden;
+  if (restricts) {
+    forbidden = posting.approach
+                    ? exits_outside(manoeuvres_after(graph, posting.approach), category.allows)
+                    : posting.closes;
+  }
+  return {std::move(posting), restricts, forbidden};
+}
+
+Rules::Rules(const Graph& graph, std::span<const Posting> postings, const Catalogue& catalogue,
+             Traveller traveller)
+    : mask_(graph) {
+  for (const Posting& posting : postings) {
+    const Category* category = catalogue.find(posting.category);
+    if (category == nullptr) {
+      throw Error("unknown category " + excerpt(posting.category), "Add it to the catalogue");
+    }
+    rules_.push_back(compile(graph, posting, *category, traveller));
+    mask_.forbid(posting.node, posting.approach, rules_.back().forbidden);
+  }
+  std::ranges::stable_sort(rules_, {}, node_of);
+}
+
+std::span<const Rule> Rules::at(NodeId node) const {
+  return std::ranges::equal_range(rules_, node, {}, node_of);
+}
+
+bool Rules::restricts_at(NodeId node) const {
+  return std::ranges::any_of(at(node), &Rule::restricts);
+}
+
+}  // namespace rulenav

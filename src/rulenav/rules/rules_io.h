@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rulenav/core/files.h"
+#include "rulenav/rules/rules.h"
+
+namespace rulenav {
+
+/// Reads postings.jsonl. An empty file is a level without signs.
+std::vector<Posting> read_postings(const TextFile& file, const Graph& graph,
+                                   const Catalogue& catalogue);
+
+/// The contents of postings.jsonl.
+std::string postings_text(const Rules& rules, const Graph& graph);
+
+/// The contents of forbidden.tsv.
+std::string forbidden_text(const Rules& rules, const Graph& graph);
+
+/// Refuses a forbidden.tsv that lists other moves than `rules` forbids.
+void check_forbidden(const TextFile& file, const Rules& rules, const Graph& graph);
+
+}  // namespace rulenav
