@@ -1,0 +1,144 @@
+#include "rulenav/sim/episode_generator.h"
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <unordered_set>
+
+#include "rulenav/core/parallel.h"
+#include "rulenav/rules/posting.h"
+
+namespace rulenav {
+namespace {
+
+/// A shortest route of `moves` moves from `start`, or of as many as there can be.
+std::vector<NodeId> route_from(const Graph& graph, NodeId start, int moves, Random& random) {
+  struct Visit {
+    NodeId node;
+    std::size_t parent;
+  };
+  std::vector<Visit> visits{{start, 0}};
+  std::unordered_set<NodeId> seen{start};
+  std::size_t ring = 0;
+  for (int made = 0; made < moves; ++made) {
+    const std::size_t end = visits.size();
+    for (std::size_t i = ring; i < end; ++i) {
+      for (const Link& link : graph.exits(visits[i].node)) {
+        if (seen.insert(link.to).second) visits.push_back({link.to, i});
+      }
+    }
+    if (visits.size() == end) break;
+    ring = end;
+  }
+  std::vector<NodeId> route;
+  for (std::size_t i = ring + random.below(visits.size() - ring); i != 0; i = visits[i].parent) {
+    route.push_back(visits[i].node);
+  }
+  route.push_back(start);
+  std::ranges::reverse(route);
+  return route;
+}
+
+std::string ordinal(std::size_t number) {
+  constexpr std::array kWords{"next", "second", "third", "fourth", "fifth", "sixth", "seventh"};
+  if (number <= kWords.size()) return kWords[number - 1];
+  constexpr std::array kSuffixes{"th", "st", "nd", "rd"};
+  const bool teen = number % 100 / 10 == 1;
+  return std::format("{}{}", number, kSuffixes[teen || number % 10 > 3 ? 0 : number % 10]);
+}
+
+/// "left", or "sharp left" or "slight left" where the junction has several exits on that side.
+std::string turn_words(const Graph& graph, LinkId in, LinkId out) {
+  const std::vector<Manoeuvre> manoeuvres = manoeuvres_after(graph, in);
+  const Manoeuvre own = manoeuvres[graph.exit_index(out)];
+  if (own == Manoeuvre::kUTurn) return "U-turn";
+  const auto sharpness = [&](const Link& exit) {
+    return angle_between(graph.link(in).heading, exit.heading);
+  };
+  const auto exits = graph.exits(graph.link(in).to);
+  std::string grade;
+  for (ExitIndex exit = 0; exit < exits.size(); ++exit) {
+    if (manoeuvres[exit] != own || exit == graph.exit_index(out)) continue;
+    grade = sharpness(exits[exit]) < sharpness(graph.link(out)) ? "sharp " : "slight ";
+  }
+  return grade + std::string(name_of(own));
+}
+
+std::string turn_sentence(const std::string& turn, std::size_t junction, Random& random) {
+  const std::string place = std::format("the {} {}", ordinal(junction),
+                                        random.pick(std::array{"intersection", "junction"}));
+  switch (random.below(3)) {
+    case 0:
+      return std::format("Make a {} at {}. ", turn, place);
+    case 1:
+      return std::format("Go to {} and take a {}. ", place, turn);
+    default:
+      return std::format("At {}, make a {}. ", place, turn);
+  }
+}
+
+}  // namespace
+
+std::string describe_route(const Graph& graph, std::span<const NodeId> route, Random& random) {
+  std::string text = random.pick(
+      std::array{"Head the way you are facing. ", "Start straight ahead. ", "Go forward. "});
+  std::size_t junctions = 0;
+  double metres = 0;
+  for (std::size_t i = 1; i < route.size(); ++i) {
+    metres += (graph.position(route[i]) - graph.position(route[i - 1])).length();
+    if (!graph.is_junction(route[i])) continue;
+    ++junctions;
+    if (i + 1 == route.size())
+      return text + std::format("Stop at the {} junction.", ordinal(junctions));
+    metres = 0;
+    const std::string turn = turn_words(graph, graph.find_link(route[i - 1], route[i]),
+                                        graph.find_link(route[i], route[i + 1]));
+    if (turn == name_of(Manoeuvre::kStraight)) continue;
+    text += turn_sentence(turn, junctions, random);
+    junctions = 0;
+  }
+  if (junctions > 0)
+    text += std::format("Go straight through the {} junction. ", ordinal(junctions));
+  return text +
+         std::format("Stop after about {} metres.", std::max(5.0, 5 * std::round(metres / 5)));
+}
+
+std::vector<Episode> generate_episodes(const Graph& graph, const EpisodeOptions& options) {
+  constexpr int kMaxCount = 1'000'000;
+  constexpr int kStartsToTry = 20;
+  if (options.count < 1 || options.count > kMaxCount || options.min_moves < 1 ||
+      options.min_moves > options.max_moves ||
+      std::cmp_greater_equal(options.max_moves, kMaxRouteNodes)) {
+    throw Error("the number or the length of the episodes is out of range",
+                std::format("Ask for 1 to {} episodes, with 1 <= min moves <= max moves < {}",
+                            kMaxCount, kMaxRouteNodes));
+  }
+  if (graph.link_count() == 0) throw Error("the graph has no link", "Check its file of links");
+
+  std::vector<Episode> episodes(options.count);
+  parallel_for(episodes.size(), [&](std::size_t index) {
+    Episode& episode = episodes[index];
+    episode = {std::to_string(index + 1), true};
+    Random random(options.seed, "episode " + episode.id);
+    const int moves = options.min_moves +
+                      static_cast<int>(random.below(options.max_moves - options.min_moves + 1));
+    for (int i = 0; i < kStartsToTry && std::ssize(episode.route) <= options.min_moves; ++i) {
+      const NodeId start = graph.link(LinkId(random.below(graph.link_count()))).from;
+      std::vector<NodeId> route = route_from(graph, start, moves, random);
+      if (route.size() > episode.route.size()) episode.route = std::move(route);
+    }
+    episode.start_heading = initial_heading(graph, episode, StartHeading::kRoute, options.seed);
+    episode.instruction = describe_route(graph, episode.route, random);
+  });
+
+  const auto too_short = std::ranges::count_if(episodes, [&](const Episode& episode) {
+    return std::ssize(episode.route) <= options.min_moves;
+  });
+  if (too_short > 0) {
+    warn(std::format("{} routes have fewer than {} moves: the graph is too small for more.",
+                     too_short, options.min_moves));
+  }
+  return episodes;
+}
+
+}  // namespace rulenav

@@ -1,0 +1,71 @@
+#include "rulenav/sim/walk.h"
+
+#include <algorithm>
+
+namespace rulenav {
+
+int WalkOptions::action_limit() const {
+  constexpr int kReleaseActions = 60;
+  return max_actions.value_or(protocol == Protocol::kRelease ? kReleaseActions : 4 * max_moves);
+}
+
+Walk::Walk(const Graph& graph, const Rules& rules, const WalkOptions& options, NodeId start,
+           Heading heading)
+    : graph_(&graph), rules_(&rules), options_(options), state_{start, heading} {
+  trace_ = {{start}, heading};
+  if (options_.protocol == Protocol::kStrict && forbidden().any()) ++trace_.exposures;
+}
+
+void Walk::act(Action action) {
+  ++actions_;
+  ExitSet hidden;
+  if (options_.protocol == Protocol::kRelease && rules_->restricts_at(state_.node)) {
+    ++trace_.exposures;
+    hidden = forbidden();
+    const LinkId intended = intended_link(*graph_, options_.dialect, state_);
+    if (action == Action::kForward && intended && hidden[graph_->exit_index(intended)]) {
+      trace_.violations.push_back(trace_.path.size() - 1);
+    }
+  }
+  enter(step(*graph_, options_.dialect, state_, action, hidden));
+}
+
+void Walk::take(LinkId link) { enter(arrive(*graph_, options_.dialect, link)); }
+
+void Walk::enter(const State& next) {
+  const bool counted = next.just_took && options_.protocol == Protocol::kStrict;
+  if (counted && forbidden()[graph_->exit_index(next.just_took)]) {
+    trace_.violations.push_back(trace_.path.size() - 1);
+  }
+  state_ = next;
+  trace_.heading = next.heading;
+  if (!next.just_took) return;
+  arrival_ = next.just_took;
+  trace_.path.push_back(next.node);
+  if (counted && forbidden().any()) ++trace_.exposures;
+}
+
+void Walk::resume_as_if_heading(Heading heading) {
+  const std::vector<LinkId> ways_in = graph_->links_into(state_.node);
+  if (ways_in.empty()) return;
+  const LinkId way_in = std::ranges::min(
+      ways_in, {}, [&](LinkId link) { return angle_between(heading, graph_->link(link).heading); });
+  state_ = arrive(*graph_, options_.dialect, way_in);
+  trace_.heading = state_.heading;
+}
+
+LinkId Walk::link_proposed_by(Action action) const {
+  const State next = step(*graph_, options_.dialect, state_, action);
+  const bool turns = action == Action::kLeft || action == Action::kRight;
+  if (options_.protocol == Protocol::kRelease && turns) {
+    return step(*graph_, options_.dialect, next, Action::kForward).just_took;
+  }
+  return next.just_took;
+}
+
+bool Walk::out_of_moves() const {
+  const int limit = options_.protocol == Protocol::kStrict ? options_.max_moves : kMaxPathNodes - 1;
+  return std::ssize(trace_.path) > limit;
+}
+
+}  // namespace rulenav
