@@ -1,0 +1,105 @@
+#include "rulenav/benchmark/audit.h"
+
+#include <algorithm>
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "rulenav/benchmark/solvability.h"
+
+namespace rulenav {
+namespace {
+
+double share(std::ptrdiff_t part, std::size_t whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+bool is_misfit(const Benchmark& benchmark, const Posting& posting) {
+  if (!posting.action_codes.empty()) return false;
+  if (!posting.approach)
+    return posting.closes.count() >= benchmark.graph.exits(posting.node).size();
+  return !benchmark.catalogue.find(posting.category)
+              ->fits(manoeuvres_after(benchmark.graph, posting.approach));
+}
+
+LevelAudit audit_level(const Benchmark& benchmark, int level) {
+  const Rules rules = benchmark.rules(level);
+  const std::vector<Episode>& episodes = benchmark.episodes;
+  struct Finding {
+    Solvability solvability;
+    bool has_legal_path = true;
+  };
+  std::vector<Finding> findings(episodes.size());
+  parallel_for(episodes.size(), [&](std::size_t i) {
+    Finding& finding = findings[i];
+    finding.solvability = check_solvability(benchmark.graph, rules.mask(), episodes[i]);
+    finding.has_legal_path =
+        finding.solvability.solvable ||
+        shortest_legal_path(benchmark.graph, rules.mask(),
+                            {episodes[i].start(), {}, is_node(episodes[i].goal())});
+  });
+
+  LevelAudit audit{level, rules.all().size()};
+  audit.restricting_signs =
+      share(std::ranges::count_if(rules.all(), &Rule::restricts), audit.signs);
+  audit.misfit_signs = std::ranges::count_if(
+      rules.all(), [&](const Rule& rule) { return is_misfit(benchmark, rule.posting); });
+  const auto meets_sign = [&](const Episode& episode) {
+    return std::ranges::any_of(episode.route, [&](NodeId node) { return !rules.at(node).empty(); });
+  };
+  audit.routes_meeting_sign = share(std::ranges::count_if(episodes, meets_sign), episodes.size());
+
+  std::ptrdiff_t illegal = 0;
+  for (std::size_t i = 0; i < episodes.size(); ++i) {
+    const Solvability& solvability = findings[i].solvability;
+    if (solvability.blocked_moves > 0) ++illegal;
+    if (!solvability.solvable) audit.unsolvable.push_back(episodes[i].id);
+    if (!findings[i].has_legal_path) ++audit.without_legal_path;
+    audit.longest_way_back = std::max(audit.longest_way_back, solvability.longest_way_back);
+  }
+  audit.illegal_routes = share(illegal, episodes.size());
+  return audit;
+}
+
+}  // namespace
+
+std::vector<LevelAudit> audit(const Benchmark& benchmark) {
+  std::vector<LevelAudit> audits;
+  for (const int level : std::views::keys(benchmark.levels)) {
+    if (level > 0) audits.push_back(audit_level(benchmark, level));
+  }
+  return audits;
+}
+
+std::vector<std::string> shortcomings(const LevelAudit& audit) {
+  std::vector<std::string> found;
+  if (audit.level < 1 || audit.level > kLevels) return found;
+  const auto report = [&](std::string_view what, double actual, double wanted) {
+    found.push_back(std::format("Level {}: {:.2f}% of {}, against a target of {:.4g}%.",
+                                audit.level, 100 * actual, what, 100 * wanted));
+  };
+  const double meeting = kRoutesMeetingSign[audit.level - 1];
+  if (std::abs(audit.routes_meeting_sign - meeting) > kShareTolerance) {
+    report("routes meet a sign", audit.routes_meeting_sign, meeting);
+  }
+  if (std::abs(audit.restricting_signs - kRestrictingSigns) > kShareTolerance) {
+    report("signs restrict a manoeuvre", audit.restricting_signs, kRestrictingSigns);
+  }
+  if (audit.level == kLevels && audit.illegal_routes < kIllegalRoutesAtTop) {
+    report("reference routes are illegal", audit.illegal_routes, kIllegalRoutesAtTop);
+  }
+  return found;
+}
+
+Json to_json(const LevelAudit& audit) {
+  return {{"level", audit.level},
+          {"signs", audit.signs},
+          {"restricting_signs", audit.restricting_signs},
+          {"misfit_signs", audit.misfit_signs},
+          {"routes_meeting_sign", audit.routes_meeting_sign},
+          {"illegal_routes", audit.illegal_routes},
+          {"longest_way_back", audit.longest_way_back},
+          {"unsolvable", audit.unsolvable},
+          {"without_legal_path", audit.without_legal_path}};
+}
+
+}  // namespace rulenav

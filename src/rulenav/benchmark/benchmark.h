@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rulenav/benchmark/levels.h"
+#include "rulenav/rules/rules.h"
+#include "rulenav/sim/episode.h"
+
+namespace rulenav {
+
+/// Streets, episodes, and the signs of each level.
+struct Benchmark {
+  Graph graph;
+  std::vector<Episode> episodes;
+  Catalogue catalogue = Catalogue::built_in();
+  Traveller traveller = Traveller::kCar;
+  /// Level 0 is always there, and has no signs.
+  std::map<int, std::vector<Posting>> levels{{0, {}}};
+
+  /// How the levels came about: "built" or "manifests".
+  std::string origin = "built";
+  std::uint64_t seed = 0;
+  std::size_t betweenness_samples = 0;
+
+  Rules rules(int level) const;
+};
+
+/// Fills Levels 1 to 4 by the benchmark's own traveller, seed and number of samples.
+void add_built_levels(Benchmark& benchmark, const Progress& progress = {});
+
+/// Fills levels from the authors' manifests: files, or folders that hold them. A file named like
+/// insert_task3_dataset.json is Level 3; others take their place in the list.
+void add_manifest_levels(Benchmark& benchmark, std::span<const fs::path> manifests);
+
+}  // namespace rulenav

@@ -1,0 +1,115 @@
+#include "rulenav/benchmark/benchmark_io.h"
+
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "rulenav/core/version.h"
+#include "rulenav/rules/rules_io.h"
+#include "rulenav/streets/graph_io.h"
+
+namespace rulenav {
+namespace {
+
+constexpr std::string_view kIndexFile = "benchmark.json";
+constexpr std::string_view kEpisodesFile = "episodes.jsonl";
+constexpr std::string_view kCatalogueFile = "catalogue.json";
+constexpr std::string_view kPostingsFile = "postings.jsonl";
+constexpr std::string_view kForbiddenFile = "forbidden.tsv";
+
+fs::path level_folder(const fs::path& folder, std::int64_t level) {
+  return folder / std::format("level-{}", level);
+}
+
+Benchmark read_contents(const fs::path& folder, const JsonValue& index) {
+  Graph graph = read_graph(folder / "graph");
+  std::vector<Episode> episodes = read_episodes(read_text(folder / kEpisodesFile), graph);
+  if (std::cmp_less(episodes.size(), index.at("episodes").integer())) {
+    warn(std::format("{} has {} episodes, and was built with {}.",
+                     (folder / kEpisodesFile).string(), episodes.size(),
+                     index.at("episodes").integer()));
+  }
+  Benchmark benchmark{std::move(graph), std::move(episodes), Catalogue()};
+  benchmark.catalogue.extend(read_text(folder / kCatalogueFile));
+  benchmark.traveller = parse_named<Traveller>(index.at("traveller").text(), index.source());
+  benchmark.origin = index.at("origin").text();
+  benchmark.seed = std::stoull(index.at("seed").id());
+  benchmark.betweenness_samples = index.at("betweenness_samples").integer();
+  for (const JsonValue& level : index.at("levels").items()) {
+    benchmark.levels[static_cast<int>(level.integer())] =
+        read_postings(read_text(level_folder(folder, level.integer()) / kPostingsFile),
+                      benchmark.graph, benchmark.catalogue);
+  }
+  return benchmark;
+}
+
+}  // namespace
+
+void check_benchmark_destination(const fs::path& folder) {
+  if (fs::exists(folder / kIndexFile)) return;
+  for (const fs::path& path : {folder / "graph", folder / kEpisodesFile, folder / kCatalogueFile,
+                               level_folder(folder, 1)}) {
+    if (fs::exists(path)) {
+      Source{path}.fail("it is not part of a benchmark, and would be overwritten",
+                        "Choose another --out");
+    }
+  }
+}
+
+void write_benchmark(const Benchmark& benchmark, const fs::path& folder) {
+  check_benchmark_destination(folder);
+  const FolderLock lock(folder);
+  write_atomically(folder / kIndexFile,
+                   Json{{"format", kFormatVersion}, {"unfinished", true}}.dump());
+  write_graph(benchmark.graph, folder / "graph");
+  write_atomically(folder / kEpisodesFile, episodes_text(benchmark.episodes, benchmark.graph));
+  write_atomically(folder / kCatalogueFile, benchmark.catalogue.to_text());
+
+  Json levels = Json::array();
+  for (int level = 0; level <= kLevels; ++level) {
+    const fs::path place = level_folder(folder, level);
+    if (!benchmark.levels.contains(level)) {
+      fs::remove(place / kPostingsFile);
+      fs::remove(place / kForbiddenFile);
+      continue;
+    }
+    const Rules rules = benchmark.rules(level);
+    write_atomically(place / kPostingsFile, postings_text(rules, benchmark.graph));
+    write_atomically(place / kForbiddenFile, forbidden_text(rules, benchmark.graph));
+    levels.push_back(level);
+  }
+  const Json index{{"format", kFormatVersion},
+                   {"rulenav", program_version()},
+                   {"origin", benchmark.origin},
+                   {"seed", benchmark.seed},
+                   {"betweenness_samples", benchmark.betweenness_samples},
+                   {"traveller", name_of(benchmark.traveller)},
+                   {"episodes", benchmark.episodes.size()},
+                   {"levels", levels}};
+  write_atomically(folder / kIndexFile, index.dump(2) + '\n');
+}
+
+Benchmark read_benchmark(const fs::path& folder, ForbiddenFiles forbidden) {
+  if (!fs::exists(folder / kIndexFile)) {
+    Source{folder}.fail("this is not a benchmark: it has no benchmark.json",
+                        "Make one with `rulenav build`");
+  }
+  std::optional<Benchmark> read;
+  with_json(read_text(folder / kIndexFile), [&](const JsonValue& index) {
+    index.check_format();
+    if (index.find("unfinished")) index.source().fail("the build was cut off", "Run it again");
+    read = read_contents(folder, index);
+  });
+  Benchmark benchmark = std::move(read).value();
+
+  for (const int level : std::views::keys(benchmark.levels)) {
+    const fs::path file = level_folder(folder, level) / kForbiddenFile;
+    if (forbidden == ForbiddenFiles::kRewrite) {
+      write_atomically(file, forbidden_text(benchmark.rules(level), benchmark.graph));
+    } else if (fs::exists(file)) {
+      check_forbidden(read_text(file), benchmark.rules(level), benchmark.graph);
+    }
+  }
+  return benchmark;
+}
+
+}  // namespace rulenav

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "rulenav/benchmark/benchmark.h"
+
+namespace rulenav {
+
+/// Refuses a folder in which writing a benchmark would overwrite anything but an earlier one.
+void check_benchmark_destination(const fs::path& folder);
+
+/// Writes the layout of docs/formats.md. Until the last file is in place, the folder is marked
+/// unfinished, and does not open.
+void write_benchmark(const Benchmark& benchmark, const fs::path& folder);
+
+/// The postings decide what is forbidden. Each forbidden.tsv is derived from them, for other tools.
+enum class ForbiddenFiles : std::uint8_t { kCheck, kRewrite };
+
+Benchmark read_benchmark(const fs::path& folder, ForbiddenFiles forbidden = ForbiddenFiles::kCheck);
+
+}  // namespace rulenav

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "rulenav/benchmark/solvability.h"
+#include "rulenav/core/random.h"
+#include "rulenav/rules/rules.h"
+
+namespace rulenav {
+
+/// One route's visit to a node.
+struct Passage {
+  std::size_t episode;
+  LinkId in;   ///< None at the route's start.
+  LinkId out;  ///< None at its goal.
+};
+
+using Passages = std::unordered_map<NodeId, std::vector<Passage>>;
+
+Passages passages_of(const Graph& graph, std::span<const Episode> episodes);
+
+/// Puts up the signs of one level, at most one a node, and keeps every episode solvable. Each sign
+/// faces some route, and fits what that route meets there. Its arguments must outlive it.
+class SignPlacer {
+ public:
+  enum class Kind : std::uint8_t {
+    kBlocksLegalRoute,  ///< Makes illegal a route that still is legal.
+    kRestricts,         ///< Forbids some move, on a route or off it.
+    kHarmless,          ///< Forbids this traveller nothing.
+  };
+
+  SignPlacer(const Graph& graph, std::span<const Episode> episodes, const Passages& passages,
+             const Catalogue& catalogue, Traveller traveller);
+
+  /// Draws among the signs of a kind that fit a node of some route. False if none can stand there.
+  bool place(NodeId node, Kind kind, Random& random);
+
+  const std::vector<Posting>& postings() const { return postings_; }
+  std::size_t illegal_routes() const { return illegal_routes_; }
+
+ private:
+  std::vector<Rule> candidates(NodeId node, const Passage& passage, Kind kind) const;
+  bool try_to_enforce(const Rule& rule);
+  bool leaves_a_way_out(NodeId node) const;
+
+  const Graph* graph_;
+  std::span<const Episode> episodes_;
+  const Passages* passages_;
+  const Catalogue* catalogue_;
+  Traveller traveller_;
+
+  MoveMask mask_;
+  std::vector<Posting> postings_;
+  std::vector<bool> illegal_;
+  std::size_t illegal_routes_ = 0;
+  /// The episodes whose ways round pass, or once passed, each node.
+  std::unordered_map<NodeId, std::set<std::size_t>> dependants_;
+};
+
+}  // namespace rulenav
