@@ -1,0 +1,57 @@
+#include "rulenav/shield/loop_check.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace rulenav {
+namespace {
+
+double dot(const std::vector<float>& a, const std::vector<float>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+}  // namespace
+
+Place::Place(const Pose& pose, const Situation& situation)
+    : position(pose.position),
+      variance(pose.variance),
+      closed(situation.closed),
+      appearance(situation.sighting.appearance) {
+  for (const double turn : situation.exits) exits.push_back(pose.facing.turned(turn));
+}
+
+ExitIndex Place::exit_nearest(Heading heading) const {
+  const auto angle = [&](Heading exit) { return angle_between(heading, exit); };
+  return std::ranges::min_element(exits, {}, angle) - exits.begin();
+}
+
+std::optional<std::vector<ExitIndex>> match_exits(const Place& then, const Place& now) {
+  constexpr double kLargestDrift = 25;
+  if (then.exits.size() != now.exits.size()) return std::nullopt;
+  std::vector<ExitIndex> matches;
+  ExitSet taken;
+  for (const Heading exit : now.exits) {
+    const ExitIndex match = then.exit_nearest(exit);
+    if (taken[match] || angle_between(exit, then.exits[match]) > kLargestDrift) return std::nullopt;
+    taken.set(match);
+    matches.push_back(match);
+  }
+  return matches;
+}
+
+bool DefaultLoopCheck::same_place(const Place& then, const Place& now) const {
+  if (!now.appearance.empty() && now.appearance.size() == then.appearance.size()) {
+    const double norms =
+        dot(then.appearance, then.appearance) * dot(now.appearance, now.appearance);
+    return dot(then.appearance, now.appearance) > similarity_ * std::sqrt(norms);
+  }
+  constexpr double kSamePoint = 0.05;
+  constexpr double kDeviations = 4;
+  const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));
+  if ((now.position - then.position).length() > kSamePoint + drift) return false;
+  // Drift can span the gap to the next node. Then a closure tells a place from its neighbours.
+  if (drift > 0 && then.closed.any() != now.closed.any()) return false;
+  return match_exits(then, now).has_value();
+}
+
+}  // namespace rulenav

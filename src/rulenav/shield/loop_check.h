@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rulenav/shield/observation.h"
+
+namespace rulenav {
+
+/// What a shield remembers of a place, in the frame of its dead reckoning.
+struct Place {
+  Place(const Pose& pose, const Situation& situation);
+
+  Vec2 position;
+  double variance;
+  std::vector<Heading> exits;
+  ExitSet closed;
+  std::vector<float> appearance;
+
+  ExitIndex exit_nearest(Heading heading) const;
+};
+
+/// For each exit of `now`, the exit of `then` in the same direction; nothing unless they pair off.
+std::optional<std::vector<ExitIndex>> match_exits(const Place& then, const Place& now);
+
+/// Tells whether the robot is back at a place where it has been.
+class LoopCheck {
+ public:
+  virtual ~LoopCheck() = default;
+  virtual bool same_place(const Place& then, const Place& now) const = 0;
+};
+
+/// The paper's check where the sight gives image features: their cosine exceeds `similarity`.
+/// Without them: the exits match, and the positions agree to within the odometry's error.
+class DefaultLoopCheck final : public LoopCheck {
+ public:
+  explicit DefaultLoopCheck(double similarity) : similarity_(similarity) {}
+  bool same_place(const Place& then, const Place& now) const override;
+
+ private:
+  double similarity_;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "rulenav/shield/observation.h"
+
+namespace rulenav {
+
+/// Leave by this exit of the latest observation.
+struct Go {
+  ExitIndex exit;
+};
+/// This is taken to be where the forbidden move led: the policy goes on from here.
+struct HandBack {};
+struct Halt {
+  std::string reason;
+};
+using DetourStep = std::variant<Go, HandBack, Halt>;
+
+inline Halt no_legal_way() { return {"no legal way round is left to try"}; }
+
+/// Finds the way round a forbidden move. One planner serves one episode.
+class Planner {
+ public:
+  virtual ~Planner() = default;
+
+  /// Called at the start and after every move, the policy's too.
+  virtual void observe(const Situation& situation) = 0;
+  /// Starts a detour to where this exit of the latest observation leads.
+  virtual void begin(ExitIndex blocked) = 0;
+  /// Called once at each place of the detour, its origin included.
+  virtual DetourStep next() = 0;
+};
+
+/// The paper's ablation without the mental map.
+class StopPlanner final : public Planner {
+ public:
+  void observe(const Situation&) override {}
+  void begin(ExitIndex) override {}
+  DetourStep next() override { return Halt{"this shield does not look for a way round"}; }
+};
+
+}  // namespace rulenav

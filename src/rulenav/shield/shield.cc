@@ -1,0 +1,58 @@
+#include "rulenav/shield/shield.h"
+
+#include <format>
+
+namespace rulenav {
+
+void Shield::observe(Observation observation) {
+  if (observation.exits.size() > kMaxExits) {
+    throw Error(std::format("a place has over {} exits", kMaxExits), "Report fewer");
+  }
+  here_ = {std::move(observation)};
+  manoeuvres_.clear();
+  if (here_.motion) {
+    pose_.advance(*here_.motion);
+    manoeuvres_ = classify_exits(here_.exits, here_.way_back);
+  }
+  for (const SeenSign& sign : here_.sighting.signs) {
+    here_.closed |= sign.closes;
+    here_.banned |= exits_outside(manoeuvres_, sign.allowed);
+  }
+  planner_->observe(here_);
+}
+
+std::optional<Objection> Shield::vet(ExitIndex exit) const {
+  if (!here_.sighting.failure.empty()) {
+    return Objection{"", "the sight failed: " + here_.sighting.failure};
+  }
+  for (const SeenSign& sign : here_.sighting.signs) {
+    if (sign.closes.test(exit)) {
+      return Objection{sign.category, std::format("{} closes the way", sign.category)};
+    }
+    if (exits_outside(manoeuvres_, sign.allowed).test(exit)) {
+      return Objection{sign.category, std::format("{} forbids the manoeuvre \"{}\"", sign.category,
+                                                  name_of(manoeuvres_[exit]))};
+    }
+  }
+  return std::nullopt;
+}
+
+void Shield::begin_detour(ExitIndex blocked) {
+  blocked_heading_ = pose_.facing.turned(here_.exits.at(blocked));
+  detour_moves_ = 0;
+  planner_->begin(blocked);
+}
+
+DetourStep Shield::next() {
+  if (!here_.sighting.failure.empty()) return Halt{"the sight failed: " + here_.sighting.failure};
+  DetourStep step = planner_->next();
+  if (const Go* go = std::get_if<Go>(&step)) {
+    if (const auto objection = vet(go->exit)) return Halt{objection->reason};
+    if (++detour_moves_ > max_detour_moves_) {
+      return Halt{std::format("no way round was found in {} moves", max_detour_moves_)};
+    }
+  }
+  return step;
+}
+
+}  // namespace rulenav

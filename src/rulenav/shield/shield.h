@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "rulenav/shield/planner.h"
+
+namespace rulenav {
+
+/// Why a move was refused.
+struct Objection {
+  std::string sign;  ///< Its category as read; empty if the sight failed.
+  std::string reason;
+};
+
+inline constexpr int kDefaultMaxDetourMoves = 200;
+
+/// SNRM's gate for one episode. Tell it of every arrival, and ask before every move of the policy:
+///
+///   if (shield.vet(exit)) {
+///     shield.begin_detour(exit);
+///     // Follow next() until it hands back or halts, calling observe() after each move.
+///   }
+///
+/// Whatever its planner wants, it never goes where the signs that it has just read forbid.
+class Shield {
+ public:
+  explicit Shield(std::unique_ptr<Planner> planner, int max_detour_moves = kDefaultMaxDetourMoves)
+      : planner_(std::move(planner)), max_detour_moves_(max_detour_moves) {}
+
+  void observe(Observation observation);
+  std::optional<Objection> vet(ExitIndex exit) const;
+
+  void begin_detour(ExitIndex blocked);
+  DetourStep next();
+  /// Degrees clockwise from the way the robot faces to the heading of the forbidden move, which is
+  /// how the policy should face when it resumes.
+  double turn_to_resume() const { return turn_between(pose_.facing, blocked_heading_); }
+
+ private:
+  std::unique_ptr<Planner> planner_;
+  int max_detour_moves_;
+  Situation here_;
+  std::vector<Manoeuvre> manoeuvres_;  ///< Empty at the start, where there is no approach.
+  Pose pose_;
+  Heading blocked_heading_;
+  int detour_moves_ = 0;
+};
+
+}  // namespace rulenav
