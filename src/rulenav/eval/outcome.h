@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "rulenav/metrics/metrics.h"
+#include "rulenav/shield/shield.h"
+#include "rulenav/sim/episode.h"
+
+namespace rulenav {
+
+enum class Ending : std::uint8_t { kStopped, kHalted, kOutOfMoves, kOutOfActions };
+constexpr Names<4> names_of(Ending) {
+  return {"stopped", "halted", "out-of-moves", "out-of-actions"};
+}
+
+/// One time that the shield stepped in.
+struct Intervention {
+  std::size_t at = 0;     ///< Index in the path.
+  std::size_t until = 0;  ///< Index in the path at which the detour ended.
+  NodeId blocked;         ///< Where the policy wanted to go.
+  Objection objection;
+  bool resumed = false;
+  std::string halt_reason;  ///< Unless it resumed.
+};
+
+/// How one episode went.
+struct Outcome {
+  Trace trace;
+  Ending ending = Ending::kStopped;
+  std::vector<Intervention> interventions;
+};
+
+/// A line of a run's episodes.jsonl, without the line break.
+std::string episode_line(const Graph& graph, const Episode& episode, const Outcome& outcome,
+                         const Scores& scores, std::span<const std::string> labels);
+
+}  // namespace rulenav

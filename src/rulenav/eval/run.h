@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "rulenav/agents/agent.h"
+#include "rulenav/benchmark/benchmark.h"
+#include "rulenav/eval/outcome.h"
+#include "rulenav/eval/summary.h"
+#include "rulenav/shield/greedy.h"
+#include "rulenav/sight/oracle.h"
+
+namespace rulenav {
+
+enum class ShieldKind : std::uint8_t { kOff, kStop, kGreedy, kExplore, kMapped };
+constexpr Names<5> names_of(ShieldKind) { return {"off", "stop", "greedy", "explore", "mapped"}; }
+
+struct RunOptions {
+  int level = 0;
+  AgentKind agent = AgentKind::kFollower;
+  ShieldKind shield = ShieldKind::kExplore;
+  SightKind sight = SightKind::kOracle;
+  WalkOptions walk;
+  StartHeading start_heading = StartHeading::kNearest;
+  std::uint64_t seed = 0;
+  std::optional<std::size_t> limit;  ///< Plays only the first episodes.
+
+  OracleOptions oracle;
+  GreedyOptions greedy;
+  double odometry_noise = 0;  ///< See Sensors.
+  double loop_similarity = 0.99;
+  int max_detour_moves = kDefaultMaxDetourMoves;
+};
+
+/// Plays single episodes of one level. Safe to share between threads. The benchmark must outlive
+/// it.
+class Player {
+ public:
+  Player(const Benchmark& benchmark, const RunOptions& options);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+
+  /// With the agent that the options name.
+  Outcome play(const Episode& episode) const;
+  Outcome play(const Episode& episode, Agent& agent) const;
+
+  const Rules& rules() const { return rules_; }
+
+ private:
+  std::unique_ptr<Planner> make_planner(const Episode& episode) const;
+
+  const Graph* graph_;
+  RunOptions options_;
+  Rules rules_;
+  std::unique_ptr<Sight> sight_;
+  std::shared_ptr<const LoopCheck> loop_check_;
+};
+
+/// Plays and scores a level on all cores, into the folder `out`. Called again after a kill, it
+/// resumes. The files do not depend on the number of threads, or on having been resumed.
+Summary run_level(const Benchmark& benchmark, const RunOptions& options, const fs::path& out,
+                  bool overwrite = false, const Progress& progress = {});
+
+}  // namespace rulenav

@@ -1,0 +1,170 @@
+#include "rulenav/eval/run_folder.h"
+
+#include <format>
+#include <fstream>
+#include <mutex>
+
+#include "rulenav/core/hash.h"
+#include "rulenav/core/version.h"
+#include "rulenav/rules/rules_io.h"
+#include "rulenav/streets/graph_io.h"
+
+namespace rulenav {
+namespace {
+
+/// Its first line is the run's identity; each other line is a finished episode.
+constexpr std::string_view kJournalFile = "unfinished.jsonl";
+
+Json summary_json(const Summary& summary) {
+  Json means;
+  Json intervals;
+  for (const Metric metric : kMetrics) {
+    const Estimate& estimate = summary.metrics[metric];
+    means[name_of(metric)] = estimate.mean;
+    intervals[name_of(metric)] = {estimate.low, estimate.high};
+  }
+  return {{"episodes", summary.episodes},
+          {"metrics", means},
+          {"intervals", intervals},
+          {"bootstrap", {{"confidence", kConfidence}, {"resamples", kBootstrapResamples}}},
+          {"totals",
+           {{"violations", summary.violations},
+            {"exposures", summary.exposures},
+            {"interventions", summary.interventions},
+            {"ended", summary.endings}}}};
+}
+
+}  // namespace
+
+Json inputs_of(const Setting& setting) {
+  return {{"graph", fingerprint_of(setting.graph)},
+          {"episodes", fingerprint_of({episodes_text(setting.episodes, setting.graph)})},
+          {"rules", fingerprint_of({postings_text(setting.rules, setting.graph),
+                                    forbidden_text(setting.rules, setting.graph)})},
+          {"catalogue", fingerprint_of({setting.catalogue.to_text()})}};
+}
+
+RunFolder::RunFolder(const fs::path& folder, RunIdentity identity, bool overwrite)
+    : folder_(folder), lock_(folder), identity_(std::move(identity)) {
+  if (fs::exists(folder / kJournalFile)) {
+    std::ifstream journal(folder / kJournalFile, std::ios::binary);
+    TextFile first{folder / kJournalFile};
+    std::getline(journal, first.text);
+    if (!holds_same_run(first, overwrite)) return;
+    // A kill can cut the last line anywhere, even inside a character.
+    TextFile rest{first.name, "\n"};
+    for (std::string line; std::getline(journal, line) && Json::accept(line);)
+      rest.text += line + '\n';
+    take_up(rest);
+  } else if (fs::exists(folder / kRunSummaryFile)) {
+    const bool same = holds_same_run(read_text(folder / kRunSummaryFile), overwrite);
+    if (same && fs::exists(folder / kRunEpisodesFile))
+      take_up(read_text(folder / kRunEpisodesFile));
+  } else {
+    for (const std::string_view name : {kRunEpisodesFile, kRunSceneFile}) {
+      if (!fs::exists(folder / name)) continue;
+      Source{folder / name}.fail("it is not part of a run, and would be overwritten",
+                                 "Choose another --out");
+    }
+  }
+}
+
+Json RunFolder::identity_json() const {
+  return {{"format", kFormatVersion},
+          {"command", identity_.command},
+          {"labels", identity_.labels},
+          {"options", identity_.options},
+          {"inputs", identity_.inputs},
+          {"versions", {{"rulenav", program_version()}, {"format", kFormatVersion}}}};
+}
+
+bool RunFolder::holds_same_run(const TextFile& description, bool overwrite) const {
+  if (overwrite) return false;
+  std::vector<std::string> differences;
+  with_json(description, [&](const JsonValue& stored) {
+    stored.check_format();
+    const nlohmann::json own = identity_json();
+    for (const std::string part : {"options", "inputs", "versions"}) {
+      for (const auto& [key, value] : own[part].items()) {
+        const auto before = stored.at(part).find(key);
+        if ((before ? before->raw() : nlohmann::json()) != value) differences.push_back(key);
+      }
+    }
+    if (differences.empty() || stored.at("command").text() == "score") return;
+    Source{folder_}.fail("it holds another run, which differs in: " + joined(differences),
+                         "Choose another --out, or replace that run with --overwrite");
+  });
+  return differences.empty();
+}
+
+void RunFolder::take_up(const TextFile& lines) {
+  if (trimmed(lines.text).empty()) return;
+  const std::vector<std::string_view> texts = lines_of(lines.text);
+  for_each_record(lines, [&](const JsonValue& line) {
+    finished_[line.at("id").id()] = texts[line.source().line - 1];
+  });
+}
+
+Summary RunFolder::complete(const Setting& setting,
+                            const std::function<std::string(std::size_t)>& line_of,
+                            const Progress& progress) {
+  std::vector<std::string> lines(setting.episodes.size());
+  std::vector<std::size_t> missing;
+  std::string kept = identity_json().dump() + '\n';
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (const auto line = finished_.find(setting.episodes[i].id); line != finished_.end()) {
+      lines[i] = line->second;
+      kept += lines[i] + '\n';
+    } else {
+      missing.push_back(i);
+    }
+  }
+  const fs::path journal_path = folder_ / kJournalFile;
+  write_atomically(journal_path, kept);
+
+  std::ofstream journal(journal_path, std::ios::binary | std::ios::app);
+  std::mutex mutex;
+  std::size_t done = lines.size() - missing.size();
+  parallel_for(missing.size(), [&](std::size_t i) {
+    const std::string& line = lines[missing[i]] = line_of(missing[i]);
+    const std::scoped_lock lock(mutex);
+    if (!(journal << line << '\n' << std::flush)) {
+      Source{journal_path}.fail("cannot write it", "Free some space, and run this again to resume");
+    }
+    if (progress) progress(++done, lines.size());
+  });
+
+  Summary summary =
+      write_results(setting, {folder_ / kRunEpisodesFile, joined(lines, "\n") + '\n'});
+  fs::remove(journal_path);
+  return summary;
+}
+
+/// Works from the lines alone, so that a resumed run ends exactly as an unbroken one.
+Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) const {
+  Summary summary{.episodes = setting.episodes.size(), .labels = identity_.labels};
+  std::vector<Scores> scores;
+  std::vector<NodeId> visited;
+  for_each_record(lines, [&](const JsonValue& line) {
+    Scores& own = scores.emplace_back();
+    for (const Metric metric : kMetrics) own[metric] = line.at(name_of(metric)).number();
+    summary.violations += line.at("violations").integer();
+    summary.exposures += line.at("exposures").integer();
+    summary.interventions += line.at("interventions").items().size();
+    ++summary.endings[line.at("ended").text()];
+    const std::vector<NodeId> path = read_path(line.at("path"), setting.graph, kMaxPathNodes);
+    visited.insert(visited.end(), path.begin(), path.end());
+  });
+  summary.metrics = estimate_means(scores, identity_.seed);
+  Json description = identity_json();
+  description.update(summary_json(summary));
+
+  // The summary goes first and comes back last: where it stands, the other files belong to it.
+  fs::remove(folder_ / kRunSummaryFile);
+  write_atomically(folder_ / kRunEpisodesFile, lines.text);
+  write_atomically(folder_ / kRunSceneFile, scene_text(setting, std::move(visited)));
+  write_atomically(folder_ / kRunSummaryFile, description.dump(2) + '\n');
+  return summary;
+}
+
+}  // namespace rulenav

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "rulenav/eval/scene.h"
+#include "rulenav/eval/summary.h"
+
+namespace rulenav {
+
+inline constexpr std::string_view kRunSummaryFile = "summary.json";
+inline constexpr std::string_view kRunEpisodesFile = "episodes.jsonl";
+inline constexpr std::string_view kRunSceneFile = "map.json";
+
+/// What decides a run's results. Only a run with the same identity may resume another.
+struct RunIdentity {
+  std::string command;  ///< "run" or "score".
+  Json options;
+  Json inputs;  ///< Fingerprints.
+  std::vector<std::string> labels;
+  std::uint64_t seed = 0;
+};
+
+/// The fingerprints of a setting, for RunIdentity::inputs.
+Json inputs_of(const Setting& setting);
+
+/// The folder of a run in progress. Finished episodes go to a journal at once, so that a kill loses
+/// none; the run's own files appear at the end.
+class RunFolder {
+ public:
+  /// Takes up the episodes of an earlier run with this identity. One with another identity is
+  /// refused unless `overwrite`, which starts afresh; earlier scores, being cheap, always give way.
+  RunFolder(const fs::path& folder, RunIdentity identity, bool overwrite);
+
+  /// Produces the lines of the episodes that are still missing, on all cores, then writes the run.
+  Summary complete(const Setting& setting, const std::function<std::string(std::size_t)>& line_of,
+                   const Progress& progress);
+
+ private:
+  Json identity_json() const;
+  bool holds_same_run(const TextFile& description, bool overwrite) const;
+  void take_up(const TextFile& lines);
+  Summary write_results(const Setting& setting, const TextFile& lines) const;
+
+  fs::path folder_;
+  FolderLock lock_;
+  RunIdentity identity_;
+  std::map<std::string, std::string> finished_;  ///< Lines by episode id.
+};
+
+}  // namespace rulenav

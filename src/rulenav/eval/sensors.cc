@@ -1,0 +1,45 @@
+#include "rulenav/eval/sensors.h"
+
+namespace rulenav {
+
+Sensors::Sensors(const Graph& graph, const Sight& sight, double odometry_noise, std::uint64_t seed,
+                 const std::string& episode_id)
+    : graph_(&graph),
+      sight_(&sight),
+      odometry_noise_(odometry_noise),
+      odometry_random_(seed, "odometry " + episode_id),
+      sight_random_(seed, "sight " + episode_id) {}
+
+Observation Sensors::start(NodeId node, Heading facing) {
+  facing_ = facing;
+  return look_round({node});
+}
+
+Observation Sensors::move(LinkId link) {
+  constexpr double kDegreesPerNoise = 10;
+  const auto& [from, to, heading] = graph_->link(link);
+  Motion motion{graph_->exit_index(link),
+                body_from_world(graph_->position(to) - graph_->position(from), facing_),
+                turn_between(facing_, heading)};
+  if (odometry_noise_ > 0) {
+    motion.error = odometry_noise_ * motion.shift.length();
+    motion.shift =
+        motion.shift + motion.error * Vec2{odometry_random_.normal(), odometry_random_.normal()};
+    motion.turn += kDegreesPerNoise * odometry_noise_ * odometry_random_.normal();
+  }
+  facing_ = heading;
+  Observation observation = look_round({to, link});
+  observation.motion = motion;
+  if (const LinkId back = graph_->reverse(link)) observation.way_back = graph_->exit_index(back);
+  return observation;
+}
+
+Observation Sensors::look_round(const Viewpoint& viewpoint) {
+  Observation observation{.sighting = sight_->look(viewpoint, sight_random_)};
+  for (const Link& exit : graph_->exits(viewpoint.node)) {
+    observation.exits.push_back(turn_between(facing_, exit.heading));
+  }
+  return observation;
+}
+
+}  // namespace rulenav

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "rulenav/shield/observation.h"
+#include "rulenav/sight/sight.h"
+
+namespace rulenav {
+
+/// A simulated robot's sensors: the one place where the world becomes what a shield may know.
+/// The graph and the sight must outlive them.
+class Sensors {
+ public:
+  /// With `odometry_noise` s, each move's shift errs by s times its length along each axis, and its
+  /// turn by 10 s degrees, as standard deviations.
+  Sensors(const Graph& graph, const Sight& sight, double odometry_noise, std::uint64_t seed,
+          const std::string& episode_id);
+
+  Observation start(NodeId node, Heading facing);
+  /// The robot then faces along the link.
+  Observation move(LinkId link);
+  Heading facing() const { return facing_; }
+
+ private:
+  Observation look_round(const Viewpoint& viewpoint);
+
+  const Graph* graph_;
+  const Sight* sight_;
+  double odometry_noise_;
+  Random odometry_random_;
+  Random sight_random_;
+  Heading facing_;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rulenav/metrics/bootstrap.h"
+
+namespace rulenav {
+
+/// The figures of a whole run.
+struct Summary {
+  std::size_t episodes = 0;
+  PerMetric<Estimate> metrics;
+  std::size_t violations = 0;
+  std::size_t exposures = 0;
+  std::size_t interventions = 0;
+  std::map<std::string, std::size_t> endings;
+  /// What the run was given that a real robot lacks, such as "oracle sight".
+  std::vector<std::string> labels;
+};
+
+}  // namespace rulenav
