@@ -1,0 +1,122 @@
+#include "cli/command.h"
+
+#include <CLI/CLI.hpp>
+#include <format>
+
+#include "rulenav/core/parallel.h"
+#include "rulenav/core/version.h"
+
+namespace rulenav::cli {
+namespace {
+
+std::string refuse_empty(const std::string& text) { return text.empty() ? "it is empty" : ""; }
+
+}  // namespace
+
+Option Option::required() const { return Option(option_->required()->default_str("")); }
+Option Option::needs(Option other) const { return Option(option_->needs(other.option_)); }
+Option Option::excludes(Option other) const { return Option(option_->excludes(other.option_)); }
+Option Option::group(const std::string& heading) const { return Option(option_->group(heading)); }
+Option Option::from_environment(const std::string& variable) const {
+  return Option(option_->envname(variable));
+}
+
+Command::Command(CLI::App& program, const std::string& name, const std::string& summary)
+    : app_(program.add_subcommand(name, summary)) {}
+
+Option Command::flag(const std::string& name, bool& value, const std::string& help) {
+  return Option(app_->add_flag(name, value, help));
+}
+
+Option Command::text(const std::string& name, std::string& value, const std::string& help) {
+  return Option(app_->add_option(name, value, help)->capture_default_str());
+}
+
+Option Command::texts(const std::string& name, std::vector<std::string>& values,
+                      const std::string& help) {
+  return Option(app_->add_option(name, values, help));
+}
+
+Option Command::path(const std::string& name, fs::path& value, const std::string& help) {
+  const auto store = [&value](const std::string& text) { value = text; };
+  return Option(app_->add_option_function<std::string>(name, store, help)
+                    ->check(refuse_empty)
+                    ->type_name("PATH")
+                    ->default_str(value.string()));
+}
+
+Option Command::paths(const std::string& name, std::vector<fs::path>& values,
+                      const std::string& help) {
+  const auto store = [&values](const std::vector<std::string>& texts) {
+    values.assign(texts.begin(), texts.end());
+  };
+  return Option(
+      app_->add_option_function<std::vector<std::string>>(name, store, help)->type_name("PATH"));
+}
+
+Option Command::number(const std::string& name, const NumberRule& rule,
+                       std::function<void(double)> store, const std::string& help) {
+  const auto parse = [name, rule, store = std::move(store)](const std::string& text) {
+    const auto value = parse_number(text);
+    if (!value || *value < rule.low || *value > rule.high ||
+        (rule.whole && *value != std::floor(*value))) {
+      throw CLI::ValidationError(
+          name, std::format("{} is not a {}number from {:.0f} to {:.0f}", excerpt(text),
+                            rule.whole ? "whole " : "", rule.low, rule.high));
+    }
+    store(*value);
+  };
+  return Option(app_->add_option_function<std::string>(name, parse, help)
+                    ->type_name(rule.whole ? "N" : "X")
+                    ->default_str(rule.preset ? std::format("{:g}", *rule.preset) : ""));
+}
+
+Option Command::seed(std::uint64_t& value) {
+  return number("--seed", value, 0, 0x1p53, "Seed of every random choice");
+}
+
+Option Command::choice(const std::string& name, std::span<const std::string_view> names,
+                       std::string_view preset, std::function<void(std::size_t)> store,
+                       const std::string& help) {
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  const auto parse = [name, known, store = std::move(store)](const std::string& text) {
+    const auto found = std::ranges::find(known, folded(text), folded);
+    if (found == known.end()) {
+      throw CLI::ValidationError(name,
+                                 std::format("{} is not one of: {}", excerpt(text), joined(known)));
+    }
+    store(found - known.begin());
+  };
+  return Option(app_->add_option_function<std::string>(name, parse,
+                                                       std::format("{}: {}", help, joined(names)))
+                    ->type_name("NAME")
+                    ->default_str(std::string(preset)));
+}
+
+void Command::action(std::function<void()> run) {
+  const auto threads = std::make_shared<int>(0);
+  number("--threads", *threads, 0, 1024, "Threads to use; 0 is one a core");
+  app_->callback(
+      [threads, arguments = arguments_, run = std::move(run)] { with_threads(*threads, run); });
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App program("Rule-compliance benchmarks, shields and scores for street navigation.",
+                   "rulenav");
+  program.set_version_flag("--version", std::format("rulenav {}", program_version()));
+  program.require_subcommand(0, 1);
+  for (const auto add : {add_demo, add_fetch, add_town, add_episodes, add_rules, add_criticality,
+                         add_build, add_audit, add_run, add_sweep, add_score, add_report}) {
+    add(program);
+  }
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : 2;
+  }
+  if (!program.get_subcommands().empty()) return 0;
+  std::cerr << program.help();
+  return 2;
+}
+
+}  // namespace rulenav::cli

@@ -1,0 +1,37 @@
+#include "rulenav/benchmark/criticality.h"
+
+#include "cli/printing.h"
+#include "cli/progress_bar.h"
+#include "cli/shared_options.h"
+
+namespace rulenav::cli {
+namespace {
+
+struct Arguments {
+  Inputs inputs;
+  BetweennessOptions betweenness;
+  fs::path out;
+};
+
+void run(const Arguments& arguments) {
+  refuse_to_overwrite(arguments.inputs.episodes, arguments.out);
+  const Benchmark benchmark = arguments.inputs.read();
+  const auto scores = criticality(benchmark.graph, benchmark.episodes, arguments.betweenness,
+                                  show_progress("betweenness"));
+  deliver(arguments.out, criticality_tsv(scores, benchmark.graph));
+}
+
+}  // namespace
+
+void add_criticality(CLI::App& program) {
+  Command command(program, "criticality", "Score how much each node on a route matters, as TSV");
+  auto& arguments = command.arguments<Arguments>();
+  arguments.inputs.bind_graph(command).required();
+  arguments.inputs.bind_episodes(command).required();
+  command.path("--out", arguments.out, "File to write, instead of standard output");
+  bind_samples(command, arguments.betweenness.samples);
+  command.seed(arguments.betweenness.seed);
+  command.action([&] { run(arguments); });
+}
+
+}  // namespace rulenav::cli

@@ -1,0 +1,56 @@
+#include "cli/printing.h"
+
+#include <cstdio>
+#include <print>
+
+namespace rulenav::cli {
+
+void print_labels(std::span<const std::string> labels) {
+  if (!labels.empty()) std::println("Privileged: {}.", joined(labels, "; "));
+}
+
+void print_summary(const Summary& summary) {
+  print_labels(summary.labels);
+  std::println("{} episodes, {} violations in {} exposures, {} interventions\n", summary.episodes,
+               summary.violations, summary.exposures, summary.interventions);
+  std::println("{:<10}{:>8}        {:.0f}% interval", "metric", "mean", 100 * kConfidence);
+  for (const Metric metric : kMetrics) {
+    const bool is_rate = metric != Metric::kSpd;
+    const double scale = is_rate ? 100 : 1;
+    const auto [mean, low, high] = summary.metrics[metric];
+    std::println("{:<10}{:>8.2f}{:<6}{:>6.2f} to {:.2f}", name_of(metric), scale * mean,
+                 is_rate ? "%" : " links", scale * low, scale * high);
+  }
+}
+
+void print_audit(const Benchmark& benchmark, std::span<const LevelAudit> levels) {
+  std::println("{} nodes, {} episodes, traveller: {}\n", benchmark.graph.node_count(),
+               benchmark.episodes.size(), name_of(benchmark.traveller));
+  std::println(
+      "level  signs  restricting  misfit  routes meeting  illegal  longest   unsolvable  no legal");
+  std::println(
+      "                                   a sign          routes   way back  episodes    path");
+  for (const LevelAudit& level : levels) {
+    std::println("{:>5}{:>7}{:>12.2f}%{:>8}{:>15.2f}%{:>8.2f}%{:>10}{:>12}{:>10}", level.level,
+                 level.signs, 100 * level.restricting_signs, level.misfit_signs,
+                 100 * level.routes_meeting_sign, 100 * level.illegal_routes,
+                 level.longest_way_back, level.unsolvable.size(), level.without_legal_path);
+  }
+  std::fflush(stdout);
+  if (benchmark.origin != "built") return;
+  for (const LevelAudit& level : levels) {
+    for (const std::string& shortcoming : shortcomings(level)) {
+      warn(shortcoming + " A larger graph or more episodes may come nearer.");
+    }
+  }
+}
+
+void deliver(const fs::path& file, std::string_view contents) {
+  if (file.empty()) {
+    std::print("{}", contents);
+  } else {
+    write_atomically(file, contents);
+  }
+}
+
+}  // namespace rulenav::cli

@@ -1,0 +1,98 @@
+#include "cli/shared_options.h"
+
+#include "rulenav/streets/graph_io.h"
+
+namespace rulenav::cli {
+namespace {
+
+constexpr double kHuge = 1e9;
+
+}  // namespace
+
+Option Inputs::bind_graph(Command& command) {
+  return command.path("--graph", graph,
+                      "Folder with nodes.txt and links.txt, or StreetLearn's files");
+}
+
+Option Inputs::bind_episodes(Command& command) {
+  return command.path("--episodes", episodes, "Episodes of Touchdown or map2seq");
+}
+
+Option Inputs::bind_catalogues(Command& command) {
+  return command.paths("--catalogue", catalogues, "Files that extend the built-in sign catalogue");
+}
+
+Catalogue Inputs::read_catalogue() const {
+  Catalogue catalogue = Catalogue::built_in();
+  for (const fs::path& file : catalogues) catalogue.extend(read_text(file));
+  return catalogue;
+}
+
+Benchmark Inputs::read() const {
+  Benchmark benchmark{read_graph(graph), {}, read_catalogue()};
+  benchmark.episodes = read_episodes(read_text(episodes), benchmark.graph);
+  return benchmark;
+}
+
+void WalkArguments::bind(Command& command, StartHeading& start_heading) {
+  command.choice("--protocol", walk.protocol, "How violations are counted");
+  command.choice("--dialect", dialect,
+                 "What actions do (default velma, or rule-vln under the release's protocol)");
+  command.choice("--start-heading", start_heading, "Which way the agent faces at first");
+  command.number("--max-moves", walk.max_moves, 1, kMaxPathNodes - 1,
+                 "Moves an episode, detours included, under the strict protocol");
+  command.number("--max-actions", walk.max_actions, 1, 1e6, "Actions of the policy an episode");
+}
+
+WalkOptions WalkArguments::options() const {
+  WalkOptions options = walk;
+  options.dialect =
+      dialect.value_or(walk.protocol == Protocol::kRelease ? Dialect::kRuleVln : Dialect::kVelma);
+  return options;
+}
+
+void RunArguments::bind(Command& command) {
+  command.path("BENCH", benchmark, "Folder made by `rulenav build`").required();
+  command.choice("--agent", run.agent, "The base policy");
+  command.choice("--sight", run.sight, "Where the shield's signs come from");
+  command.number("--limit", run.limit, 1, kHuge, "Play only the first N episodes");
+  command.flag("--overwrite", overwrite, "Start afresh, replacing what --out holds");
+  command.seed(run.seed);
+  walk.bind(command, run.start_heading);
+
+  for (const Option option : {
+           command.number("--miss-rate", run.oracle.miss_rate, 0, 1,
+                          "Chance that the oracle overlooks a sign"),
+           command.number("--confusion-rate", run.oracle.confusion_rate, 0, 1,
+                          "Chance that it reads a sign as another restriction"),
+           command.number("--odometry-noise", run.odometry_noise, 0, 1,
+                          "Error of each move, as a share of its length"),
+           command.number("--max-detour-moves", run.max_detour_moves, 1, kMaxPathNodes,
+                          "Moves after which a detour is given up"),
+           command.number("--loop-similarity", run.loop_similarity, 0, 1,
+                          "Cosine above which image features show the same place"),
+           command.number("--backtrack-penalty", run.greedy.backtrack_penalty, 0, kHuge,
+                          "greedy: cost of going near a visited place"),
+           command.number("--backtrack-radius", run.greedy.backtrack_radius, 0, kHuge,
+                          "greedy: how near that is, in steps"),
+           command.number("--backtrack-memory", run.greedy.backtrack_memory, 0, kHuge,
+                          "greedy: how many visited places count; 0 is all"),
+           command.number("--arrival-radius", run.greedy.arrival_radius, 0, kHuge,
+                          "greedy: how near to the target ends a detour, in steps"),
+       }) {
+    option.group("SHIELD");
+  }
+}
+
+RunOptions RunArguments::options() const {
+  RunOptions options = run;
+  options.walk = walk.options();
+  return options;
+}
+
+Option bind_samples(Command& command, std::size_t& samples) {
+  return command.number("--samples", samples, 0, kHuge,
+                        "Estimate betweenness from N junctions, for large graphs; 0 is exact");
+}
+
+}  // namespace rulenav::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/command.h"
+#include "rulenav/benchmark/benchmark.h"
+#include "rulenav/eval/run.h"
+
+namespace rulenav::cli {
+
+/// A graph, its episodes and the catalogue.
+struct Inputs {
+  fs::path graph;
+  fs::path episodes;
+  std::vector<fs::path> catalogues;
+
+  Option bind_graph(Command& command);
+  Option bind_episodes(Command& command);
+  Option bind_catalogues(Command& command);
+
+  Catalogue read_catalogue() const;
+  /// With Level 0 alone.
+  Benchmark read() const;
+};
+
+struct WalkArguments {
+  WalkOptions walk;
+  std::optional<Dialect> dialect;
+
+  void bind(Command& command, StartHeading& start_heading);
+  /// The default dialect follows the protocol.
+  WalkOptions options() const;
+};
+
+/// All of a run's options but its level and shield.
+struct RunArguments {
+  fs::path benchmark;
+  RunOptions run;
+  WalkArguments walk;
+  bool overwrite = false;
+
+  void bind(Command& command);
+  RunOptions options() const;
+};
+
+Option bind_samples(Command& command, std::size_t& samples);
+
+}  // namespace rulenav::cli

@@ -1,0 +1,67 @@
+#include "cli/sweep.h"
+
+#include <cstdio>
+#include <print>
+
+#include "cli/printing.h"
+#include "cli/progress_bar.h"
+#include "cli/shared_options.h"
+#include "rulenav/benchmark/benchmark_io.h"
+#include "rulenav/report/report.h"
+
+namespace rulenav::cli {
+namespace {
+
+struct Arguments {
+  RunArguments run;
+  fs::path out;
+};
+
+}  // namespace
+
+void sweep(const Benchmark& benchmark, RunOptions options, const fs::path& out, bool overwrite) {
+  std::println("Legal TC % (CVR %) of agent {}", name_of(options.agent));
+  std::print("{:<8}", "shield");
+  for (const int level : std::views::keys(benchmark.levels))
+    std::print("{:>14}{}", "Level ", level);
+  std::println("");
+
+  std::vector<fs::path> runs;
+  std::vector<std::string> labels;
+  for (std::size_t shield = 0; shield < names_of(options.shield).size(); ++shield) {
+    options.shield = static_cast<ShieldKind>(shield);
+    std::string row = std::format("{:<8}", name_of(options.shield));
+    for (const int level : std::views::keys(benchmark.levels)) {
+      options.level = level;
+      const std::string name = std::format("level-{}-{}", level, name_of(options.shield));
+      runs.push_back(out / "runs" / name);
+      const Summary summary =
+          run_level(benchmark, options, runs.back(), overwrite, show_progress(name));
+      // Halves round up, as they do in the report.
+      const auto percent = [&](Metric metric) {
+        return rounded(100 * summary.metrics[metric].mean, 1);
+      };
+      row += std::format("{:>7.1f} {:>7}", percent(Metric::kLegalTc),
+                         std::format("({:.1f})", percent(Metric::kCvr)));
+      if (labels.empty()) labels = summary.labels;
+    }
+    std::println("{}{}", row, options.shield == ShieldKind::kMapped ? "  has the street map" : "");
+    std::fflush(stdout);
+  }
+  print_labels(labels);
+  write_atomically(out / "report.html", report_html(runs));
+  std::println("\nOpen {}", fs::absolute(out / "report.html").string());
+}
+
+void add_sweep(CLI::App& program) {
+  Command command(program, "sweep", "Run every shield at every level, and write the report");
+  auto& arguments = command.arguments<Arguments>();
+  command.path("--out", arguments.out, "Folder for runs/ and report.html").required();
+  arguments.run.bind(command);
+  command.action([&] {
+    sweep(read_benchmark(arguments.run.benchmark), arguments.run.options(), arguments.out,
+          arguments.run.overwrite);
+  });
+}
+
+}  // namespace rulenav::cli

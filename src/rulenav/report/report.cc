@@ -1,0 +1,206 @@
+#include "rulenav/report/report.h"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <unordered_map>
+
+#include "rulenav/core/version.h"
+#include "rulenav/eval/run_folder.h"
+
+namespace rulenav {
+
+namespace embedded {
+std::string_view page_html();
+std::string_view page_css();
+std::string_view results_js();
+std::string_view map_js();
+}  // namespace embedded
+
+namespace {
+
+using Data = nlohmann::json;
+
+std::vector<fs::path> find_runs(std::span<const fs::path> folders) {
+  const auto is_run = [](const fs::path& folder) { return fs::exists(folder / kRunSummaryFile); };
+  std::vector<fs::path> runs;
+  for (const fs::path& folder : folders) {
+    std::set<fs::path> found;
+    if (is_run(folder)) {
+      found.insert(folder);
+    } else if (fs::is_directory(folder)) {
+      for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (is_run(entry)) found.insert(entry);
+      }
+    }
+    if (found.empty()) {
+      Source{folder}.fail("there is no finished run here",
+                          "Name the --out of `rulenav run`; if it was cut off, run it again first");
+    }
+    for (const fs::path& run : found) {
+      if (const fs::path path = fs::canonical(run); !std::ranges::contains(runs, path))
+        runs.push_back(path);
+    }
+  }
+  return runs;
+}
+
+/// The streets of one graph, joined from the parts that its runs carry.
+class Streets {
+ public:
+  /// Returns the page's index for each node of the scene.
+  std::vector<std::size_t> add(const JsonValue& scene) {
+    std::vector<std::size_t> indices;
+    for (const JsonValue& node : scene.at("nodes").items()) {
+      const std::vector<JsonValue> fields = node.items();
+      if (fields.size() != 3) node.source().fail("a node is malformed", kRemedy);
+      const auto [entry, fresh] = index_by_name_.emplace(fields[0].text(), points_.size());
+      if (fresh) points_.push_back({fields[1].number(), fields[2].number()});
+      indices.push_back(entry->second);
+    }
+    for (const JsonValue& link : scene.at("links").items()) links_.insert(renumber(link, indices));
+    return indices;
+  }
+
+  static std::vector<std::size_t> renumber(const JsonValue& list,
+                                           std::span<const std::size_t> indices) {
+    std::vector<std::size_t> nodes;
+    for (const JsonValue& item : list.items()) nodes.push_back(renumber_one(item, indices));
+    return nodes;
+  }
+
+  static std::size_t renumber_one(const JsonValue& item, std::span<const std::size_t> indices) {
+    if (item.integer() < 0 || item.integer() >= std::ssize(indices)) {
+      item.source().fail("a node's index is out of range", kRemedy);
+    }
+    return indices[item.integer()];
+  }
+
+  std::size_t index_of(const JsonValue& name) const {
+    const auto entry = index_by_name_.find(name.id());
+    if (entry == index_by_name_.end()) {
+      name.source().fail("the run's map.json lacks the node " + excerpt(name.id()), kRemedy);
+    }
+    return entry->second;
+  }
+
+  Data to_data() const { return {{"points", points_}, {"links", links_}}; }
+
+  static constexpr std::string_view kRemedy = "Make the run again, with --overwrite";
+
+ private:
+  std::unordered_map<std::string, std::size_t> index_by_name_;
+  std::vector<std::array<double, 2>> points_;
+  std::set<std::vector<std::size_t>> links_;
+};
+
+/// Gathers runs into the page's data. What several runs share is stored once, by its fingerprint.
+class PageData {
+ public:
+  void add_run(const fs::path& folder) {
+    Data run;
+    with_json(read_text(folder / kRunSummaryFile), [&](const JsonValue& summary) {
+      summary.check_format();
+      for (const std::string key :
+           {"labels", "options", "inputs", "metrics", "intervals", "totals"}) {
+        run[key] = summary.at(key).raw();
+      }
+      const auto input = [&](std::string_view key) { return summary.at("inputs").at(key).text(); };
+      run["routes"] = input("graph") + input("episodes");
+      run["signs"] = input("graph") + input("rules") + input("catalogue");
+      run["streets"] = input("graph");
+    });
+    run["name"] = folder.filename().string();
+    with_json(read_text(folder / kRunSceneFile),
+              [&](const JsonValue& scene) { add_scene(scene, run); });
+
+    const Data& routes = routes_[run["routes"]];
+    const Streets& streets = streets_[run["streets"]];
+    for_each_record(read_text(folder / kRunEpisodesFile), [&](const JsonValue& line) {
+      const std::size_t index = run["episodes"].size();
+      if (index >= routes.size() || routes[index]["id"] != line.at("id").id()) {
+        line.source().fail("this episode does not match the run's map.json", Streets::kRemedy);
+      }
+      run["episodes"].push_back(episode_data(line, streets, routes[index]["route"]));
+    });
+    if (run["episodes"].size() < routes.size()) {
+      Source{folder / kRunEpisodesFile}.fail("the file was cut short", Streets::kRemedy);
+    }
+    runs_.push_back(std::move(run));
+  }
+
+  Data to_data() const {
+    Data data{
+        {"version", program_version()}, {"runs", runs_}, {"routes", routes_}, {"signs", signs_}};
+    for (const auto& [key, streets] : streets_) data["streets"][key] = streets.to_data();
+    return data;
+  }
+
+ private:
+  void add_scene(const JsonValue& scene, const Data& run) {
+    scene.check_format();
+    const std::vector<std::size_t> indices = streets_[run["streets"]].add(scene);
+    Data& routes = routes_[run["routes"]] = Data::array();
+    for (const JsonValue& episode : scene.at("episodes").items()) {
+      routes.push_back({{"id", episode.at("id").id()},
+                        {"instruction", episode.at("instruction").text()},
+                        {"route", Streets::renumber(episode.at("route"), indices)}});
+    }
+    std::set<Data>& signs = signs_[run["signs"]];
+    for (const JsonValue& sign : scene.at("signs").items()) {
+      Data entry = sign.raw();
+      entry["node"] = Streets::renumber_one(sign.at("node"), indices);
+      signs.insert(std::move(entry));
+    }
+  }
+
+  static Data episode_data(const JsonValue& line, const Streets& streets, const Data& route) {
+    Data episode;
+    for (const std::string key : {"legal_tc", "tc", "spd", "exposures", "violated_at", "ended"}) {
+      episode[key] = line.at(key).raw();
+    }
+    Data path = Data::array();
+    for (const JsonValue& node : line.at("path").items()) path.push_back(streets.index_of(node));
+    if (path != route) episode["path"] = std::move(path);
+    episode["interventions"] = Data::array();
+    for (const JsonValue& intervention : line.at("interventions").items()) {
+      episode["interventions"].push_back(intervention.raw());
+      episode["interventions"].back()["blocked"] = streets.index_of(intervention.at("blocked"));
+    }
+    return episode;
+  }
+
+  std::vector<Data> runs_;
+  std::map<std::string, Streets> streets_;
+  std::map<std::string, Data> routes_;
+  std::map<std::string, std::set<Data>> signs_;
+};
+
+/// With no "<" in it, users' text cannot end the script element.
+std::string script_safe(const Data& data) {
+  std::string safe;
+  for (const char c : data.dump(-1, ' ', false, Data::error_handler_t::replace)) {
+    safe += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+  }
+  return safe;
+}
+
+}  // namespace
+
+std::string report_html(std::span<const fs::path> folders) {
+  PageData data;
+  for (const fs::path& run : find_runs(folders)) data.add_run(run);
+  std::string page(embedded::page_html());
+  const auto fill = [&](std::string_view slot, std::string_view text) {
+    page.replace(page.find(slot), slot.size(), text);
+  };
+  fill("{{style}}", embedded::page_css());
+  fill("{{results}}", embedded::results_js());
+  fill("{{map}}", embedded::map_js());
+  // Last, since users' text may look like a slot.
+  fill("{{data}}", script_safe(data.to_data()));
+  return page;
+}
+
+}  // namespace rulenav
