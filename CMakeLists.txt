@@ -43,13 +43,12 @@ target_link_libraries(rulenav PRIVATE rulenav::report CLI11::CLI11 indicators::i
 
 if(RULENAV_TESTS)
   find_package(Catch2 3 REQUIRED)
-  find_package(rapidcheck REQUIRED)
   enable_testing()
   include(Catch)
 
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS src/*_test.cc src/rulenav/testing/*.cc)
   add_executable(rulenav_tests ${test_sources})
-  target_link_libraries(rulenav_tests PRIVATE rulenav::report Catch2::Catch2WithMain rapidcheck)
+  target_link_libraries(rulenav_tests PRIVATE rulenav::report Catch2::Catch2WithMain)
   # Tests are cheap to run and slow to optimise.
   target_compile_options(rulenav_tests PRIVATE -O0)
   catch_discover_tests(rulenav_tests DISCOVERY_MODE PRE_TEST)

@@ -81,7 +81,10 @@ std::vector<Criticality> criticality(const Graph& graph, std::span<const Episode
   add_scaled_term(scores, [](const Criticality& c) {
     return std::isinf(c.path_dependence) ? -kCutsEveryRoute : -c.path_dependence;
   });
-  std::ranges::stable_sort(scores, std::greater(), &Criticality::score);
+  // Ties go by name, so that the order of the graph's rows makes no difference.
+  std::ranges::sort(scores, {}, [&](const Criticality& c) {
+    return std::pair(-std::llround(c.score * 1e12), std::string_view(graph.name(c.node)));
+  });
   return scores;
 }
 

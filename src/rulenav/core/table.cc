@@ -79,7 +79,8 @@ std::size_t for_each_row(const TextFile& file, const TableLayout& layout,
   char separator = ',';
   std::size_t rows = 0;
   std::size_t rows_above = 0;
-  std::size_t width = 0;
+  // Without a header there may be one column more, as in VELMA's nodes.txt.
+  std::size_t width = positions.size() + 1;
 
   for (const std::string_view line : lines_of(file.text)) {
     ++source.line;
@@ -99,11 +100,10 @@ std::size_t for_each_row(const TextFile& file, const TableLayout& layout,
       const bool title = data_cells == 0 || (separator == ' ' && 2 * data_cells < cells.size()) ||
                          (!complete && 2 * data_cells < cells.size());
       if (header || title) {
-        width = header ? cells.size() : width;
+        width = std::max(positions.size() + 1, cells.size());
         if (++rows_above > kMaxRowsAboveData) fail_columns(source, line, layout);
         continue;
       }
-      width = std::max({width, cells.size(), positions.size() + 1});
     }
 
     // Surplus cells would shift the columns unseen, as decimal commas between commas do.

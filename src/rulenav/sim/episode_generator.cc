@@ -47,19 +47,21 @@ std::string ordinal(std::size_t number) {
   return std::format("{}{}", number, kSuffixes[teen || number % 10 > 3 ? 0 : number % 10]);
 }
 
-/// "left", or "sharp left" or "slight left" where the junction has several exits on that side.
+/// Empty for straight on. Else "a left"; or "the sharper left" or "the gentler left" where the
+/// junction has several exits on that side.
 std::string turn_words(const Graph& graph, LinkId in, LinkId out) {
   const std::vector<Manoeuvre> manoeuvres = manoeuvres_after(graph, in);
   const Manoeuvre own = manoeuvres[graph.exit_index(out)];
-  if (own == Manoeuvre::kUTurn) return "U-turn";
+  if (own == Manoeuvre::kStraight) return "";
+  if (own == Manoeuvre::kUTurn) return "a U-turn";
   const auto sharpness = [&](const Link& exit) {
     return angle_between(graph.link(in).heading, exit.heading);
   };
   const auto exits = graph.exits(graph.link(in).to);
-  std::string grade;
+  std::string grade = "a ";
   for (ExitIndex exit = 0; exit < exits.size(); ++exit) {
     if (manoeuvres[exit] != own || exit == graph.exit_index(out)) continue;
-    grade = sharpness(exits[exit]) < sharpness(graph.link(out)) ? "sharp " : "slight ";
+    grade = sharpness(exits[exit]) < sharpness(graph.link(out)) ? "the sharper " : "the gentler ";
   }
   return grade + std::string(name_of(own));
 }
@@ -69,11 +71,11 @@ std::string turn_sentence(const std::string& turn, std::size_t junction, Random&
                                         random.pick(std::array{"intersection", "junction"}));
   switch (random.below(3)) {
     case 0:
-      return std::format("Make a {} at {}. ", turn, place);
+      return std::format("Make {} at {}. ", turn, place);
     case 1:
-      return std::format("Go to {} and take a {}. ", place, turn);
+      return std::format("Go to {} and take {}. ", place, turn);
     default:
-      return std::format("At {}, make a {}. ", place, turn);
+      return std::format("At {}, make {}. ", place, turn);
   }
 }
 
@@ -93,7 +95,7 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
     metres = 0;
     const std::string turn = turn_words(graph, graph.find_link(route[i - 1], route[i]),
                                         graph.find_link(route[i], route[i + 1]));
-    if (turn == name_of(Manoeuvre::kStraight)) continue;
+    if (turn.empty()) continue;
     text += turn_sentence(turn, junctions, random);
     junctions = 0;
   }

@@ -1,0 +1,44 @@
+#include "rulenav/core/table.h"
+
+#include <format>
+
+#include "rulenav/testing/fixtures.h"
+
+namespace rulenav::testing {
+namespace {
+
+std::string read_cells(const std::string& text) {
+  std::string cells;
+  const TableLayout layout{{{"id"}, {"x"}, {"y"}}, [](std::string_view cell) {
+                             return cell.find_first_of("0123456789") == 0;
+                           }};
+  for_each_row({"t.csv", text}, layout, [&](const Row& row) {
+    cells += std::format("{} {} {};", row.text(0), row.number(1), row.number(2));
+  });
+  return cells;
+}
+
+TEST_CASE("a table reads the same however it was saved") {
+  const std::string text = GENERATE(
+      "a,1,2.5\nb,3,4\n", "a,1,2.5\r\nb,3,4", "a,1,2.5\rb,3,4\r", "\n a , 1.0 , 2.5\n,,\nb,3,4,\n",
+      "ID;X;Y\na;1;2,5\nb;3;4\n", "My nodes\nname\tp\tq\na\t1\t2.5\nb\t3\t4\n",
+      "y,id,x\n2.5,a,1\n4,b,3\n", "# note\n\"a\",\"1\",\"2.5\"\nb,+3,4e0\n", "a  1  2.5\nb  3  4\n",
+      "a,1,2.5,seen\nb,3,4,unseen\n");
+  CAPTURE(text);
+  CHECK(read_cells(text) == "a 1 2.5;b 3 4;");
+}
+
+TEST_CASE("a bad row is named by file and line") {
+  const std::string row = GENERATE("b,3", "b,3,nan", "b,three,4", "b,3,4,5,6", "id,x,y");
+  CAPTURE(row);
+  CHECK(error_of([&] { read_cells("a,1,2\n\n" + row); }).starts_with("t.csv:3: "));
+}
+
+TEST_CASE("a bad first row is not taken for a title") {
+  const std::string row = GENERATE("a,1", "a,1,oops", "a,1,5,2,5");
+  CAPTURE(row);
+  CHECK(error_of([&] { read_cells(row + "\nb,3,4\n"); }).starts_with("t.csv:1: "));
+}
+
+}  // namespace
+}  // namespace rulenav::testing

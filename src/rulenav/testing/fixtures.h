@@ -1,0 +1,55 @@
+#pragma once
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rulenav/benchmark/benchmark.h"
+
+namespace rulenav::testing {
+
+/// A graph drawn as text, north up. Letters and digits are nodes, and - and | are two-way links.
+/// Two columns or two rows are 10 m.
+Graph sketch(std::string_view drawing);
+
+/// Small and awkward: long and parallel chains, rings, leaves, one-way links, several parts.
+Graph random_graph(int seed);
+
+/// A small generated town with its four levels.
+Benchmark town_benchmark(int seed, Traveller traveller = Traveller::kCar);
+
+/// The nodes of a sketch, one a letter.
+std::vector<NodeId> nodes(const Graph& graph, std::string_view letters);
+NodeId node(const Graph& graph, char letter);
+/// From the first letter to the second.
+LinkId link(const Graph& graph, std::string_view letters);
+std::string spell(const Graph& graph, std::span<const NodeId> path);
+
+/// A no-entry sign on the link that two letters name.
+Posting no_entry(const Graph& graph, std::string_view letters);
+/// A sign for those who arrive by the link that two letters name.
+Posting on_approach(const Graph& graph, std::string_view letters, std::string category);
+
+/// Plain breadth-first distances, to check cleverer code against.
+std::vector<int> plain_distances(const Graph& graph, NodeId source, NodeId removed = {});
+
+/// The message of the Error that `action` throws, or "no error".
+std::string error_of(const std::function<void()>& action);
+
+class TempFolder {
+ public:
+  TempFolder();
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+  ~TempFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace rulenav::testing

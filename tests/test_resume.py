@@ -1,0 +1,37 @@
+import signal
+import subprocess
+import time
+
+from support import PROGRAM, contents, inputs, rulenav
+
+
+def test_a_killed_run_resumes_to_the_same_bytes(copy, tmp_path):
+    rulenav(
+        "episodes", "--graph", copy / "graph", "--count", 4000, "--out", copy / "episodes.jsonl"
+    )
+    command = ["run", copy, "--level", 4, "--odometry-noise", 0.02, "--out"]
+    rulenav(*command, tmp_path / "whole")
+
+    journal = tmp_path / "killed/unfinished.jsonl"
+    with subprocess.Popen([PROGRAM, *map(str, command), journal.parent, "--threads", "1"]) as run:
+        while run.poll() is None and not (journal.exists() and journal.stat().st_size > 50_000):
+            time.sleep(0.002)
+        run.kill()
+    assert run.returncode == -signal.SIGKILL
+    assert (
+        "cut off"
+        in rulenav("report", journal.parent, "--out", tmp_path / "r.html", status=1).stderr
+    )
+
+    rulenav(*command, journal.parent)
+    assert contents(journal.parent) == contents(tmp_path / "whole")
+
+
+def test_a_build_that_broke_off_does_not_open(bench, copy):
+    (copy / "level-3/postings.jsonl").unlink()
+    (copy / "level-3/postings.jsonl").mkdir()
+    rulenav("build", *inputs(bench), "--seed", 9, "--out", copy, status=1)
+    assert "cut off" in rulenav("audit", copy, status=1).stderr
+    (copy / "level-3/postings.jsonl").rmdir()
+    rulenav("build", *inputs(bench), "--out", copy)
+    assert contents(copy) == contents(bench)
