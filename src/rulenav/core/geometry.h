@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -31,7 +32,10 @@ inline double turn_between(Heading from, Heading to) {
   return turn <= -180 ? turn + 360 : turn;
 }
 
-inline double angle_between(Heading a, Heading b) { return std::abs(turn_between(a, b)); }
+inline double angle_between(Heading a, Heading b) {
+  const double apart = std::abs(a.degrees() - b.degrees());
+  return std::min(apart, 360 - apart);
+}
 
 /// A point or offset on the ground: x is east and y north, or x is right and y ahead.
 struct Vec2 {

@@ -104,6 +104,12 @@ ExitIndex chosen_exit(const Graph& graph, Dialect dialect, const State& state, A
 }  // namespace
 
 const Link& nearest_link(std::span<const Link> links, Heading heading) {
+  // Nearly every node has two links, and which is nearer is no better than a coin to predict.
+  if (links.size() == 2) {
+    return links[angle_between(heading, links[1].heading) < angle_between(heading, links[0].heading)
+                     ? 1
+                     : 0];
+  }
   return *std::ranges::min_element(
       links, {}, [&](const Link& link) { return angle_between(heading, link.heading); });
 }
@@ -122,6 +128,11 @@ State step(const Graph& graph, Dialect dialect, const State& state, Action actio
 
   if (action == Action::kTurnAround) {
     return {state.node, nearest_link(exits, state.heading.opposite()).heading};
+  }
+  if (exits.size() == 2 && hidden.none()) {
+    const Link& nearest = nearest_link(exits, state.heading);
+    if (action != Action::kForward) return {state.node, nearest.heading};
+    return arrive(graph, dialect, graph.exit_link(state.node, &nearest - exits.data()));
   }
   if (action == Action::kForward) {
     if (const LinkId link = link_faced(graph, state, hidden)) return arrive(graph, dialect, link);

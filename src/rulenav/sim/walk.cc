@@ -12,7 +12,10 @@ int WalkOptions::action_limit() const {
 Walk::Walk(const Graph& graph, const Rules& rules, const WalkOptions& options, NodeId start,
            Heading heading)
     : graph_(&graph), rules_(&rules), options_(options), state_{start, heading} {
-  trace_ = {{start}, heading};
+  constexpr std::size_t kUsualPath = 64;
+  trace_.path.reserve(kUsualPath);
+  trace_.path.push_back(start);
+  trace_.heading = heading;
   if (options_.protocol == Protocol::kStrict && forbidden().any()) ++trace_.exposures;
 }
 
