@@ -121,3 +121,9 @@ def test_files_from_a_spreadsheet_build_the_same_benchmark(bench, copy, tmp_path
     save("episodes.jsonl", json.dumps(episodes, indent=2).splitlines())
     rulenav("build", *inputs(copy), "--out", tmp_path / "again")
     assert contents(tmp_path / "again") == contents(bench)
+
+
+def test_an_unfamiliar_header_is_skipped_aloud(copy):
+    links = copy / "graph/links.txt"
+    links.write_text("here,bearing,there\n" + links.read_text())
+    assert f"warning: {links}:1: " in rulenav("criticality", *inputs(copy)).stderr

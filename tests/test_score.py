@@ -58,6 +58,7 @@ def test_actions_may_be_spelt_as_people_do(bench, tmp_path):
         runs = write_lines(tmp_path / f"{name}.jsonl", [run])
         result = rulenav("score", *inputs(bench), "--runs", runs, "--out", tmp_path / name)
         assert "runs for 1 of the 60 episodes" in result.stderr
+        assert "taken to be in the velma dialect" in result.stderr
     assert contents(tmp_path / "clean") == contents(tmp_path / "loose")
     assert len(read_lines(tmp_path / "clean/episodes.jsonl")[0]["path"]) == 2
 

@@ -29,6 +29,8 @@ void run(const Arguments& arguments) {
       arguments.benchmark.empty() ? arguments.inputs.read() : read_benchmark(arguments.benchmark);
   ScoreOptions options = arguments.score;
   options.walk = arguments.walk.options();
+  options.dialect_is_assumed =
+      !arguments.walk.dialect && options.walk.protocol == Protocol::kStrict;
   if (!arguments.manifest.empty()) {
     add_manifest_levels(benchmark, {&arguments.manifest, 1});
     if (benchmark.levels.size() > 2) {

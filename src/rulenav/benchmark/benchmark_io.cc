@@ -32,7 +32,9 @@ Benchmark read_contents(const fs::path& folder, const JsonValue& index) {
   benchmark.catalogue.extend(read_text(folder / kCatalogueFile));
   benchmark.traveller = parse_named<Traveller>(index.at("traveller").text(), index.source());
   benchmark.origin = index.at("origin").text();
-  benchmark.seed = std::stoull(index.at("seed").id());
+  const JsonValue seed = index.at("seed");
+  benchmark.seed =
+      seed.raw().is_number_unsigned() ? seed.raw().get<std::uint64_t>() : seed.integer();
   benchmark.betweenness_samples = index.at("betweenness_samples").integer();
   for (const JsonValue& level : index.at("levels").items()) {
     benchmark.levels[static_cast<int>(level.integer())] =

@@ -167,6 +167,10 @@ std::vector<double> betweenness(const Graph& graph, const BetweennessOptions& op
   if (graph.node_count() < 3) return result;
   const Chains chains(graph);
   const std::vector<Slot> sources = choose_sources(chains, options);
+  constexpr std::size_t kAboutAMinute = 2'000'000'000;
+  if (options.samples == 0 && sources.size() * chains.size() > kAboutAMinute) {
+    warn("Exact betweenness takes minutes on a graph this large. --samples 1000 estimates it.");
+  }
 
   // A deterministic reduction adds in the same order on any number of threads.
   std::atomic<std::size_t> done = 0;

@@ -76,7 +76,8 @@ void write_atomically(const fs::path& path, std::string_view contents) {
     Source{path}.fail("this is not a plain file", "Choose another name");
   }
   make_folder(path.parent_path());
-  const std::string draft = std::format("{}.{}.tmp", path.string(), getpid());
+  // A fixed name, so that the next attempt clears away what a kill left.
+  const fs::path draft = path.parent_path() / std::format(".{}.draft", path.filename().string());
   std::FILE* file = std::fopen(draft.c_str(), "wb");
   bool written = file != nullptr;
   if (written) {

@@ -27,6 +27,6 @@ class Id {
 }  // namespace rulenav
 
 template <class Tag>
-struct std::hash<rulenav::Id<Tag>> {
+struct std::hash<rulenav::Id<Tag>> {  // NOLINT(bugprone-std-namespace-modification): allowed
   std::size_t operator()(rulenav::Id<Tag> id) const noexcept { return id.index(); }
 };

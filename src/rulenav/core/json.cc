@@ -54,12 +54,14 @@ class Outliner final : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  bool parse_error(std::size_t position, const std::string& token,
+  bool parse_error(std::size_t position, const std::string&,
                    const nlohmann::json::exception&) override {
     if (position > text_.size()) {
       here().fail("the JSON ends too early", "If the file was cut short, copy it again");
     }
-    const std::string_view end = std::string_view(token).substr(std::max(token.size(), 30UZ) - 30);
+    constexpr std::size_t kShown = 30;
+    const std::string_view end =
+        trimmed(text_.substr(0, position).substr(position - std::min(position, kShown)));
     here().fail("this is not valid JSON, at " + excerpt(end),
                 "Mend the line; JSON needs double quotes, and has no NaN or trailing commas");
   }

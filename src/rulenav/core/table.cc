@@ -4,6 +4,7 @@
 #include <format>
 #include <numeric>
 #include <optional>
+#include <ranges>
 
 #include "rulenav/core/text.h"
 
@@ -53,13 +54,22 @@ std::optional<std::vector<std::size_t>> positions_in_header(const Cells& cells,
   return positions;
 }
 
+/// A title may hold a number or two, but not among a cell for every column.
+bool is_title(const Cells& cells, char separator, const TableLayout& layout) {
+  const auto data_cells = std::ranges::count_if(cells, layout.is_data);
+  const bool tabular = separator != ' ' && cells.size() >= layout.columns.size();
+  return tabular ? data_cells == 0 : 2 * data_cells < std::ssize(cells);
+}
+
+std::string column_list(const TableLayout& layout) {
+  return joined(layout.columns | std::views::transform([](const auto& names) { return names[0]; }));
+}
+
 [[noreturn]] void fail_columns(const Source& source, std::string_view line,
                                const TableLayout& layout) {
-  std::vector<std::string_view> names;
-  names.reserve(layout.columns.size());
-  for (const ColumnNames& column : layout.columns) names.push_back(column.front());
-  source.fail(std::format("expected the columns {}, but found {}", joined(names), excerpt(line)),
-              "Mend the row; if the file was cut short, copy it again");
+  source.fail(
+      std::format("expected the columns {}, but found {}", column_list(layout), excerpt(line)),
+      "Mend the row; if the file was cut short, copy it again");
 }
 
 }  // namespace
@@ -93,13 +103,11 @@ std::size_t for_each_row(const TextFile& file, const TableLayout& layout,
     if (rows == 0) {
       const auto header = positions_in_header(cells, layout);
       if (header) positions = *header;
-      const bool complete = cells.size() > std::ranges::max(positions);
-      // A title may hold a number or two, but not beside a cell for every column.
-      const auto data_cells =
-          static_cast<std::size_t>(std::ranges::count_if(cells, layout.is_data));
-      const bool title = data_cells == 0 || (separator == ' ' && 2 * data_cells < cells.size()) ||
-                         (!complete && 2 * data_cells < cells.size());
-      if (header || title) {
+      if (header || is_title(cells, separator, layout)) {
+        if (!header && separator != ' ' && cells.size() >= positions.size()) {
+          warn(std::format("{}:{}: {} is taken for a header, and the columns for {}.", source.file,
+                           source.line, excerpt(line), column_list(layout)));
+        }
         width = std::max(positions.size() + 1, cells.size());
         if (++rows_above > kMaxRowsAboveData) fail_columns(source, line, layout);
         continue;

@@ -1,5 +1,6 @@
 #include "rulenav/eval/score.h"
 
+#include <algorithm>
 #include <format>
 
 #include "rulenav/core/hash.h"
@@ -28,7 +29,7 @@ std::string fingerprint_of(std::span<const Recording> recordings, const Graph& g
   for (const Recording& recording : recordings) {
     text += path_json(recording.path, graph).dump();
     for (const Action action : recording.actions) text += name_of(action);
-    if (recording.start_heading) text += std::format("{}", recording.start_heading->degrees());
+    text += Json(recording.start_heading.transform(&Heading::degrees)).dump();
   }
   return rulenav::fingerprint_of({text});
 }
@@ -60,6 +61,12 @@ Summary score_runs(const Benchmark& benchmark, const TextFile& runs, const Score
   if (episodes.size() < benchmark.episodes.size()) {
     warn(std::format("{} has runs for {} of the {} episodes. The means are over those.", runs.name,
                      episodes.size(), benchmark.episodes.size()));
+  }
+
+  const auto has_actions = [](const Recording& each) { return !each.actions.empty(); };
+  if (options.dialect_is_assumed && std::ranges::any_of(recordings, has_actions)) {
+    warn(std::format("The actions are taken to be in the {} dialect. If not, give --dialect.",
+                     name_of(options.walk.dialect)));
   }
 
   const Rules rules = benchmark.rules(options.level);

@@ -13,6 +13,7 @@ namespace rulenav {
 struct ScoreOptions {
   int level = 0;
   WalkOptions walk;
+  bool dialect_is_assumed = false;  ///< Warns if that matters.
   /// For runs that give actions and no start heading.
   StartHeading start_heading = StartHeading::kNearest;
   std::uint64_t seed = 0;
