@@ -1,0 +1,30 @@
+"""What an earlier release stored must open, whole, in this one."""
+
+import json
+
+import pytest
+from support import ROOT, read_json, read_lines, rulenav
+
+
+@pytest.fixture(params=sorted((ROOT / "tests/stored").iterdir()), ids=lambda path: path.name)
+def stored(request):
+    return request.param
+
+
+def test_a_benchmark_opens(stored):
+    levels = json.loads(rulenav("audit", stored / "bench", "--json").stdout)["levels"]
+    for level, before in zip(levels, read_json(stored / "audit.json")["levels"], strict=True):
+        assert {key: level[key] for key in before} == before
+
+
+def test_a_run_scores_the_same_and_is_reported(stored, tmp_path):
+    runs = stored / "run/episodes.jsonl"
+    rulenav("score", "--bench", stored / "bench", "--level", 4, "--runs", runs, "--out", tmp_path)
+    before = read_json(stored / "run/summary.json")["metrics"]
+    metrics = read_json(tmp_path / "summary.json")["metrics"]
+    assert {key: metrics[key] for key in before} == pytest.approx(before)
+
+    rulenav("report", stored / "run", "--out", tmp_path / "report.html")
+    reasons = [each["reason"] for line in read_lines(runs) for each in line["interventions"]]
+    assert reasons
+    assert (tmp_path / "report.html").read_text().count('"reason":') == len(reasons)
