@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import platform
 import subprocess
@@ -135,7 +136,8 @@ def summary(bench: Path, *options: str | int | float) -> Any:
 
 
 def percent(result: Any, metric: str = "legal_tc") -> str:
-    return f"{100 * result['metrics'][metric]:.1f}"
+    """Halves round up, as they do in the report."""
+    return f"{math.floor(1000 * result['metrics'][metric] + 0.5) / 10:.1f}"
 
 
 def levels(bench: Path, name: str) -> None:
