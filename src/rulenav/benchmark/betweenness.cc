@@ -11,11 +11,15 @@
 #include <tbb/parallel_reduce.h>
 #include <algorithm>
 #include <atomic>
+#include <format>
 #include <numeric>
 #include <ranges>
 
+#include "rulenav/benchmark/checkpoint.h"
 #include "rulenav/core/random.h"
+#include "rulenav/core/version.h"
 #include "rulenav/streets/chains.h"
+#include "rulenav/streets/graph_io.h"
 
 namespace rulenav {
 namespace {
@@ -158,37 +162,65 @@ std::vector<Slot> choose_sources(const Chains& chains, const BetweennessOptions&
   return sources;
 }
 
+std::vector<double> added(std::vector<double> a, const std::vector<double>& b) {
+  std::ranges::transform(a, b, a.begin(), std::plus());
+  return a;
+}
+
+/// A deterministic reduction adds in the same order on any number of threads.
+std::vector<double> sum_passes(const Chains& chains, std::span<const Slot> sources,
+                               const std::function<void()>& after_each) {
+  constexpr std::size_t kPassesPerTask = 8;
+  return tbb::parallel_deterministic_reduce(
+      tbb::blocked_range<std::size_t>(0, sources.size(), kPassesPerTask),
+      std::vector<double>(chains.size()),
+      [&](const tbb::blocked_range<std::size_t>& range, std::vector<double> sums) {
+        Accumulator accumulator(chains, sums);
+        for (const Slot source : sources.subspan(range.begin(), range.size())) {
+          accumulator.add_pass(source);
+          after_each();
+        }
+        return sums;
+      },
+      added);
+}
+
+fs::path checkpoint_file(const Graph& graph, const BetweennessOptions& options) {
+  if (options.checkpoints.empty()) return {};
+  return options.checkpoints / std::format("betweenness-{}-{}-{}-{}.json", program_version(),
+                                           fingerprint_of(graph), options.samples, options.seed);
+}
+
 }  // namespace
 
 std::vector<double> betweenness(const Graph& graph, const BetweennessOptions& options,
                                 const Progress& progress) {
-  constexpr std::size_t kPassesPerTask = 32;
+  constexpr std::size_t kPassesPerRound = 256;
+  constexpr std::size_t kAboutAMinute = 2'000'000'000;
   std::vector<double> result(graph.node_count());
   if (graph.node_count() < 3) return result;
   const Chains chains(graph);
   const std::vector<Slot> sources = choose_sources(chains, options);
-  constexpr std::size_t kAboutAMinute = 2'000'000'000;
   if (options.samples == 0 && sources.size() * chains.size() > kAboutAMinute) {
     warn("Exact betweenness takes minutes on a graph this large. --samples 1000 estimates it.");
   }
 
-  // A deterministic reduction adds in the same order on any number of threads.
-  std::atomic<std::size_t> done = 0;
-  const std::vector<double> through = tbb::parallel_deterministic_reduce(
-      tbb::blocked_range<std::size_t>(0, sources.size(), kPassesPerTask), result,
-      [&](const tbb::blocked_range<std::size_t>& range, std::vector<double> sums) {
-        Accumulator accumulator(chains, sums);
-        for (std::size_t i = range.begin(); i != range.end(); ++i) {
-          accumulator.add_pass(sources[i]);
-          if (progress) progress(++done, sources.size());
-        }
-        return sums;
-      },
-      [](std::vector<double> a, const std::vector<double>& b) {
-        std::ranges::transform(a, b, a.begin(), std::plus());
-        return a;
-      });
+  Checkpoint checkpoint(checkpoint_file(graph, options), options.checkpoint_interval);
+  PartialSum sum = checkpoint.load(chains.size());
+  std::atomic<std::size_t> done = sum.passes;
+  const auto count_pass = [&] {
+    if (progress) progress(++done, sources.size());
+  };
+  while (sum.passes < sources.size()) {
+    const std::size_t round = std::min(kPassesPerRound, sources.size() - sum.passes);
+    sum.values = added(
+        sum_passes(chains, std::span(sources).subspan(sum.passes, round), count_pass), sum.values);
+    sum.passes += round;
+    checkpoint.save_if_due(sum);
+  }
+  checkpoint.discard();
 
+  const std::vector<double>& through = sum.values;
   const auto nodes = static_cast<double>(graph.node_count());
   const double sampled =
       static_cast<double>(sources.size()) / static_cast<double>(chains.anchor_count());

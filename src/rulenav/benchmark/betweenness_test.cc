@@ -1,6 +1,7 @@
 #include "rulenav/benchmark/betweenness.h"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "rulenav/streets/chains.h"
@@ -48,6 +49,20 @@ TEST_CASE("betweenness on contracted chains is exact") {
   CAPTURE(seed);
   const Graph graph = random_graph(seed);
   CHECK(total_difference(betweenness(graph), plain_betweenness(graph)) < 1e-10);
+}
+
+TEST_CASE("betweenness that is cut off resumes to the same bits") {
+  const TempFolder folder;
+  const Graph town = generate_town({17, 1});
+  const BetweennessOptions options{.checkpoints = folder.path(), .checkpoint_interval = {}};
+  CHECK_THROWS(betweenness(town, options, [](std::size_t done, std::size_t total) {
+    if (done == total) throw std::runtime_error("cut off");
+  }));
+  std::atomic<int> passes = 0;
+  CHECK(betweenness(town, options, [&](std::size_t, std::size_t) { ++passes; }) ==
+        betweenness(town));
+  CHECK(passes < 100);
+  CHECK(fs::is_empty(folder.path()));
 }
 
 TEST_CASE("sampled betweenness is near the exact one") {
