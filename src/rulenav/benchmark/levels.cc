@@ -29,6 +29,15 @@ class Calibration {
     }
   }
 
+  /// Takes further nodes, up to `count` in all, that bring no new route.
+  void pad_from(std::span<const NodeId> pool, std::size_t count) {
+    const std::set taken(nodes_.begin(), nodes_.end());
+    for (const NodeId node : pool) {
+      if (nodes_.size() < count && !taken.contains(node) && new_routes(node).empty())
+        nodes_.push_back(node);
+    }
+  }
+
  private:
   std::set<std::size_t> new_routes(NodeId node) const {
     std::set<std::size_t> routes;
@@ -46,8 +55,9 @@ class Calibration {
 };
 
 /// First blocks routes until `illegal` of them are, then fills the quota of restrictions with any
-/// that fit, and gives the other nodes harmless signs.
-void place_signs(SignPlacer& placer, std::vector<NodeId> nodes, double illegal, Random& random) {
+/// that fit, and gives the other nodes harmless signs. Returns how many restrict.
+std::size_t place_signs(SignPlacer& placer, std::vector<NodeId> nodes, double illegal,
+                        Random& random) {
   using enum SignPlacer::Kind;
   const auto quota =
       static_cast<std::size_t>(std::lround(kRestrictingSigns * static_cast<double>(nodes.size())));
@@ -63,8 +73,64 @@ void place_signs(SignPlacer& placer, std::vector<NodeId> nodes, double illegal, 
     return below_quota() && static_cast<double>(placer.illegal_routes()) < illegal;
   });
   place_while(kRestricts, below_quota);
+  const std::size_t restricting = placer.postings().size();
   place_while(kHarmless, [] { return true; });
+  return restricting;
 }
+
+/// Draws one level at a time.
+struct LevelDrawer {
+  const Graph& graph;
+  std::span<const Episode> episodes;
+  const Catalogue& catalogue;
+  Traveller traveller;
+  Passages passages = passages_of(graph, episodes);
+
+  struct Draw {
+    std::vector<Posting> postings;
+    double miss = 0;  ///< How far its shares lie outside their targets.
+  };
+
+  Draw draw(std::size_t level, std::vector<NodeId> pool, bool padded, Random& random) const {
+    const auto routes = static_cast<double>(episodes.size());
+    random.shuffle(pool);
+    Calibration calibration(passages, episodes.size(), kRoutesMeetingSign[level]);
+    calibration.draw_from(pool);
+    // Fives divide into 60% and 40%, and more signs can block more routes.
+    if (padded)
+      calibration.pad_from(pool, 5 * (calibration.nodes().size() / 5 + 1 + random.below(3)));
+
+    const double illegal =
+        kIllegalRoutesAtTop * kRoutesMeetingSign[level] / kRoutesMeetingSign.back() * routes;
+    SignPlacer placer(graph, episodes, passages, catalogue, traveller);
+    const auto restricting =
+        static_cast<double>(place_signs(placer, calibration.nodes(), illegal, random));
+
+    const auto beyond_tolerance = [](double gap) {
+      return std::max(0.0, std::abs(gap) - kShareTolerance);
+    };
+    const auto signs = static_cast<double>(std::max(1UZ, placer.postings().size()));
+    // The share of routes that meet a sign defines a level, so it outweighs the others.
+    double miss = 10 * beyond_tolerance(calibration.shortfall() / routes) +
+                  beyond_tolerance(restricting / signs - kRestrictingSigns);
+    if (level + 1 == kLevels)
+      miss += std::max(0.0, illegal - static_cast<double>(placer.illegal_routes())) / routes;
+    return {placer.postings(), miss};
+  }
+
+  /// One draw does on a city. A small graph has few ways to hit the shares, and affords many draws.
+  std::vector<Posting> best_draw(std::size_t level, const std::vector<NodeId>& pool,
+                                 Random& random) const {
+    constexpr std::size_t kWorkAllowed = 20'000;
+    const std::size_t draws = std::min(200UZ, kWorkAllowed / (1 + pool.size() + episodes.size()));
+    Draw best = draw(level, pool, false, random);
+    for (std::size_t i = 1; i < draws && best.miss > 0; ++i) {
+      Draw another = draw(level, pool, i % 2 == 1, random);
+      if (another.miss < best.miss) best = std::move(another);
+    }
+    return best.postings;
+  }
+};
 
 }  // namespace
 
@@ -73,7 +139,7 @@ std::array<std::vector<Posting>, kLevels> build_levels(const Graph& graph,
                                                        std::span<const Criticality> ranking,
                                                        const Catalogue& catalogue,
                                                        const LevelOptions& options) {
-  const Passages passages = passages_of(graph, episodes);
+  const LevelDrawer drawer{graph, episodes, catalogue, options.traveller};
   std::array<std::vector<Posting>, kLevels> levels;
   parallel_for(kLevels, [&](std::size_t level) {
     Random random(options.seed, std::format("level {}", level + 1));
@@ -82,15 +148,7 @@ std::array<std::vector<Posting>, kLevels> build_levels(const Graph& graph,
          i < (level + 1) * ranking.size() / kLevels; ++i) {
       quartile.push_back(ranking[ranking.size() - 1 - i].node);
     }
-    random.shuffle(quartile);
-    Calibration calibration(passages, episodes.size(), kRoutesMeetingSign[level]);
-    calibration.draw_from(quartile);
-
-    const double illegal = kIllegalRoutesAtTop * kRoutesMeetingSign[level] /
-                           kRoutesMeetingSign.back() * static_cast<double>(episodes.size());
-    SignPlacer placer(graph, episodes, passages, catalogue, options.traveller);
-    place_signs(placer, calibration.nodes(), illegal, random);
-    levels[level] = placer.postings();
+    levels[level] = drawer.best_draw(level, quartile, random);
   });
   return levels;
 }

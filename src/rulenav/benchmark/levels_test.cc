@@ -26,6 +26,12 @@ TEST_CASE("a built level is always solvable, and its signs fit") {
   CHECK(levels.back().illegal_routes > 0);
 }
 
+TEST_CASE("a small town comes near its targets by drawing again") {
+  const Benchmark benchmark = town_benchmark(GENERATE(1, 2, 3));
+  for (const LevelAudit& level : audit(benchmark))
+    CHECK(shortcomings(level) == std::vector<std::string>());
+}
+
 TEST_CASE("each level draws on its own quartile") {
   const Benchmark benchmark = town_benchmark(3);
   const auto ranking = criticality(benchmark.graph, benchmark.episodes);
