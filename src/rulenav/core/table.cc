@@ -41,15 +41,21 @@ char separator_of(std::string_view line) {
   return ' ';
 }
 
+std::optional<std::size_t> position_of(const ColumnNames& names, const Cells& header) {
+  const auto cell = std::ranges::find_if(
+      header, [&](const std::string& text) { return std::ranges::contains(names, folded(text)); });
+  if (cell == header.end()) return std::nullopt;
+  return cell - header.begin();
+}
+
 /// Where each column is, if these cells are a header that names them all.
 std::optional<std::vector<std::size_t>> positions_in_header(const Cells& cells,
                                                             const TableLayout& layout) {
   std::vector<std::size_t> positions;
   for (const ColumnNames& names : layout.columns) {
-    const auto cell = std::ranges::find_if(
-        cells, [&](const std::string& text) { return std::ranges::contains(names, folded(text)); });
-    if (cell == cells.end()) return std::nullopt;
-    positions.push_back(cell - cells.begin());
+    const auto position = position_of(names, cells);
+    if (!position) return std::nullopt;
+    positions.push_back(*position);
   }
   return positions;
 }
@@ -63,6 +69,20 @@ bool is_title(const Cells& cells, char separator, const TableLayout& layout) {
 
 std::string column_list(const TableLayout& layout) {
   return joined(layout.columns | std::views::transform([](const auto& names) { return names[0]; }));
+}
+
+/// The columns keep their usual order, so the header must not name one of them elsewhere.
+void pass_unfamiliar_header(const Source& source, const Cells& cells, const TableLayout& layout) {
+  for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+    const auto position = position_of(layout.columns[column], cells);
+
+    if (position && position != column) {
+      source.fail("the header has the columns in another order, and does not name them all",
+                  "Name the columns " + column_list(layout));
+    }
+  }
+  warn(std::format("{}:{}: {} is taken for a header, and the columns for {}.", source.file,
+                   source.line, excerpt(joined(cells)), column_list(layout)));
 }
 
 [[noreturn]] void fail_columns(const Source& source, std::string_view line,
@@ -105,8 +125,7 @@ std::size_t for_each_row(const TextFile& file, const TableLayout& layout,
       if (header) positions = *header;
       if (header || is_title(cells, separator, layout)) {
         if (!header && separator != ' ' && cells.size() >= positions.size()) {
-          warn(std::format("{}:{}: {} is taken for a header, and the columns for {}.", source.file,
-                           source.line, excerpt(line), column_list(layout)));
+          pass_unfamiliar_header(source, cells, layout);
         }
         width = std::max(positions.size() + 1, cells.size());
         if (++rows_above > kMaxRowsAboveData) fail_columns(source, line, layout);

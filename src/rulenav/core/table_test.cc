@@ -35,7 +35,7 @@ TEST_CASE("a bad row is named by file and line") {
 }
 
 TEST_CASE("a bad first row is not taken for a title") {
-  const std::string row = GENERATE("a,1", "a,1,oops", "a,1,5,2,5");
+  const std::string row = GENERATE("a,1", "a,1,oops", "a,1,5,2,5", "id,y,height");
   CAPTURE(row);
   CHECK(error_of([&] { read_cells(row + "\nb,3,4\n"); }).starts_with("t.csv:1: "));
 }
