@@ -83,7 +83,7 @@ struct LevelDrawer {
   const Graph& graph;
   std::span<const Episode> episodes;
   const Catalogue& catalogue;
-  Traveller traveller;
+  LevelOptions options;
   Passages passages = passages_of(graph, episodes);
 
   struct Draw {
@@ -102,7 +102,7 @@ struct LevelDrawer {
 
     const double illegal =
         kIllegalRoutesAtTop * kRoutesMeetingSign[level] / kRoutesMeetingSign.back() * routes;
-    SignPlacer placer(graph, episodes, passages, catalogue, traveller);
+    SignPlacer placer(graph, episodes, passages, catalogue, options.traveller);
     const auto restricting =
         static_cast<double>(place_signs(placer, calibration.nodes(), illegal, random));
 
@@ -122,7 +122,8 @@ struct LevelDrawer {
   std::vector<Posting> best_draw(std::size_t level, const std::vector<NodeId>& pool,
                                  Random& random) const {
     constexpr std::size_t kWorkAllowed = 20'000;
-    const std::size_t draws = std::min(200UZ, kWorkAllowed / (1 + pool.size() + episodes.size()));
+    const std::size_t draws =
+        std::min(options.max_draws, kWorkAllowed / (1 + pool.size() + episodes.size()));
     Draw best = draw(level, pool, false, random);
     for (std::size_t i = 1; i < draws && best.miss > 0; ++i) {
       Draw another = draw(level, pool, i % 2 == 1, random);
@@ -139,7 +140,7 @@ std::array<std::vector<Posting>, kLevels> build_levels(const Graph& graph,
                                                        std::span<const Criticality> ranking,
                                                        const Catalogue& catalogue,
                                                        const LevelOptions& options) {
-  const LevelDrawer drawer{graph, episodes, catalogue, options.traveller};
+  const LevelDrawer drawer{graph, episodes, catalogue, options};
   std::array<std::vector<Posting>, kLevels> levels;
   parallel_for(kLevels, [&](std::size_t level) {
     Random random(options.seed, std::format("level {}", level + 1));

@@ -25,6 +25,7 @@ inline constexpr double kIllegalRoutesAtTop = 0.6;
 struct LevelOptions {
   Traveller traveller = Traveller::kCar;
   std::uint64_t seed = 0;
+  std::size_t max_draws = 200;  ///< Of a level that misses its shares.
 };
 
 /// The signs of Levels 1 to 4, from the quartiles of `ranking`, lowest first. Every episode stays

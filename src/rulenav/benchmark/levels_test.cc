@@ -27,7 +27,7 @@ TEST_CASE("a built level is always solvable, and its signs fit") {
 }
 
 TEST_CASE("a small town comes near its targets by drawing again") {
-  const Benchmark benchmark = town_benchmark(GENERATE(1, 2, 3));
+  const Benchmark benchmark = town_benchmark(GENERATE(1, 2, 3), Traveller::kCar, 200);
   for (const LevelAudit& level : audit(benchmark))
     CHECK(shortcomings(level) == std::vector<std::string>());
 }

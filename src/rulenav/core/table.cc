@@ -75,7 +75,6 @@ std::string column_list(const TableLayout& layout) {
 void pass_unfamiliar_header(const Source& source, const Cells& cells, const TableLayout& layout) {
   for (std::size_t column = 0; column < layout.columns.size(); ++column) {
     const auto position = position_of(layout.columns[column], cells);
-
     if (position && position != column) {
       source.fail("the header has the columns in another order, and does not name them all",
                   "Name the columns " + column_list(layout));

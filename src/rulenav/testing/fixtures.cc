@@ -65,13 +65,16 @@ Graph random_graph(int seed) {
   return std::move(builder).build();
 }
 
-Benchmark town_benchmark(int seed, Traveller traveller) {
+Benchmark town_benchmark(int seed, Traveller traveller, std::size_t max_draws) {
   const auto own_seed = static_cast<std::uint64_t>(seed);
   Benchmark benchmark{generate_town({3 + seed % 4, own_seed})};
   benchmark.episodes = generate_episodes(benchmark.graph, {40, 8, 25, own_seed});
   benchmark.seed = own_seed;
   benchmark.traveller = traveller;
-  add_built_levels(benchmark);
+  const auto levels = build_levels(benchmark.graph, benchmark.episodes,
+                                   criticality(benchmark.graph, benchmark.episodes),
+                                   benchmark.catalogue, {traveller, own_seed, max_draws});
+  for (int level = 1; level <= kLevels; ++level) benchmark.levels[level] = levels[level - 1];
   return benchmark;
 }
 

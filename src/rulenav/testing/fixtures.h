@@ -18,8 +18,9 @@ Graph sketch(std::string_view drawing);
 /// Small and awkward: long and parallel chains, rings, leaves, one-way links, several parts.
 Graph random_graph(int seed);
 
-/// A small generated town with its four levels.
-Benchmark town_benchmark(int seed, Traveller traveller = Traveller::kCar);
+/// A small generated town with its four levels. Few draws keep it quick.
+Benchmark town_benchmark(int seed, Traveller traveller = Traveller::kCar,
+                         std::size_t max_draws = 2);
 
 /// The nodes of a sketch, one a letter.
 std::vector<NodeId> nodes(const Graph& graph, std::string_view letters);
