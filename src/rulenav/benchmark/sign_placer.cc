@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rulenav/sim/dialect.h"
+
 namespace rulenav {
 
 Passages passages_of(const Graph& graph, std::span<const Episode> episodes) {
@@ -55,10 +57,11 @@ std::vector<Rule> SignPlacer::candidates(NodeId node, const Passage& passage, Ki
   const std::vector<LinkId> ways_in = graph_->links_into(node);
   if (ways_in.empty()) return {};
   // At a route's start the sign faces whoever would come from behind.
-  const LinkId approach = passage.in ? passage.in : std::ranges::min(ways_in, {}, [&](LinkId in) {
-    return passage.out ? angle_between(graph_->link(in).heading, graph_->link(passage.out).heading)
-                       : 0;
-  });
+  LinkId approach = passage.in;
+  if (!approach) {
+    approach = passage.out ? nearest_way_in(*graph_, node, graph_->link(passage.out).heading)
+                           : ways_in.front();
+  }
   const std::vector<Manoeuvre> exits = manoeuvres_after(*graph_, approach);
 
   std::vector<Rule> rules;

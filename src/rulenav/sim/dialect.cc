@@ -114,6 +114,13 @@ const Link& nearest_link(std::span<const Link> links, Heading heading) {
       links, {}, [&](const Link& link) { return angle_between(heading, link.heading); });
 }
 
+LinkId nearest_way_in(const Graph& graph, NodeId node, Heading heading) {
+  const std::vector<LinkId> ways_in = graph.links_into(node);
+  if (ways_in.empty()) return {};
+  return std::ranges::min(
+      ways_in, {}, [&](LinkId link) { return angle_between(heading, graph.link(link).heading); });
+}
+
 State arrive(const Graph& graph, Dialect dialect, LinkId link) {
   const auto& [from, to, heading] = graph.link(link);
   const bool snaps = dialect == Dialect::kTouchdown && !graph.exits(to).empty();

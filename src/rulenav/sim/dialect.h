@@ -47,4 +47,7 @@ ExitIndex exit_of_action_code(const Graph& graph, NodeId node, int code);
 /// Of links that are equally near, the first. `links` is not empty.
 const Link& nearest_link(std::span<const Link> links, Heading heading);
 
+/// The link into `node` whose heading is nearest to `heading`; none if no link leads there.
+LinkId nearest_way_in(const Graph& graph, NodeId node, Heading heading);
+
 }  // namespace rulenav

@@ -1,7 +1,5 @@
 #include "rulenav/sim/walk.h"
 
-#include <algorithm>
-
 namespace rulenav {
 
 int WalkOptions::action_limit() const {
@@ -49,10 +47,8 @@ void Walk::enter(const State& next) {
 }
 
 void Walk::resume_as_if_heading(Heading heading) {
-  const std::vector<LinkId> ways_in = graph_->links_into(state_.node);
-  if (ways_in.empty()) return;
-  const LinkId way_in = std::ranges::min(
-      ways_in, {}, [&](LinkId link) { return angle_between(heading, graph_->link(link).heading); });
+  const LinkId way_in = nearest_way_in(*graph_, state_.node, heading);
+  if (!way_in) return;
   state_ = arrive(*graph_, options_.dialect, way_in);
   trace_.heading = state_.heading;
 }
