@@ -47,6 +47,10 @@ Recording read_recording(const JsonValue& record, const Graph& graph, const Epis
   Recording recording;
   if (const auto heading = record.find("start_heading"))
     recording.start_heading = Heading(heading->number());
+  const auto labels = record.find("labels");
+  if (labels && labels->raw().is_array() && record.find("interventions")) {
+    for (const JsonValue& label : labels->items()) recording.labels.push_back(label.text());
+  }
   if (path && options.protocol == Protocol::kStrict) {
     recording.path = read_path(*path, graph, kMaxPathNodes);
     if (recording.path.front() != episode.start()) {

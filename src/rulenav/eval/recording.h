@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "rulenav/eval/outcome.h"
@@ -14,6 +15,7 @@ struct Recording {
   std::vector<NodeId> path;
   std::vector<Action> actions;
   std::optional<Heading> start_heading;
+  std::vector<std::string> labels;  ///< If it is a run of our own.
 };
 
 /// Reads lines with `id` and either `path` or `actions`, or one of VELMA's result files. Of a run

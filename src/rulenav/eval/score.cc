@@ -35,15 +35,13 @@ std::string fingerprint_of(std::span<const Recording> recordings, const Graph& g
 }
 
 /// Scoring a run of our own again must not shed its labels.
-std::vector<std::string> labels_in(const TextFile& runs) {
+std::vector<std::string> labels_in(std::span<const Recording> recordings) {
   std::vector<std::string> labels;
-  for_each_record(runs, [&](const JsonValue& record) {
-    const auto list = record.find("labels");
-    if (!list || !list->raw().is_array() || !record.find("interventions")) return;
-    for (const JsonValue& label : list->items()) {
-      if (!std::ranges::contains(labels, label.text())) labels.push_back(label.text());
+  for (const Recording& recording : recordings) {
+    for (const std::string& label : recording.labels) {
+      if (!std::ranges::contains(labels, label)) labels.push_back(label);
     }
-  });
+  }
   return labels;
 }
 
@@ -73,7 +71,7 @@ Summary score_runs(const Benchmark& benchmark, const TextFile& runs, const Score
   const Setting setting{graph, episodes, rules, benchmark.catalogue};
   Json inputs = inputs_of(setting);
   inputs["runs"] = fingerprint_of(recordings, graph);
-  const std::vector<std::string> labels = labels_in(runs);
+  const std::vector<std::string> labels = labels_in(recordings);
   RunFolder folder(out,
                    {"score", to_json(options, benchmark.traveller), inputs, labels, options.seed},
                    overwrite);
