@@ -11,6 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
 
 option(RULENAV_TESTS "Build the tests and the speed benchmark" ON)
+option(RULENAV_PICTURES "Build the program, and the libraries that need OpenCV or ONNX Runtime" ON)
 
 find_package(CLI11 REQUIRED)
 find_package(cpr REQUIRED)
@@ -37,9 +38,20 @@ rulenav_library(eval USES rulenav::agents rulenav::benchmark rulenav::metrics ru
                           rulenav::sight)
 rulenav_library(report USES rulenav::eval EMBEDS page.html page.css results.js map.js)
 
+if(NOT RULENAV_PICTURES)
+  return()
+endif()
+
+include(cmake/pictures.cmake)
+rulenav_library(imaging USES rulenav::rules opencv_core opencv_imgproc
+                PRIVATE JPEG::JPEG PNG::PNG PkgConfig::rsvg leveldb::leveldb protobuf::libprotobuf-lite
+                EMBEDS sign_parts.svg sign_designs.json mapillary_classes.json)
+
+rulenav_library(render USES rulenav::imaging)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(rulenav ${cli_sources})
-target_link_libraries(rulenav PRIVATE rulenav::report CLI11::CLI11 indicators::indicators)
+target_link_libraries(rulenav PRIVATE rulenav::imaging rulenav::report CLI11::CLI11 indicators::indicators)
 
 if(RULENAV_TESTS)
   find_package(Catch2 3 REQUIRED)
@@ -48,7 +60,7 @@ if(RULENAV_TESTS)
 
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS src/*_test.cc src/rulenav/testing/*.cc)
   add_executable(rulenav_tests ${test_sources})
-  target_link_libraries(rulenav_tests PRIVATE rulenav::report Catch2::Catch2WithMain)
+  target_link_libraries(rulenav_tests PRIVATE rulenav::imaging rulenav::report Catch2::Catch2WithMain)
   # Tests are cheap to run and slow to optimise.
   target_compile_options(rulenav_tests PRIVATE -O0)
   catch_discover_tests(rulenav_tests DISCOVERY_MODE PRE_TEST)

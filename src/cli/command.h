@@ -108,6 +108,7 @@ class Command {
 };
 
 /// The program's commands, each in the file of its name.
+void add_artwork(CLI::App& program);
 void add_audit(CLI::App& program);
 void add_build(CLI::App& program);
 void add_criticality(CLI::App& program);

@@ -8,8 +8,7 @@ namespace {
 
 struct Arguments {
   Inputs inputs;
-  std::vector<std::string> words;
-  std::optional<Traveller> restricting;
+  CategorySearch search;
   bool json = false;
 };
 
@@ -23,13 +22,7 @@ void print_category(const Category& category) {
 
 void run(const Arguments& arguments) {
   const Catalogue catalogue = arguments.inputs.read_catalogue();
-  const std::string query = joined(arguments.words, " ");
-  std::vector<const Category*> found = catalogue.search(query);
-  std::erase_if(found, [&](const Category* category) {
-    return arguments.restricting && !category->restricts(*arguments.restricting);
-  });
-  if (found.empty()) throw Error("no category matches " + excerpt(query), "Try fewer words");
-  for (const Category* category : found) {
+  for (const Category* category : arguments.search.find(catalogue)) {
     if (arguments.json) {
       std::println("{}", to_json(*category).dump());
     } else {
@@ -43,8 +36,7 @@ void run(const Arguments& arguments) {
 void add_rules(CLI::App& program) {
   Command command(program, "rules", "List or search the sign catalogue");
   auto& arguments = command.arguments<Arguments>();
-  command.texts("WORD", arguments.words, "Words of a name, meaning or look, or a CityNav id");
-  command.choice("--restricting", arguments.restricting, "Only signs that restrict this traveller");
+  arguments.search.bind(command);
   command.flag("--json", arguments.json, "Print one JSON line a category");
   arguments.inputs.bind_catalogues(command);
   command.action([&] { run(arguments); });

@@ -90,6 +90,21 @@ RunOptions RunArguments::options() const {
   return options;
 }
 
+void CategorySearch::bind(Command& command) {
+  command.texts("WORD", words, "Words of a name, meaning or look, or a CityNav id");
+  command.choice("--restricting", restricting, "Only signs that restrict this traveller");
+}
+
+std::vector<const Category*> CategorySearch::find(const Catalogue& catalogue) const {
+  const std::string query = joined(words, " ");
+  std::vector<const Category*> found = catalogue.search(query);
+  std::erase_if(found, [&](const Category* category) {
+    return restricting && !category->restricts(*restricting);
+  });
+  if (found.empty()) throw Error("no category matches " + excerpt(query), "Try fewer words");
+  return found;
+}
+
 Option bind_samples(Command& command, std::size_t& samples) {
   return command.number("--samples", samples, 0, kHuge,
                         "Estimate betweenness from N junctions, for large graphs; 0 is exact");

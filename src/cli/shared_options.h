@@ -43,6 +43,15 @@ struct RunArguments {
   RunOptions options() const;
 };
 
+/// The categories that some words describe. Refuses words that find none.
+struct CategorySearch {
+  std::vector<std::string> words;
+  std::optional<Traveller> restricting;
+
+  void bind(Command& command);
+  std::vector<const Category*> find(const Catalogue& catalogue) const;
+};
+
 Option bind_samples(Command& command, std::size_t& samples);
 
 }  // namespace rulenav::cli

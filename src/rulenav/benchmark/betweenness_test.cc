@@ -52,7 +52,7 @@ TEST_CASE("betweenness on contracted chains is exact") {
 }
 
 TEST_CASE("betweenness that is cut off resumes to the same bits") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   const Graph town = generate_town({17, 1});
   const BetweennessOptions options{.checkpoints = folder.path(), .checkpoint_interval = {}};
   CHECK_THROWS(betweenness(town, options, [](std::size_t done, std::size_t total) {

@@ -76,7 +76,7 @@ TEST_CASE("a way back may take 70 moves and no more") {
 }
 
 TEST_CASE("a written benchmark reads back the same") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   const Benchmark built = town_benchmark(1, Traveller::kLorry);
   write_benchmark(built, folder.path());
   const Benchmark read = read_benchmark(folder.path());

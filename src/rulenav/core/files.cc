@@ -13,6 +13,7 @@
 #include <nlohmann/json.hpp>
 
 #include "rulenav/core/error.h"
+#include "rulenav/core/hash.h"
 #include "rulenav/core/text.h"
 
 namespace rulenav {
@@ -40,14 +41,17 @@ void make_folder(const fs::path& folder) {
 
 }  // namespace
 
-TextFile read_text(const fs::path& path) {
+std::string read_bytes(const fs::path& path, std::uintmax_t limit) {
   const Source source{path};
   if (fs::is_directory(path)) source.fail("this is a folder", "Name a file");
   std::ifstream stream(path, std::ios::binary);
   if (!stream) source.fail("cannot open it: " + last_system_error(), "Check the path");
 
   const auto check_size = [&](std::uintmax_t size) {
-    if (size > kMaxTextBytes) source.fail("it is over the limit of 1 GiB", "Split the file");
+    if (size <= limit) return;
+    source.fail(limit >> 30U == 0 ? std::format("it is over the limit of {} MiB", limit >> 20U)
+                                  : std::format("it is over the limit of {} GiB", limit >> 30U),
+                "Split the file, or make it smaller");
   };
   std::string text;
   if (fs::is_regular_file(path)) {
@@ -61,6 +65,11 @@ TextFile read_text(const fs::path& path) {
   }
   if (stream.bad()) source.fail("cannot read it: " + last_system_error(), "Check the disk");
 
+  return text;
+}
+
+TextFile read_text(const fs::path& path) {
+  std::string text = read_bytes(path, kMaxTextBytes);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   for (std::size_t number = 1; const std::string_view line : lines_of(text)) {
     if (!is_utf8_text(line)) {
@@ -69,6 +78,22 @@ TextFile read_text(const fs::path& path) {
     ++number;
   }
   return {path, std::move(text)};
+}
+
+std::string file_name_of(std::string_view id) {
+  std::string name;
+  for (const unsigned char c : id) {
+    const bool unsafe = c < ' ' || c == '/' || c == '\\' || c == '%' || (c == '.' && name.empty());
+    name += unsafe ? std::format("%{:02X}", c) : std::string(1, static_cast<char>(c));
+  }
+  // File systems allow 255 bytes, and callers add to the name.
+  constexpr std::size_t kLongest = 200;
+  return name.size() <= kLongest ? name : "%" + fingerprint_of({id});
+}
+
+bool same_place(const fs::path& a, const fs::path& b) {
+  std::error_code absent;
+  return fs::equivalent(a, b, absent);
 }
 
 void write_atomically(const fs::path& path, std::string_view contents) {
@@ -92,7 +117,7 @@ void write_atomically(const fs::path& path, std::string_view contents) {
 }
 
 void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
-  if (std::error_code absent; fs::equivalent(input, output, absent)) {
+  if (same_place(input, output)) {
     Source{output}.fail("this is an input, and would be overwritten", "Choose another --out");
   }
 }
@@ -118,5 +143,18 @@ FolderLock::FolderLock(const fs::path& folder) {
 }
 
 FolderLock::~FolderLock() { close(descriptor_); }
+
+ScratchFolder::ScratchFolder() {
+  std::string pattern = fs::temp_directory_path() / "rulenav-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    Source{pattern}.fail("cannot make this folder: " + last_system_error(), "Set TMPDIR");
+  }
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
 
 }  // namespace rulenav

@@ -20,6 +20,16 @@ struct TextFile {
 /// Reads a UTF-8 file of at most kMaxTextBytes, less its byte-order mark.
 TextFile read_text(const fs::path& path);
 
+/// Reads a file of at most `limit` bytes, a whole number of MiB.
+std::string read_bytes(const fs::path& path, std::uintmax_t limit);
+
+/// A name for the file of an id, which stays within its folder whatever the id holds. Slashes,
+/// control characters, % and a leading dot become %XX; other ids are left as they are.
+std::string file_name_of(std::string_view id);
+
+/// Whether both paths exist, and are one file or folder.
+bool same_place(const fs::path& a, const fs::path& b);
+
 /// Replaces a file whole or not at all, making its folder if need be.
 void write_atomically(const fs::path& path, std::string_view contents);
 
@@ -39,6 +49,20 @@ class FolderLock {
 
  private:
   int descriptor_ = -1;
+};
+
+/// A new, private folder among the system's temporary files, removed with its contents.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
 };
 
 }  // namespace rulenav

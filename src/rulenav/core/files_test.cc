@@ -6,7 +6,7 @@ namespace rulenav::testing {
 namespace {
 
 TEST_CASE("text loses its byte-order mark, and other encodings are refused") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   const fs::path file = folder.path() / "new/text";
   write_atomically(file,
                    "\xEF\xBB\xBF"
@@ -18,14 +18,14 @@ TEST_CASE("text loses its byte-order mark, and other encodings are refused") {
 }
 
 TEST_CASE("a file over the limit is refused unread") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   write_atomically(folder.path() / "huge", "");
   fs::resize_file(folder.path() / "huge", kMaxTextBytes + 1);
   CHECK(error_of([&] { read_text(folder.path() / "huge"); }).contains("over the limit"));
 }
 
 TEST_CASE("a folder has one writer at a time") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   const auto lock_again = [&] { const FolderLock second(folder.path()); };
   {
     const FolderLock first(folder.path());

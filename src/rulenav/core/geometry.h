@@ -48,6 +48,12 @@ struct Vec2 {
   double length() const { return std::sqrt(x * x + y * y); }
 };
 
+inline double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+/// Positive if `b` lies anticlockwise of `a`.
+inline double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+/// `v` turned a quarter clockwise.
+inline Vec2 right_of(Vec2 v) { return {v.y, -v.x}; }
+
 inline Vec2 unit_vector(Heading heading) {
   const double radians = heading.degrees() * kRadiansPerDegree;
   return {std::sin(radians), std::cos(radians)};

@@ -19,7 +19,7 @@ constexpr RunOptions kNoisy{.level = 4,
 
 TEST_CASE("results are the same at any thread count") {
   const int seed = GENERATE(range(0, 3));
-  const TempFolder folder;
+  const ScratchFolder folder;
   const auto results = [&](int threads) {
     std::string text;
     with_threads(threads, [&] {
@@ -37,7 +37,7 @@ TEST_CASE("results are the same at any thread count") {
 TEST_CASE("a run that is cut off anywhere resumes to the same bytes") {
   const std::size_t finished = GENERATE(1, 17, 40);
   const std::size_t torn_bytes = GENERATE(0, 1, 50);
-  const TempFolder folder;
+  const ScratchFolder folder;
   const Benchmark benchmark = town_benchmark(2);
   run_level(benchmark, kNoisy, folder.path() / "whole");
 
@@ -57,7 +57,7 @@ TEST_CASE("a run that is cut off anywhere resumes to the same bytes") {
 }
 
 TEST_CASE("another run is neither mixed in nor replaced unasked") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   const Benchmark benchmark = town_benchmark(2);
   run_level(benchmark, {.level = 3}, folder.path());
   const std::string before = contents(folder.path());

@@ -10,7 +10,7 @@ namespace rulenav::testing {
 namespace {
 
 TEST_CASE("a written graph reads back the same") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   const Graph town = generate_town({3, 1});
   write_graph(town, folder.path());
   const Graph read = read_graph(folder.path());
@@ -19,7 +19,7 @@ TEST_CASE("a written graph reads back the same") {
 }
 
 TEST_CASE("StreetLearn's links take their headings from the coordinates") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   write_atomically(folder.path() / "city_metadata_nodes.tsv",
                    "pano_id\tcoords.lat\tcoords.lng\talt\theading_deg\n"
                    "-a\t40\t-74\t5\t12.5\n_b\t40\t-73.9999\t5\t0\n");
@@ -33,7 +33,7 @@ TEST_CASE("StreetLearn's links take their headings from the coordinates") {
 }
 
 TEST_CASE("oddities of real graphs are no errors") {
-  const TempFolder folder;
+  const ScratchFolder folder;
   write_atomically(folder.path() / "nodes.txt", "a,0,1,1,seen\nb,0,1,1,seen\nc,0,1,1.1,unseen\n");
   write_atomically(folder.path() / "links.txt",
                    "a,360,b\na,360,b\na,0.0,c\na,5,a\nb,77,c\nc,1,b\n");

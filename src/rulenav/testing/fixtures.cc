@@ -133,14 +133,4 @@ std::string error_of(const std::function<void()>& action) {
   return "no error";
 }
 
-TempFolder::TempFolder() {
-  std::string pattern = fs::temp_directory_path() / "rulenav-XXXXXX";
-  path_ = mkdtemp(pattern.data());
-}
-
-TempFolder::~TempFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 }  // namespace rulenav::testing

@@ -1,0 +1,66 @@
+#include "rulenav/imaging/artwork.h"
+
+#include <print>
+#include <set>
+
+#include "cli/picture_options.h"
+#include "cli/shared_options.h"
+#include "rulenav/imaging/contact_sheet.h"
+#include "rulenav/imaging/sign_drawing.h"
+
+namespace rulenav::cli {
+namespace {
+
+struct Arguments {
+  Inputs inputs;
+  CategorySearch search;
+  std::vector<fs::path> packs;
+  fs::path out;
+  fs::path svg;
+  std::size_t variants = 1;
+};
+
+void run(const Arguments& arguments) {
+  if (!is_image_name(arguments.out)) {
+    Source{arguments.out}.fail("this is no name for a picture", "End it in .png or .jpg");
+  }
+  const Catalogue catalogue = arguments.inputs.read_catalogue();
+  const Artwork artwork(catalogue, arguments.packs);
+  std::vector<Exhibit> exhibits;
+  std::set<fs::path> shown;
+  for (const Category* category :
+       arguments.search.find(catalogue)) {
+    for (const Design& design : category->designs) {
+      const std::span<const fs::path> files = artwork.files_for(design.id);
+      if (files.empty()) exhibits.push_back({artwork.face(design.id), category->name, design.id});
+      for (std::size_t i = 0; i < std::min(files.size(), arguments.variants); ++i) {
+        refuse_to_overwrite(files[i], arguments.out);
+        if (!shown.insert(files[i]).second) continue;
+        const std::string name = files[i].filename();
+        exhibits.push_back({artwork.face(design.id, i), category->name,
+                            name.substr(name.size() - std::min(name.size(), 22UZ))});
+      }
+      if (const auto svg = sign_svg(design.id); svg && !arguments.svg.empty()) {
+        write_atomically(arguments.svg / (design.id + ".svg"), *svg);
+      }
+    }
+  }
+  write_image(arguments.out, contact_sheet(exhibits));
+  std::println("Wrote {}, with {} signs", arguments.out.string(), exhibits.size());
+}
+
+}  // namespace
+
+void add_artwork(CLI::App& program) {
+  Command command(program, "artwork", "Draw a contact sheet of the signs");
+  auto& arguments = command.arguments<Arguments>();
+  arguments.search.bind(command);
+  command.path("--out", arguments.out, "The PNG or JPEG to write").required();
+  bind_packs(command, arguments.packs);
+  command.number("--variants", arguments.variants, 1, 12, "Files of a pack to show for a design");
+  command.path("--svg", arguments.svg, "Also write rulenav's own drawings to this folder");
+  arguments.inputs.bind_catalogues(command);
+  command.action([&] { run(arguments); });
+}
+
+}  // namespace rulenav::cli

@@ -1,0 +1,53 @@
+#include "rulenav/core/journal.h"
+
+#include <nlohmann/json.hpp>
+
+#include "rulenav/core/version.h"
+
+namespace rulenav {
+
+Journal::Journal(fs::path file) : file_(std::move(file)) {
+  std::ifstream stored(file_, std::ios::binary);
+  for (std::string line; std::getline(stored, line);) {
+    // A kill can cut the last line anywhere. Whatever cannot be read is done again.
+    const Json entry = Json::parse(line, nullptr, false);
+    if (entry.contains("key") && entry["key"].is_string() && entry.contains("result")) {
+      entries_[entry["key"]] = {line};
+    }
+  }
+  rewrite();
+}
+
+Json Journal::result(const std::string& key, const std::function<Json()>& step,
+                     const std::function<bool(const Json&)>& still_holds) {
+  std::unique_lock lock(mutex_);
+  const auto known = entries_.find(key);
+  const Json stored = known == entries_.end() ? Json() : Json::parse(known->second.line);
+  if (known != entries_.end()) known->second.asked_for = true;
+  lock.unlock();
+  if (!stored.is_null() && (!still_holds || still_holds(stored["result"]))) return stored["result"];
+
+  Json fresh = step();
+  const std::string line = Json{{"format", kFormatVersion}, {"key", key}, {"result", fresh}}.dump();
+  lock.lock();
+  entries_[key] = {line, true};
+  if (!(stream_ << line << '\n' << std::flush)) {
+    Source{file_}.fail("cannot write it", "Free some space, and run this again to resume");
+  }
+  return fresh;
+}
+
+void Journal::tidy() {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(entries_, [](const auto& entry) { return !entry.second.asked_for; });
+  rewrite();
+}
+
+void Journal::rewrite() {
+  std::string text;
+  for (const auto& [key, entry] : entries_) text += entry.line + '\n';
+  write_atomically(file_, text);
+  stream_ = std::ofstream(file_, std::ios::binary | std::ios::app);
+}
+
+}  // namespace rulenav

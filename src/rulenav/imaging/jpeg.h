@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "rulenav/imaging/image.h"
+
+namespace rulenav {
+
+Image decode_jpeg(const EncodedImage& encoded);
+
+std::string encode_jpeg(const Image& image, int quality = 95);
+
+/// `original` with only the blocks that `changed` touches taken from `image`, at the original's own
+/// quality. The other blocks and the metadata are copied, and so lose nothing.
+/// Gives nothing unless `original` is an ordinary colour JPEG of the same size.
+std::optional<std::string> patch_jpeg(const EncodedImage& original, const Image& image,
+                                      const Mask& changed);
+
+}  // namespace rulenav

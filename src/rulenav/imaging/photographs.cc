@@ -1,0 +1,61 @@
+#include "rulenav/imaging/photographs.h"
+
+#include <format>
+
+#include "rulenav/core/hash.h"
+#include "rulenav/imaging/jpeg.h"
+
+namespace rulenav {
+namespace {
+
+constexpr int kNarrowestPanorama = 64;
+/// cv::remap counts columns in 16 bits.
+constexpr int kWidestPanorama = 16384;
+
+void check_shape(const Image& image, const Source& source) {
+  if (image.cols >= kNarrowestPanorama && image.cols <= kWidestPanorama &&
+      std::abs(image.cols - 2 * image.rows) <= image.cols / 100) {
+    return;
+  }
+  source.fail(std::format("at {} by {} pixels it is no whole panorama", image.cols, image.rows),
+              "Give an equirectangular picture, twice as wide as high");
+}
+
+}  // namespace
+
+Photographs::Photographs(const Graph& graph, std::unique_ptr<PanoramaStore> store,
+                         std::size_t cache_bytes)
+    : plan_(graph), store_(std::move(store)), cache_(cache_bytes) {}
+
+double Photographs::turn_to_yaw(NodeId node, const StoredPanorama& stored) const {
+  const double turn = stored.yaw ? turn_between(*stored.yaw, yaw_of(node)) : 0;
+  // Touchdown's yaws are StreetLearn's in whole degrees.
+  return std::abs(turn) < 1 ? 0 : turn;
+}
+
+Picture Photographs::panorama(NodeId node) const {
+  const Image pixels = cache_.get(node.index(), [&]() -> Image {
+    const StoredPanorama stored = read(node);
+    Image image = decode_image(stored.image);
+    check_shape(image, {stored.image.name});
+    const int shift = cvRound(image.cols * turn_to_yaw(node, stored) / 360);
+    if (shift != 0) image = cut_wrapping(image, {{shift, 0}, image.size()});
+    return image;
+  });
+  return {pixels, Lens::panorama(yaw_of(node), pixels.size())};
+}
+
+std::string Photographs::fingerprint(NodeId node) const {
+  const StoredPanorama stored = read(node);
+  return fingerprint_of({stored.image.bytes, std::format("{}", turn_to_yaw(node, stored))});
+}
+
+std::string Photographs::encode(NodeId node, const Image& image, const Mask& changed) const {
+  const StoredPanorama stored = read(node);
+  if (turn_to_yaw(node, stored) == 0) {
+    if (auto patched = patch_jpeg(stored.image, image, changed)) return std::move(*patched);
+  }
+  return encode_jpeg(image);
+}
+
+}  // namespace rulenav
