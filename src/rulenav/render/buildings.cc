@@ -1,0 +1,94 @@
+#include "rulenav/render/buildings.h"
+
+#include "rulenav/render/dice.h"
+
+namespace rulenav {
+namespace {
+
+constexpr double kDistrictMetres = 140;
+constexpr double kNarrowest = 2;
+
+double height_at(Vec2 point, std::uint64_t seed, Dice& dice) {
+  Dice district(seed + std::llround(point.x / kDistrictMetres),
+                std::llround(point.y / kDistrictMetres));
+  const double usual = district.uniform(8, 22);
+  return std::max(5.0, usual * dice.uniform(0.6, 1.4) * (dice.chance(0.06) ? 2 : 1));
+}
+
+/// The longest run of the lot on which a building would stand in no street's way.
+std::pair<double, double> free_run(const Lot& lot, std::span<const Stretch> streets, double front,
+                                   double back) {
+  const int steps = static_cast<int>(std::ceil(lot.length / 0.8));
+  std::pair<double, double> best;
+  double from = 0;
+  for (int i = 0; i <= steps; ++i) {
+    const double along = lot.length * i / steps;
+    const auto is_free = [&](double aside) {
+      const Vec2 point = lot.at(along) + aside * right_of(lot.direction);
+      return distance_to_nearest(streets, point) >= kBuildingLine;
+    };
+    if (!is_free(front) || !is_free(back)) {
+      from = lot.length * (i + 1) / steps;
+    } else if (along - from > best.second - best.first) {
+      best = {from, along};
+    }
+  }
+  return best;
+}
+
+std::optional<Building> build_on(const Lot& lot, std::span<const Stretch> streets,
+                                 std::uint64_t seed) {
+  if (is_park(lot) || lot.length < kNarrowest) return std::nullopt;
+  Dice dice(lot.key, 1);
+  const double front = kBuildingLine + dice.uniform(0.15, 0.9);
+  const double back = front + dice.uniform(7, 10);
+  const Vec2 aside = right_of(lot.direction);
+  const Vec2 middle = lot.at(lot.length / 2) + (front + back) / 2 * aside;
+  const double reach = Vec2{lot.length, back - front}.length() / 2 + kBuildingLine;
+  std::vector<Stretch> near;
+  for (const Stretch& street : streets) {
+    if (street.distance_to(middle) < reach) near.push_back(street);
+  }
+  const auto [from, to] = free_run(lot, near, front, back);
+  if (to - from < kNarrowest) return std::nullopt;
+  return Building{{lot.at(to) + front * aside, lot.at(from) + front * aside,
+                   lot.at(from) + back * aside, lot.at(to) + back * aside},
+                  height_at(middle, seed, dice),
+                  lot.key};
+}
+
+}  // namespace
+
+bool Building::stands_between(Vec2 a, Vec2 b) const {
+  for (int side = 0; side < 4; ++side) {
+    const Wall edge = wall(side);
+    const Wall sight{a, b};
+    if (edge.faces(a) != edge.faces(b) && sight.faces(edge.start) != sight.faces(edge.end)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::array<Lot, 2> lots_beside(const Stretch& stretch, std::uint64_t seed) {
+  Dice dice(stretch.key, static_cast<std::int64_t>(seed));
+  return {Lot{stretch.start, stretch.direction, stretch.length, dice.next()},
+          Lot{stretch.at(stretch.length), -1 * stretch.direction, stretch.length, dice.next()}};
+}
+
+bool is_park(const Lot& lot) { return Dice(lot.key, 0).chance(0.05); }
+
+std::vector<Building> buildings_near(const StreetPlan& plan, Vec2 point, double radius,
+                                     std::uint64_t seed) {
+  std::vector<Building> buildings;
+  for (const Stretch& stretch : plan.stretches_near(point, radius)) {
+    const std::vector<Stretch> streets =
+        plan.stretches_near(stretch.at(stretch.length / 2), kLotReach + stretch.length / 2);
+    for (const Lot& lot : lots_beside(stretch, seed)) {
+      if (const auto building = build_on(lot, streets, seed)) buildings.push_back(*building);
+    }
+  }
+  return buildings;
+}
+
+}  // namespace rulenav

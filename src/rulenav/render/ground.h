@@ -1,0 +1,54 @@
+#pragma once
+
+#include "rulenav/render/buildings.h"
+#include "rulenav/render/weather.h"
+
+namespace rulenav {
+
+/// Roads, kerbs, pavements and shadows about one point.
+class Ground {
+ public:
+  Ground(const StreetPlan& plan, Vec2 centre, std::span<const Building> buildings,
+         const Weather& weather);
+
+  /// Draws the rows from `top` down.
+  void draw(const Scanline& line, int top) const;
+
+ private:
+  /// A stretch, measured from the map's corner.
+  struct Street {
+    cv::Point2f start;
+    cv::Point2f direction;
+    float length;
+    bool starts_at_junction;
+    bool ends_at_junction;
+  };
+
+  /// A point of the ground, and how many metres a pixel covers there along and across the ray.
+  struct Spot {
+    cv::Point2f point;
+    cv::Point2f ray;
+    float depth;
+    float width;
+
+    /// The pixel's extent in a direction.
+    float blur(cv::Point2f direction) const {
+      return depth * std::abs(ray.dot(direction)) +
+             width * std::abs(ray.x * direction.y - ray.y * direction.x);
+    }
+  };
+
+  void measure(const Stretch& stretch);
+  void cast_shadows(std::span<const Building> buildings);
+  Colour colour_at(const Spot& spot) const;
+  static float paint_on_road(const Street& street, const Spot& spot);
+
+  const Weather* weather_;
+  Vec2 corner_;
+  std::vector<Street> streets_;
+  cv::Mat1f distance_;  ///< To the nearest centre line.
+  cv::Mat1i nearest_;   ///< Whose that is.
+  cv::Mat1f sunlit_;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,59 @@
+#include "rulenav/render/props.h"
+
+#include "rulenav/render/buildings.h"
+#include "rulenav/render/dice.h"
+#include "rulenav/render/prop_drawing.h"
+
+namespace rulenav {
+
+Props::Props(std::uint64_t seed) : seed_(seed), lamp_(draw_lamp()), post_(draw_post()) {
+  for (int i = 0; i < 6; ++i) trees_.emplace_back(draw_tree(Dice(seed, i)));
+  for (int i = 0; i < 64; ++i) emblems_.emplace_back(draw_emblem(Dice(seed, i)));
+}
+
+void Props::furnish(const Stretch& lot, std::span<const Stretch> streets, const Eye& eye,
+                    std::vector<Cutout>& props) const {
+  Dice dice(lot.key, 3);
+  const auto place = [&](float chance, double aside) -> std::optional<Vec2> {
+    const Vec2 point = lot.at(lot.length * dice.uniform()) + aside * right_of(lot.direction);
+    if (!dice.chance(chance * static_cast<float>(lot.length) / 10)) return std::nullopt;
+    if (distance_to_nearest(streets, point) < aside - 0.3) return std::nullopt;
+    return point;
+  };
+  const auto stand = [&](const Texture& texture, Vec2 point, double width, double height) {
+    props.push_back(Cutout::facing(texture, point, eye.position - point, width, 0, height));
+  };
+  const auto plant = [&](Vec2 point, double height) {
+    stand(dice.pick(trees_), point, 0.625 * height, height);
+  };
+  if (const auto point = place(0.2, 5.9)) plant(*point, dice.uniform(6.5, 8.5));
+  if (const auto point = place(is_park(lot) ? 9 : 0, 12)) plant(*point, dice.uniform(8, 13));
+  if (const auto point = place(0.25, 5.2)) stand(lamp_, *point, 0.6, 6);
+
+  const auto hang = [&](Vec2 point, double bottom) {
+    const double size = dice.uniform(0.55, 0.9);
+    const Vec2 normal = dot(eye.position - point, lot.direction) > 0 ? lot.direction : -1 * lot.direction;
+    props.push_back(Cutout::facing(dice.pick(emblems_), point, normal, size, bottom, bottom + size));
+  };
+  if (const auto point = place(is_park(lot) ? 0 : 0.3, kBuildingLine - 0.3)) {
+    hang(*point, dice.uniform(2.8, 4));
+  }
+  if (const auto point = place(0.08, 6.6)) {
+    stand(post_, *point, 0.07, 2.15);
+    hang(*point, 2.1);
+  }
+}
+
+std::vector<Cutout> Props::near(const StreetPlan& plan, const Eye& eye, double radius) const {
+  std::vector<Cutout> props;
+  const std::vector<Stretch> streets = plan.stretches_near(eye.position, radius + kLotReach + 16);
+  for (const Stretch& stretch : plan.stretches_near(eye.position, radius)) {
+    for (const Lot& lot : lots_beside(stretch, seed_)) furnish(lot, streets, eye, props);
+  }
+  std::ranges::stable_sort(props, std::greater(), [&](const Cutout& prop) {
+    return rounded((0.5 * (prop.left + prop.right) - eye.position).length(), 2);
+  });
+  return props;
+}
+
+}  // namespace rulenav

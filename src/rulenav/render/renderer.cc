@@ -1,0 +1,173 @@
+#include "rulenav/render/renderer.h"
+
+#include <format>
+#include <opencv2/imgproc.hpp>
+
+#include "rulenav/core/hash.h"
+#include "rulenav/core/parallel.h"
+#include "rulenav/core/version.h"
+#include "rulenav/imaging/jpeg.h"
+#include "rulenav/render/dice.h"
+#include "rulenav/render/facade.h"
+#include "rulenav/render/ground.h"
+
+namespace rulenav {
+namespace {
+
+constexpr double kBuildingRange = 130;
+constexpr double kPropRange = 64;
+constexpr int kStripColumns = 32;
+
+/// Where a column's ray meets a wall.
+struct Hit {
+  double distance;
+  const Facade* facade;
+};
+
+std::uint8_t depth_steps(double metres) {
+  return cv::saturate_cast<std::uint8_t>(metres / kMetresPerDepthStep);
+}
+
+std::vector<Facade> facades_towards(Vec2 eye, std::span<const Building> buildings,
+                                    const Weather& weather) {
+  std::vector<Facade> facades;
+  for (const Building& building : buildings) {
+    for (int side = 0; side < 4; ++side) {
+      if (building.wall(side).faces(eye)) facades.emplace_back(building, side, weather);
+    }
+  }
+  return facades;
+}
+
+std::vector<std::vector<Hit>> hits_by_column(std::span<const Facade> facades, const Lens& lens,
+                                             Vec2 eye) {
+  std::vector<std::vector<Hit>> hits(lens.size().width);
+  for (const Facade& facade : facades) {
+    const Vec2 start = facade.wall().start - eye;
+    const Vec2 span = facade.wall().end - facade.wall().start;
+    const cv::Range columns = lens.columns_between(start, start + span);
+    for (int x = columns.start; x < columns.end; ++x) {
+      const double distance = cross(start, span) / cross(lens.column(x).direction, span);
+      if (distance > 0.1 && distance < 2 * kBuildingRange) {
+        hits[wrapped(x, lens.size().width)].push_back({distance, &facade});
+      }
+    }
+  }
+  return hits;
+}
+
+/// Keeps the walls that rise above all nearer ones, the nearest first.
+void drop_hidden(std::vector<Hit>& hits, double eye_height) {
+  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::pair(hit.distance, hit.facade); });
+  double skyline = 0;
+  std::size_t kept = 0;
+  for (const Hit hit : hits) {
+    const double slope = (hit.facade->height() - eye_height) / hit.distance;
+    if (kept > 0 && slope <= skyline) continue;
+    skyline = slope;
+    hits[kept++] = hit;
+  }
+  hits.resize(kept);
+}
+
+void draw_column(const Scanline& line, std::span<const Hit> hits, const Ground& ground,
+                 const Weather& weather, std::uint8_t* depth) {
+  const int rows = static_cast<int>(line.pixels.size());
+  const auto roof = [&](const Hit& hit) { return line.y_of(hit.facade->height(), hit.distance); };
+  const auto past = [&](float y) { return std::min(static_cast<int>(y) + 1, rows); };
+  const float foot = line.y_of(0, hits.empty() ? 1e4 : hits.front().distance);
+  weather.draw_sky(line, past(hits.empty() ? foot : roof(hits.back())));
+  ground.draw(line, static_cast<int>(foot));
+  for (std::size_t i = hits.size(); i-- > 0;) {
+    const int end = i == 0 ? rows : past(roof(hits[i - 1]));
+    hits[i].facade->draw(line, hits[i].distance, static_cast<float>(end));
+    std::fill(depth + cvRound(roof(hits[i])), depth + std::min(end, past(foot)),
+              depth_steps(hits[i].distance));
+  }
+}
+
+/// Both pictures are transposed.
+void draw_prop(const Cutout& prop, const Lens& lens, const Eye& eye, Colour light, Colour haze,
+               cv::Mat4b& canvas, cv::Mat1b& depth) {
+  const double metres = (0.5 * (prop.left + prop.right) - eye.position).length();
+  const float haziness = Weather::haziness(static_cast<float>(metres));
+  const std::uint8_t steps = depth_steps(metres);
+  // Past the last step there is no telling whether a wall hides it.
+  if (steps == 255) return;
+  prop.draw(lens, eye, [&](int x, int y, Colour colour, double) {
+    if (x < 0 || x >= canvas.rows) x = wrapped(x, canvas.rows);
+    if (depth(x, y) < steps) return;
+    const float opacity = colour[3] / 255;
+    const Colour sum = mix(colour * light, opacity * haze, haziness) + (1 - opacity) * colour_of(canvas(x, y));
+    for (int channel = 0; channel < 3; ++channel) canvas(x, y)[channel] = cv::saturate_cast<uchar>(sum[channel]);
+    if (opacity > 0.5F) depth(x, y) = steps;
+  });
+}
+
+}  // namespace
+
+StreetRenderer::StreetRenderer(const Graph& graph, const RenderOptions& options)
+    : options_(options), plan_(graph), weather_(options.seed), props_(options.seed) {}
+
+Picture StreetRenderer::render(NodeId node, const Lens& lens) const {
+  const Eye eye{plan_.graph().position(node), options_.eye_height};
+  const auto buildings = buildings_near(plan_, eye.position, kBuildingRange, options_.seed);
+  const Ground ground(plan_, eye.position, buildings, weather_);
+  const std::vector<Facade> facades = facades_towards(eye.position, buildings, weather_);
+  std::vector<std::vector<Hit>> hits = hits_by_column(facades, lens, eye.position);
+  // A camera sets its exposure anew for each picture.
+  const float exposure = Dice(hash_of(plan_.graph().name(node)), 0).uniform(0.94, 1.08);
+
+  // Drawn transposed, so that a column lies together in memory.
+  const auto [width, height] = lens.size();
+  cv::Mat4b canvas(width, height);
+  cv::Mat1b depth(width, height, 255);
+  parallel_for((width + kStripColumns - 1) / kStripColumns, [&](std::size_t strip) {
+    std::vector<Colour> pixels(height);
+    const int first = static_cast<int>(strip) * kStripColumns;
+    for (int x = first; x < std::min(first + kStripColumns, width); ++x) {
+      std::ranges::fill(pixels, weather_.haze());
+      drop_hidden(hits[x], eye.height);
+      draw_column({&lens, &lens.column(x), eye, pixels}, hits[x], ground, weather_, depth[x]);
+      cv::Mat(1, height, CV_32FC4, pixels.data()).convertTo(canvas.row(x), CV_8U, exposure);
+    }
+  });
+  for (const Cutout& prop : props_.near(plan_, eye, kPropRange)) {
+    draw_prop(prop, lens, eye, exposure * weather_.light(0.4), weather_.haze(), canvas, depth);
+  }
+  Picture picture{{}, lens, depth.t()};
+  cv::cvtColor(canvas.t(), picture.pixels, cv::COLOR_BGRA2BGR);
+  return picture;
+}
+
+Picture StreetRenderer::panorama(NodeId node) const {
+  const cv::Size size(options_.panorama_width, options_.panorama_width / 2);
+  return render(node, Lens::panorama(plan_.graph().nodes()[node].yaw, size));
+}
+
+Picture StreetRenderer::level_view(NodeId node, const Camera& camera) const {
+  return render(node, Lens::level(camera));
+}
+
+std::string StreetRenderer::fingerprint(NodeId node) const {
+  const Graph& graph = plan_.graph();
+  std::string streets;
+  for (const Stretch& stretch : plan_.stretches_near(graph.position(node), kBuildingRange)) {
+    streets += std::format("{} {} {},", stretch.key, stretch.start.x, stretch.start.y);
+  }
+  return fingerprint_of({program_version(), graph.name(node), streets,
+                         std::format("{} {} {} {}", graph.nodes()[node].yaw.degrees(), options_.seed,
+                                     options_.panorama_width, options_.eye_height)});
+}
+
+bool StreetRenderer::can_see(Vec2 from, Vec2 to) const {
+  const double radius = (to - from).length() / 2 + kLotReach;
+  return std::ranges::none_of(buildings_near(plan_, 0.5 * (from + to), radius, options_.seed),
+                              [&](const Building& building) { return building.stands_between(from, to); });
+}
+
+std::string StreetRenderer::encode(NodeId /*node*/, const Image& image, const Mask& /*changed*/) const {
+  return encode_jpeg(image, 90);
+}
+
+}  // namespace rulenav

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "rulenav/imaging/pictures.h"
+#include "rulenav/render/props.h"
+#include "rulenav/render/weather.h"
+
+namespace rulenav {
+
+struct RenderOptions {
+  std::uint64_t seed = 0;
+  int panorama_width = 3000;
+  double eye_height = kDefaultEyeHeight;
+};
+
+/// Pictures of streets, made from a graph's geometry and a seed. It is one world: neighbouring
+/// nodes show the same buildings. It keeps no state between pictures. The graph must outlive it.
+class StreetRenderer : public Backdrop {
+ public:
+  explicit StreetRenderer(const Graph& graph, const RenderOptions& options = {});
+
+  Picture panorama(NodeId node) const override;
+  Picture level_view(NodeId node, const Camera& camera) const override;
+  std::string fingerprint(NodeId node) const override;
+  bool can_see(Vec2 from, Vec2 to) const override;
+  std::string encode(NodeId node, const Image& image, const Mask& changed) const override;
+
+ private:
+  Picture render(NodeId node, const Lens& lens) const;
+
+  RenderOptions options_;
+  StreetPlan plan_;
+  Weather weather_;
+  Props props_;
+};
+
+}  // namespace rulenav

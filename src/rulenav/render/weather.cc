@@ -1,0 +1,59 @@
+#include "rulenav/render/weather.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "rulenav/render/dice.h"
+
+namespace rulenav {
+
+Noise::Noise(std::uint64_t seed, double roughness) : values_(kStride, kStride, 0.0F) {
+  double strength = 1;
+  for (int cells = 4; cells <= 256; cells *= 2, strength *= roughness) {
+    Dice dice(seed, cells);
+    cv::Mat1f octave(cells, cells);
+    for (float& value : octave) value = dice.uniform(-1, 1);
+    const int scale = 256 / cells;
+    cv::resize(cut_wrapping(octave, {0, 0, cells + 5, cells + 5}), octave, {}, scale, scale,
+               cv::INTER_CUBIC);
+    values_ += strength * octave({2 * scale, 2 * scale, kStride, kStride});
+  }
+  cv::normalize(values_, values_, -1, 1, cv::NORM_MINMAX);
+}
+
+Weather::Weather(std::uint64_t seed) : seed_(seed), clouds_(seed, 0.55), grain_(seed + 1, 1.05) {
+  Dice dice(seed, 0);
+  sun_ = unit_vector(Heading(dice.uniform(100, 260)));
+  shadow_length_ = dice.uniform(0.35, 0.8);
+  overcast_ = dice.uniform(0.1, 0.6);
+  const float warmth = dice.uniform(0, 0.1);
+  ambient_ = Colour{0.74, 0.69, 0.66, 1} + 0.15F * overcast_;
+  sunlight_ = Colour{0.36F - warmth, 0.42, 0.44F + warmth, 0} * (1 - 0.6F * overcast_);
+  zenith_ = mix(rgb(0x3F7BD0), rgb(0x8FA9C8), overcast_);
+  haze_ = mix(rgb(0xC9DAEA), rgb(0xE2DDD6), 8 * warmth * overcast_);
+}
+
+Colour Weather::light_on_wall(Vec2 normal) const {
+  const auto facing = static_cast<float>(dot(normal, sun_));
+  return light(0.9F * std::max(facing, 0.0F) + 0.1F * facing);
+}
+
+void Weather::draw_sky(const Scanline& line, int rows) const {
+  const auto east = static_cast<float>(line.ray->direction.x);
+  const auto north = static_cast<float>(line.ray->direction.y);
+  const Colour horizon = haze_ + 10 * static_cast<float>(dot(line.ray->direction, sun_));
+  for (int y = 0; y < rows; ++y) {
+    const float slope = std::max(line.slope(y), 0.0F);
+    const float flatness = 0.3F / (slope + 0.3F);
+    const float cloud = clouds_.at(150 * flatness * east, 150 * flatness * north) + overcast_ - 0.4F;
+    const Colour high = mix(zenith_, rgb(0xF6F6F8) - 55 * std::max(cloud - 0.2F, 0.0F),
+                            unit_clamp(2.5F * cloud));
+    line.pixels[y] = mix(high, horizon, flatness * (0.4F + 0.6F * flatness));
+  }
+  if (rows == 0) return;
+  Dice tower(seed_, std::lround(heading_of(line.ray->direction).degrees() / 1.7));
+  constexpr double kFar = 900;
+  line.fill(line.y_of(tower.uniform(8, 55), kFar), line.y_of(0, kFar),
+            mix(rgb(0x7C8794), haze_, tower.uniform(0.5, 0.7)));
+}
+
+}  // namespace rulenav
