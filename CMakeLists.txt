@@ -36,7 +36,7 @@ rulenav_library(shield USES rulenav::rules)
 rulenav_library(agents USES rulenav::sim)
 rulenav_library(eval USES rulenav::agents rulenav::benchmark rulenav::metrics rulenav::shield
                           rulenav::sight)
-rulenav_library(report USES rulenav::eval EMBEDS page.html page.css results.js map.js)
+rulenav_library(report USES rulenav::eval EMBEDS page.html page.css results.js map.js pictures.js)
 
 if(NOT RULENAV_PICTURES)
   return()
@@ -44,14 +44,18 @@ endif()
 
 include(cmake/pictures.cmake)
 rulenav_library(imaging USES rulenav::rules opencv_core opencv_imgproc
-                PRIVATE JPEG::JPEG PNG::PNG PkgConfig::rsvg leveldb::leveldb protobuf::libprotobuf-lite
+                PRIVATE JPEG::JPEG PNG::PNG PkgConfig::rsvg leveldb::leveldb protobuf::libprotobuf
                 EMBEDS sign_parts.svg sign_designs.json mapillary_classes.json)
 
 rulenav_library(render USES rulenav::imaging)
+rulenav_library(inject USES rulenav::benchmark rulenav::render)
+rulenav_library(models USES rulenav::inject PRIVATE onnxruntime reproc++)
+set_source_files_properties(src/rulenav/models/worker.cc PROPERTIES
+                            COMPILE_DEFINITIONS RULENAV_CHECKOUT="${PROJECT_SOURCE_DIR}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(rulenav ${cli_sources})
-target_link_libraries(rulenav PRIVATE rulenav::imaging rulenav::report CLI11::CLI11 indicators::indicators)
+target_link_libraries(rulenav PRIVATE rulenav::models rulenav::report CLI11::CLI11 indicators::indicators)
 
 if(RULENAV_TESTS)
   find_package(Catch2 3 REQUIRED)
@@ -60,7 +64,7 @@ if(RULENAV_TESTS)
 
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS src/*_test.cc src/rulenav/testing/*.cc)
   add_executable(rulenav_tests ${test_sources})
-  target_link_libraries(rulenav_tests PRIVATE rulenav::imaging rulenav::report Catch2::Catch2WithMain)
+  target_link_libraries(rulenav_tests PRIVATE rulenav::inject rulenav::report Catch2::Catch2WithMain)
   # Tests are cheap to run and slow to optimise.
   target_compile_options(rulenav_tests PRIVATE -O0)
   catch_discover_tests(rulenav_tests DISCOVERY_MODE PRE_TEST)

@@ -115,12 +115,16 @@ void add_criticality(CLI::App& program);
 void add_demo(CLI::App& program);
 void add_episodes(CLI::App& program);
 void add_fetch(CLI::App& program);
+void add_inject(CLI::App& program);
+void add_models(CLI::App& program);
+void add_quality(CLI::App& program);
 void add_report(CLI::App& program);
 void add_rules(CLI::App& program);
 void add_run(CLI::App& program);
 void add_score(CLI::App& program);
 void add_sweep(CLI::App& program);
 void add_town(CLI::App& program);
+void add_views(CLI::App& program);
 
 /// Parses the arguments and runs one command. Returns 0, or 2 after a message about their use.
 int dispatch(int argc, char** argv);

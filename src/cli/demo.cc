@@ -1,10 +1,12 @@
 #include <print>
 
 #include "cli/command.h"
+#include "cli/inject.h"
 #include "cli/printing.h"
 #include "cli/progress_bar.h"
 #include "cli/sweep.h"
 #include "rulenav/benchmark/benchmark_io.h"
+#include "rulenav/benchmark/levels.h"
 #include "rulenav/sim/episode_generator.h"
 #include "rulenav/streets/town.h"
 
@@ -25,7 +27,12 @@ void run(const Arguments& arguments) {
   std::print("A generated town: ");
   print_audit(benchmark, audit(benchmark));
   std::println("");
-  sweep(benchmark, {.seed = arguments.seed}, arguments.out, true);
+  for (int level = 1; level <= kLevels; ++level) {
+    const InjectOptions options{.level = level, .store_panoramas = false, .examples = 4, .progress = show_progress};
+    print_injection(inject(benchmark, arguments.out / "bench", options), options);
+  }
+  std::println("");
+  sweep(benchmark, arguments.out / "bench", {.seed = arguments.seed}, arguments.out, true);
 }
 
 }  // namespace

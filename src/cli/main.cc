@@ -1,10 +1,13 @@
 #include <cstdio>
 #include <exception>
 #include <iostream>
+#include <opencv2/core/utility.hpp>
 
 #include "cli/command.h"
 
 int main(int argc, char** argv) {
+  // The commands share the cores out themselves.
+  cv::setNumThreads(1);
   try {
     const int status = rulenav::cli::dispatch(argc, argv);
     if (std::fflush(stdout) != 0) {

@@ -19,7 +19,7 @@ struct Arguments {
 
 }  // namespace
 
-void sweep(const Benchmark& benchmark, RunOptions options, const fs::path& out, bool overwrite) {
+void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions options, const fs::path& out, bool overwrite) {
   std::println("Legal TC % (CVR %) of agent {}", name_of(options.agent));
   std::print("{:<8}", "shield");
   for (const int level : std::views::keys(benchmark.levels))
@@ -49,7 +49,8 @@ void sweep(const Benchmark& benchmark, RunOptions options, const fs::path& out, 
     std::fflush(stdout);
   }
   print_labels(labels);
-  write_atomically(out / "report.html", report_html(runs));
+  write_atomically(out / "report.html", report_html(runs, std::array{folder}));
+
   std::println("\nOpen {}", fs::absolute(out / "report.html").string());
 }
 
@@ -59,7 +60,7 @@ void add_sweep(CLI::App& program) {
   command.path("--out", arguments.out, "Folder for runs/ and report.html").required();
   arguments.run.bind(command);
   command.action([&] {
-    sweep(read_benchmark(arguments.run.benchmark), arguments.run.options(), arguments.out,
+    sweep(read_benchmark(arguments.run.benchmark), arguments.run.benchmark, arguments.run.options(), arguments.out,
           arguments.run.overwrite);
   });
 }

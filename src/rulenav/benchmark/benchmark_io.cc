@@ -3,6 +3,7 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
+#include "rulenav/benchmark/injection_record.h"
 #include "rulenav/core/version.h"
 #include "rulenav/rules/rules_io.h"
 #include "rulenav/streets/graph_io.h"
@@ -15,10 +16,6 @@ constexpr std::string_view kEpisodesFile = "episodes.jsonl";
 constexpr std::string_view kCatalogueFile = "catalogue.json";
 constexpr std::string_view kPostingsFile = "postings.jsonl";
 constexpr std::string_view kForbiddenFile = "forbidden.tsv";
-
-fs::path level_folder(const fs::path& folder, std::int64_t level) {
-  return folder / std::format("level-{}", level);
-}
 
 Benchmark read_contents(const fs::path& folder, const JsonValue& index) {
   Graph graph = read_graph(folder / "graph");
@@ -46,6 +43,19 @@ Benchmark read_contents(const fs::path& folder, const JsonValue& index) {
 
 }  // namespace
 
+fs::path level_folder(const fs::path& folder, std::int64_t level) {
+  return folder / std::format("level-{}", level);
+}
+
+void write_level(const Benchmark& benchmark, int level, const fs::path& folder) {
+  const Rules rules = benchmark.rules(level);
+  const fs::path place = level_folder(folder, level);
+  // So that a kill cannot leave the two files at odds.
+  fs::remove(place / kForbiddenFile);
+  write_atomically(place / kPostingsFile, postings_text(rules, benchmark.graph));
+  write_atomically(place / kForbiddenFile, forbidden_text(rules, benchmark.graph));
+}
+
 void check_benchmark_destination(const fs::path& folder) {
   if (fs::exists(folder / kIndexFile)) return;
   for (const fs::path& path : {folder / "graph", folder / kEpisodesFile, folder / kCatalogueFile,
@@ -55,6 +65,11 @@ void check_benchmark_destination(const fs::path& folder) {
                         "Choose another --out");
     }
   }
+}
+
+bool has_current_pictures(const Benchmark& benchmark, int level, const fs::path& folder) {
+  const auto record = read_injection_record(level_folder(folder, level));
+  return record && record->finished && record->is_about(benchmark.rules(level), benchmark.graph);
 }
 
 void write_benchmark(const Benchmark& benchmark, const fs::path& folder) {
@@ -74,9 +89,10 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder) {
       fs::remove(place / kForbiddenFile);
       continue;
     }
-    const Rules rules = benchmark.rules(level);
-    write_atomically(place / kPostingsFile, postings_text(rules, benchmark.graph));
-    write_atomically(place / kForbiddenFile, forbidden_text(rules, benchmark.graph));
+    write_level(benchmark, level, folder);
+    if (fs::exists(place / kInjectionFile) && !has_current_pictures(benchmark, level, folder)) {
+      warn(std::format("The pictures in {} are of other signs. Run `rulenav inject` again.", place.string()));
+    }
     levels.push_back(level);
   }
   const Json index{{"format", kFormatVersion},

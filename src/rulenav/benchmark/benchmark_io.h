@@ -11,6 +11,14 @@ void check_benchmark_destination(const fs::path& folder);
 /// unfinished, and does not open.
 void write_benchmark(const Benchmark& benchmark, const fs::path& folder);
 
+fs::path level_folder(const fs::path& folder, std::int64_t level);
+
+/// Replaces the signs of one level of the benchmark that is stored in `folder`.
+void write_level(const Benchmark& benchmark, int level, const fs::path& folder);
+
+/// Whether a finished injection is about the level's present signs.
+bool has_current_pictures(const Benchmark& benchmark, int level, const fs::path& folder);
+
 /// The postings decide what is forbidden. Each forbidden.tsv is derived from them, for other tools.
 enum class ForbiddenFiles : std::uint8_t { kCheck, kRewrite };
 

@@ -75,7 +75,7 @@ cv::Mat4b draw_lamp() {
   return image;
 }
 
-cv::Mat4b draw_post() { return {8, 2, cv::Vec4b(84, 84, 80, 255)}; }
+cv::Mat4b draw_post() { return cv::Mat4b(8, 2, cv::Vec4b(84, 84, 80, 255)); }
 
 cv::Mat4b draw_emblem(Dice dice) {
   const std::array colours{opaque(190, 40, 44), opaque(30, 80, 160), opaque(226, 180, 44),

@@ -183,10 +183,11 @@ for (const [id, step] of [["previous", -1], ["next", 1]]) {
     update();
   };
 }
-window.onresize = showEpisode;
+window.onresize = () => data.runs.length > 0 && showEpisode();
 window.onhashchange = () => {
   openAddress();
   byId("viewer").scrollIntoView();
   update();
 };
-openAddress();
+if (data.runs.length > 0) openAddress();
+else byId("viewer").hidden = true;

@@ -8,6 +8,7 @@
 
 #include "rulenav/core/version.h"
 #include "rulenav/eval/run_folder.h"
+#include "rulenav/report/picture_data.h"
 
 namespace rulenav {
 
@@ -16,6 +17,7 @@ std::string_view page_html();
 std::string_view page_css();
 std::string_view results_js();
 std::string_view map_js();
+std::string_view pictures_js();
 }  // namespace embedded
 
 namespace {
@@ -34,9 +36,9 @@ std::vector<fs::path> find_runs(std::span<const fs::path> folders) {
         if (is_run(entry)) found.insert(entry);
       }
     }
-    if (found.empty()) {
+    if (found.empty() && picture_data(folder).empty()) {
       Source{folder}.fail("there is no finished run here",
-                          "Name the --out of `rulenav run`; if it was cut off, run it again first");
+                          "Name the --out of `rulenav run`, or an injected benchmark; if it was cut off, run it again first");
     }
     for (const fs::path& run : found) {
       if (const fs::path path = fs::canonical(run); !std::ranges::contains(runs, path))
@@ -188,9 +190,14 @@ std::string script_safe(const Data& data) {
 
 }  // namespace
 
-std::string report_html(std::span<const fs::path> folders) {
+std::string report_html(std::span<const fs::path> folders) { return report_html(folders, folders); }
+
+std::string report_html(std::span<const fs::path> folders, std::span<const fs::path> benchmarks) {
   PageData data;
   for (const fs::path& run : find_runs(folders)) data.add_run(run);
+  Data all = data.to_data();
+  all["pictures"] = Data::array();
+  for (const fs::path& folder : benchmarks) std::ranges::move(picture_data(folder), std::back_inserter(all["pictures"]));
   std::string page(embedded::page_html());
   const auto fill = [&](std::string_view slot, std::string_view text) {
     page.replace(page.find(slot), slot.size(), text);
@@ -198,8 +205,9 @@ std::string report_html(std::span<const fs::path> folders) {
   fill("{{style}}", embedded::page_css());
   fill("{{results}}", embedded::results_js());
   fill("{{map}}", embedded::map_js());
+  fill("{{pictures}}", embedded::pictures_js());
   // Last, since users' text may look like a slot.
-  fill("{{data}}", script_safe(data.to_data()));
+  fill("{{data}}", script_safe(all));
   return page;
 }
 

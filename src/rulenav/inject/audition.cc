@@ -1,0 +1,223 @@
+#include "rulenav/inject/audition.h"
+
+#include <nlohmann/json.hpp>
+
+#include <format>
+#include <opencv2/imgproc.hpp>
+
+#include "rulenav/core/hash.h"
+#include "rulenav/core/version.h"
+#include "rulenav/imaging/projection.h"
+
+namespace rulenav {
+namespace {
+
+constexpr double kLeastVisible = 0.98;
+constexpr double kFromCameras = 2.5;
+/// A sign that failed moves at least this far.
+constexpr double kFromFailure = 0.8;
+
+Take take_from(const Json& json) {
+  return {{json.at("position").at("lat"), json.at("position").at("lng")},
+          json.at("by_road"),
+          json.at("width"),
+          json.at("likeness"),
+          json.contains("score") ? std::optional<double>(json.at("score")) : std::nullopt,
+          json.value("patch", ""),
+          {json.value("patch_x", 0), json.value("patch_y", 0)}};
+}
+
+cv::Rect square_round(cv::Rect box, double scale) {
+  const int side = cvRound(scale * std::max(box.width, box.height));
+  return {box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side};
+}
+
+/// What lies in `window` of a matrix that covers `area`; zero beyond it.
+template <class T>
+cv::Mat_<T> seen_through(cv::Rect window, const cv::Mat_<T>& matrix, cv::Rect area) {
+  cv::Mat_<T> part(window.size(), T());
+  const cv::Rect both = window & area;
+  matrix(both - area.tl()).copyTo(part(both - window.tl()));
+  return part;
+}
+
+/// The sign as it is meant, with no light or blur.
+Image with_artwork(Image scene, cv::Rect window, const SignLayer& layer) {
+  const cv::Mat4f artwork = seen_through(window, layer.colour, layer.area);
+  auto colour = artwork.begin();
+  for (cv::Vec3b& pixel : scene) {
+    pixel = 255 * cv::Vec3f((*colour).val) + (1 - (*colour)[3]) * cv::Vec3f(pixel);
+    ++colour;
+  }
+  return scene;
+}
+
+/// The correlation, over the plate, of the picture's colours with those of the artwork.
+double likeness(const Image& shown, cv::Rect window, const SignLayer& layer) {
+  const Mask inside = seen_through(window, layer.plate, layer.area) > 0.99;
+  cv::Mat3f meant;
+  cv::cvtColor(seen_through(window, layer.colour, layer.area), meant, cv::COLOR_BGRA2BGR);
+  const auto centred = [&](const cv::Mat3f& image) {
+    cv::Mat3f result = image - cv::mean(image, inside);
+    return result.setTo(0, ~inside);
+  };
+  const cv::Mat3f a = centred(shown);
+  const cv::Mat3f b = centred(meant);
+  // A plain plate has no pattern to lose.
+  if (b.dot(b) < 1e-3 * cv::countNonZero(inside)) return 1;
+  return a.dot(b) / std::sqrt(a.dot(a) * b.dot(b) + 1e-9);
+}
+
+}  // namespace
+
+double legible_width(int panorama_width) { return std::max(24.0 * panorama_width / 3000, 16.0); }
+
+Json to_json(const Take& take) {
+  Json json{{"position", {{"lat", take.position.lat}, {"lng", take.position.lng}}},
+            {"by_road", take.by_road},
+            {"width", take.width},
+            {"likeness", take.likeness}};
+  if (take.score) json["score"] = *take.score;
+  if (!take.patch.empty()) {
+    json.update({{"patch", take.patch}, {"patch_x", take.patch_origin.x}, {"patch_y", take.patch_origin.y}});
+  }
+  return json;
+}
+
+Auditions::Auditions(const Stage& stage, const Catalogue& catalogue, const Specialists& specialists,
+                     Journal& journal, fs::path patches)
+    : stage_(stage),
+      plan_(stage.graph),
+      catalogue_(&catalogue),
+      specialists_(&specialists),
+      journal_(&journal),
+      patches_(std::move(patches)) {}
+
+Stand Auditions::stand_of(const Posting& posting, LatLng position) const {
+  return {stage_.graph.position(posting.node), stage_.graph.plane().project(position),
+          stage_.plates.of(posting)->face.metres.width};
+}
+
+std::optional<Take> Auditions::audition(const Posting& posting, std::span<const Stand> others,
+                                        std::span<const Take> failed) const {
+  const Vec2 eye = stage_.graph.position(posting.node);
+  std::string setting = std::format("{} {} {} {} {} {} {} {}", posting.position.lat, posting.position.lng, posting.height,
+                  posting.facing.degrees(), eye.x, eye.y, stage_.eye_height, stage_.grain(posting.node, posting));
+  for (const Stretch& street : plan_.stretches_near(eye, 20)) {
+    setting += std::format(" s {} {} {}", street.key, street.start.x, street.start.y);
+  }
+  for (const Stand& other : others) {
+    setting += std::format(" o {} {} {}", other.position.x, other.position.y, other.width);
+  }
+  for (const Take& take : failed) setting += to_json(take).dump();
+  const std::string key = fingerprint_of(
+      {program_version(), or_bad_panorama([&] { return stage_.backdrop.fingerprint(posting.node); }),
+       stage_.plates.of(posting)->fingerprint, to_json(*catalogue_->find(posting.category)).dump(), setting,
+       specialists_->road_finder.fingerprint, specialists_->retoucher.fingerprint, specialists_->judge.fingerprint});
+
+  const Json result = journal_->result(
+      key,
+      [&] {
+        const std::optional<Take> take = try_spots(posting, others, failed, key);
+        return take ? to_json(*take) : Json::object();
+      },
+      [&](const Json& stored) {
+        return !stored.contains("patch") ||
+               (stored["patch"] == key + ".png" && fs::exists(patches_ / (key + ".png")));
+      });
+  return result.empty() ? std::nullopt : std::optional(take_from(result));
+}
+
+RoadMask Auditions::road_ahead(const Picture& picture, const Eye& eye, Heading ahead) const {
+  if (!specialists_->road_finder) return RoadMask::from_plan(plan_, eye, ahead);
+  const Image crop = cut_wrapping(picture.pixels, third_towards(picture.lens, ahead));
+  return {specialists_->road_finder.work(crop), eye, ahead};
+}
+
+bool Auditions::is_clear_of_cameras(Vec2 point) const {
+  return plan_.nodes_near(point, kFromCameras).empty();
+}
+
+std::optional<Take> Auditions::try_spots(const Posting& posting, std::span<const Stand> others,
+                                         std::span<const Take> failed, const std::string& key) const {
+  const LocalPlane& plane = stage_.graph.plane();
+  const Picture picture = or_bad_panorama([&] { return stage_.backdrop.panorama(posting.node); });
+  const Lens fine = picture.lens.magnified(Signpost::kSamplesAcross);
+  const Eye eye = stage_.eye(posting.node);
+  const Heading ahead = posting.facing.opposite();
+  const Vec2 posted = plane.project(posting.position);
+  std::vector<Spot> spots = spots_for(eye.position, ahead, posted, road_ahead(picture, eye, ahead),
+                                      static_cast<bool>(specialists_->road_finder));
+  std::ranges::stable_partition(spots, [&](const Spot& spot) { return is_clear_of_cameras(spot.position); });
+
+  for (const Spot& spot : spots) {
+    Posting moved = posting;
+    if ((spot.position - posted).length() > 0) {
+      const LatLng position = plane.unproject(spot.position);
+      moved.position = {rounded(position.lat, 8), rounded(position.lng, 8)};
+    }
+    const Signpost signpost = stage_.signpost(moved);
+    const Stand stand = stand_of(posting, moved.position);
+    const auto clashes = [&](const Stand& other) { return clash(stand, other); };
+    const auto repeats = [&](const Take& take) {
+      return (plane.project(take.position) - stand.position).length() < kFromFailure;
+    };
+    if (!signpost.faces(eye.position) || std::ranges::any_of(others, clashes) ||
+        std::ranges::any_of(failed, repeats) || !stage_.backdrop.can_see(eye.position, stand.position)) {
+      continue;
+    }
+    const SignLayer layer = signpost.project(fine, eye, picture.depth);
+    if (layer.visible < kLeastVisible ||
+        cv::boundingRect(layer.plate >= 0.5).width < legible_width(picture.pixels.cols)) {
+      continue;
+    }
+    Take take = shoot(moved, layer, picture, key);
+    take.by_road = spot.by_road;
+    return take;
+  }
+  return std::nullopt;
+}
+
+Take Auditions::shoot(const Posting& posting, const SignLayer& layer, const Picture& picture,
+                      const std::string& key) const {
+  const std::uint64_t grain = stage_.grain(posting.node, posting);
+  
+  LitSign sign = light(layer, picture, grain);
+  const auto shot = [&](cv::Rect window) {
+    Image image = cut_wrapping(picture.pixels, window);
+    sign.paint(image, window.tl(), picture.pixels.cols);
+    return image;
+  };
+  Take take{.position = posting.position, .width = sign.plate_box().width};
+  if (specialists_->retoucher) {
+    const cv::Rect window = square_round(sign.plate_box(), 1.6);
+    const Image patch = specialists_->retoucher.work(
+        {cut_wrapping(picture.pixels, window), shot(window),
+         seen_through(window, sign.shape_mask(), sign.area),
+         seen_through(window, sign.rule_mask(), sign.area), stage_.plates.of(posting)->face, hash_of(key)});
+    if (patch.size() != window.size()) throw std::logic_error("a retoucher changed the picture's size");
+    take.patch = key + ".png";
+    take.patch_origin = window.tl();
+    write_image(patches_ / take.patch, patch);
+    sign.take_colours(patch, window);
+  }
+  const cv::Rect window = square_round(sign.plate_box(), 1.2);
+  const Image close_up = shot(window);
+  take.likeness = rounded(likeness(close_up, window, layer), 4);
+  if (specialists_->judge) {
+    const Category& category = *catalogue_->find(posting.category);
+    const auto design = std::ranges::find(category.designs, posting.design, &Design::id);
+    take.score = rounded(
+        specialists_->judge.work(close_up, with_artwork(cut_wrapping(picture.pixels, window), window, layer), category,
+                                 design == category.designs.end() ? Design{posting.design} : *design), 6);
+  }
+  return take;
+}
+
+void Auditions::apply_patch(const Take& take, LitSign& sign) const {
+  if (take.patch.empty()) return;
+  const Image patch = decode_image(read_encoded_image(patches_ / take.patch));
+  sign.take_colours(patch, {take.patch_origin, patch.size()});
+}
+
+}  // namespace rulenav

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "rulenav/inject/level_pictures.h"
+#include "rulenav/inject/panorama_writer.h"
+
+namespace rulenav {
+
+struct InjectOptions {
+  int level = 1;
+  PictureSource source;
+  Specialists specialists;
+  /// Otherwise the signs are only placed and checked, to be drawn when they are asked for.
+  bool store_panoramas = true;
+  std::size_t examples = 20;  ///< Pairs of pictures, before and after, for the report.
+  /// Gives the progress of a named phase.
+  std::function<Progress(std::string)> progress;
+};
+
+struct Injection {
+  Cast cast;
+  std::size_t panoramas = 0;
+  /// One for each panorama that was missing or damaged.
+  std::vector<std::string> problems;
+};
+
+/// MPSI for one level of the benchmark that is stored in `folder`. The level's postings, there and
+/// in `benchmark`, become those that stand. A job that was cut off resumes, and one that is run
+/// again starts from the signs as they were planned.
+Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptions& options);
+
+}  // namespace rulenav

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "rulenav/benchmark/benchmark.h"
+#include "rulenav/imaging/photographs.h"
+#include "rulenav/inject/signed_pictures.h"
+
+namespace rulenav {
+
+/// Where a benchmark's pictures come from.
+struct PictureSource {
+  fs::path panoramas;  ///< As for `open_panorama_store`. If empty, the streets are rendered.
+  std::vector<fs::path> packs;
+  std::size_t cache_bytes = kDefaultCacheBytes;
+  double eye_height = kDefaultEyeHeight;
+  double range = kMaxSignRange;
+
+  std::string_view kind() const { return panoramas.empty() ? "rendered" : "photographs"; }
+};
+
+/// A source, opened. The benchmark must outlive it.
+class Studio {
+ public:
+  /// Refuses panoramas of which none is of a node of the graph.
+  Studio(const Benchmark& benchmark, const PictureSource& source);
+
+  const Stage& stage() const { return stage_; }
+  /// None if the streets are rendered.
+  const Photographs* photographs() const { return dynamic_cast<const Photographs*>(backdrop_.get()); }
+
+ private:
+  std::unique_ptr<Backdrop> backdrop_;
+  Artwork artwork_;
+  Plates plates_;
+  Stage stage_;
+};
+
+/// The panoramas in `folder`, and where it has none, those of `backdrop`, which must outlive it.
+class Overlay : public Pictures {
+ public:
+  Overlay(const Graph& graph, const Backdrop& backdrop, const fs::path& folder,
+          std::size_t cache_bytes);
+
+  Picture panorama(NodeId node) const override { return source_of(node).panorama(node); }
+  Picture level_view(NodeId node, const Camera& camera) const override {
+    return source_of(node).level_view(node, camera);
+  }
+
+ const Backdrop& source_of(NodeId node) const { return changed_.contains(node) ? changed_ : *backdrop_; }
+
+ private:
+
+  const Backdrop* backdrop_;
+  Photographs changed_;
+};
+
+/// What agents see at one level of a stored benchmark: the panoramas that `inject` stored, or else
+/// the signs drawn as they are asked for. The benchmark must outlive it.
+class LevelPictures {
+ public:
+  /// Refuses photographs into which the level's present signs have not been injected. An injection's
+  /// eye height and range replace those of `source`.
+  LevelPictures(const Benchmark& benchmark, const fs::path& folder, int level, PictureSource source);
+
+  const Pictures& with_signs() const;
+  const Studio& studio() const { return *studio_; }
+  /// Changes whenever the node's pictures do. Throws BadPanorama.
+  std::string fingerprint(NodeId node) const;
+
+ private:
+  std::unique_ptr<Studio> studio_;
+  std::unique_ptr<SignedPictures> drawn_;
+  std::unique_ptr<Overlay> stored_;
+};
+
+}  // namespace rulenav

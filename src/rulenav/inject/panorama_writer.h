@@ -1,0 +1,29 @@
+#pragma once
+
+#include <set>
+
+#include "rulenav/inject/casting.h"
+
+namespace rulenav {
+
+/// Within a level's folder.
+inline constexpr std::string_view kPanoramasFolder = "panoramas";
+inline constexpr std::string_view kMasksFolder = "masks";
+inline constexpr std::string_view kPatchesFolder = "patches";
+inline constexpr std::string_view kLabelsFile = "labels.jsonl";
+
+struct WrittenPanoramas {
+  std::size_t count = 0;
+  std::vector<std::string> problems;  ///< One for each panorama that was missing or damaged.
+};
+
+/// Writes each panorama in which one of the `signs` shows, with its masks and labels, and removes
+/// those of an earlier job. The signs all stand, and are in the order of the level's postings.
+WrittenPanoramas write_panoramas(const Stage& stage, std::span<const Casting> signs,
+                                 const Auditions& auditions, Journal& journal,
+                                 const fs::path& folder, const Progress& progress = {});
+
+/// Removes the files of `folder` that are not named, and the folder too if that empties it.
+void keep_only(const fs::path& folder, const std::set<std::string>& names);
+
+}  // namespace rulenav

@@ -1,0 +1,107 @@
+#include "rulenav/inject/signed_pictures.h"
+
+#include <format>
+#include <opencv2/imgproc.hpp>
+
+#include "rulenav/core/hash.h"
+
+namespace rulenav {
+namespace {
+
+/// Nearer than this, the camera's own vehicle would have struck it.
+constexpr double kNearestSign = 1;
+
+void mark(cv::Mat1b& whole, const Mask& part, cv::Point origin, std::size_t number) {
+  for (int y = 0; y < part.rows; ++y) {
+    for (int x = 0; x < part.cols; ++x) {
+      if (part(y, x) != 0) whole(origin.y + y, wrapped(origin.x + x, whole.cols)) = number;
+    }
+  }
+}
+
+cv::Rect starting_within(cv::Rect box, int width) {
+  if (box.empty()) return {};
+  box.x = wrapped(box.x, width);
+  return box;
+}
+
+}  // namespace
+
+std::uint64_t Stage::grain(NodeId node, const Posting& posting) const {
+  return hash_of(graph.name(node), hash_of(graph.name(posting.node) + posting.design));
+}
+
+SignedPictures::SignedPictures(const Stage& stage, std::vector<Posting> postings)
+    : stage_(stage), postings_(std::move(postings)), near_(stage.graph.node_count()) {
+  const Graph& graph = stage.graph;
+  const StreetPlan plan(graph);
+  const auto position = [&](std::size_t i) { return graph.plane().project(postings_[i].position); };
+  for (std::size_t i = 0; i < postings_.size(); ++i) {
+    for (const NodeId node : plan.nodes_near(position(i), stage.range)) {
+      near_[node.index()].push_back(i);
+    }
+  }
+  for (const NodeId node : graph.node_ids()) {
+    std::vector<std::size_t>& signs = near_[node.index()];
+    const auto distance = [&](std::size_t i) { return (position(i) - graph.position(node)).length(); };
+    std::erase_if(signs, [&](std::size_t i) { return distance(i) < kNearestSign; });
+    std::ranges::stable_sort(signs, std::greater(), distance);
+    if (signs.size() > kMaxSignsInView) signs.erase(signs.begin(), signs.end() - kMaxSignsInView);
+  }
+}
+
+std::string SignedPictures::fingerprint_of_signs(NodeId node) const {
+  const Graph& graph = stage_.graph;
+  const Eye eye = stage_.eye(node);
+  std::string scene = std::format("{} {} {} {} {}", graph.name(node), eye.position.x, eye.position.y,
+                                  eye.height, graph.nodes()[node].yaw.degrees());
+  for (const std::size_t i : near(node)) {
+    const Posting& posting = postings_[i];
+    scene += std::format("\n{} {} {} {} {} {} {} {} {}", i, graph.name(posting.node), posting.category, posting.design,
+                         posting.position.lat, posting.position.lng, posting.height,
+                         posting.facing.degrees(), stage_.plates.of(posting)->fingerprint);
+  }
+  return fingerprint_of({scene});
+}
+
+Composition SignedPictures::compose(NodeId node, const Picture& backdrop,
+                                    const Retouch& retouch) const {
+  const cv::Size size = backdrop.pixels.size();
+  Composition result{backdrop.pixels.clone(), {}, cv::Mat1b(size, 0), cv::Mat1b(size, 0)};
+  const Eye eye = stage_.eye(node);
+  const Lens fine = backdrop.lens.magnified(Signpost::kSamplesAcross);
+  for (const std::size_t index : near(node)) {
+    const Signpost signpost = stage_.signpost(postings_[index]);
+    if (backdrop.depth.empty() && !stage_.backdrop.can_see(eye.position, signpost.position)) continue;
+    const SignLayer layer = signpost.project(fine, eye, backdrop.depth);
+    if (layer.area.empty() || cv::sum(layer.colour)[3] < 1) continue;
+    LitSign sign = light(layer, backdrop, stage_.grain(node, postings_[index]));
+    if (retouch) retouch(index, sign);
+    sign.paint(result.pixels, {}, size.width);
+
+    const cv::Point origin = sign.area.tl();
+    result.labels.push_back(
+        {index, (signpost.position - eye.position).length(), sign.shows_front, layer.visible,
+         starting_within(sign.plate_box(), size.width),
+         starting_within(cv::boundingRect(sign.shape_mask()) + origin, size.width)});
+    mark(result.shape_mask, sign.shape_mask(), origin, result.labels.size());
+    mark(result.rule_mask, sign.opacity >= 0.5, origin, 0);
+    mark(result.rule_mask, sign.rule_mask(), origin, result.labels.size());
+  }
+  return result;
+}
+
+Picture SignedPictures::with_signs(NodeId node, Picture picture) const {
+  if (!near(node).empty()) picture.pixels = compose(node, picture).pixels;
+  return picture;
+}
+
+Picture SignedPictures::panorama(NodeId node) const {
+  return with_signs(node, stage_.backdrop.panorama(node));
+}
+
+Picture SignedPictures::level_view(NodeId node, const Camera& camera) const {
+  return with_signs(node, stage_.backdrop.level_view(node, camera));
+}
+
+}  // namespace rulenav

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "rulenav/inject/compositor.h"
+#include "rulenav/streets/street_plan.h"
+
+namespace rulenav {
+
+/// From here a sign is some 5 px wide in a panorama of 3000.
+inline constexpr double kMaxSignRange = 60;
+/// A mask has one byte for the sign's number.
+inline constexpr std::size_t kMaxSignsInView = 255;
+
+/// All that decides how signs look, but for where they stand. The references must outlive it.
+struct Stage {
+  const Graph& graph;
+  const Backdrop& backdrop;
+  const Plates& plates;
+  double eye_height = kDefaultEyeHeight;
+  double range = kMaxSignRange;
+
+  Eye eye(NodeId node) const { return {graph.position(node), eye_height}; }
+  Signpost signpost(const Posting& posting) const { return {graph, posting, plates.of(posting)}; }
+  /// Names the grain of a sign in a node's pictures.
+  std::uint64_t grain(NodeId node, const Posting& posting) const;
+};
+
+/// One sign in one picture. A box starts within the picture, and may go on beyond the seam.
+struct SignLabel {
+  std::size_t posting;  ///< Its index.
+  double distance;
+  bool shows_front;
+  double visible;
+  cv::Rect plate_box;
+  cv::Rect shape_box;
+};
+
+struct Composition {
+  Image pixels;
+  std::vector<SignLabel> labels;  ///< The farthest first.
+  /// 0 for no sign, and otherwise 1 more than the index of its label.
+  cv::Mat1b shape_mask;
+  cv::Mat1b rule_mask;
+};
+
+/// A backdrop with a level's signs standing in it, drawn when they are asked for.
+class SignedPictures : public Pictures {
+ public:
+  SignedPictures(const Stage& stage, std::vector<Posting> postings);
+
+  Picture panorama(NodeId node) const override;
+  Picture level_view(NodeId node, const Camera& camera) const override;
+
+  /// The indices of the postings within range, the farthest first.
+  std::span<const std::size_t> near(NodeId node) const { return near_[node.index()]; }
+
+  /// Of the signs within range, and of how the node stands to them.
+  std::string fingerprint_of_signs(NodeId node) const;
+
+  /// Has the last word on the colours of the posting with that index.
+  using Retouch = std::function<void(std::size_t, LitSign&)>;
+  Composition compose(NodeId node, const Picture& backdrop, const Retouch& retouch = {}) const;
+
+ private:
+  Picture with_signs(NodeId node, Picture picture) const;
+
+  Stage stage_;
+  std::vector<Posting> postings_;
+  std::vector<std::vector<std::size_t>> near_;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "rulenav/inject/plates.h"
+
+namespace rulenav {
+
+/// A sign as one picture shows it, before it is lit. The matrices are the size of `area`.
+struct SignLayer {
+  cv::Rect area;     ///< In a panorama it may go on beyond the seam.
+  cv::Mat4f colour;  ///< Premultiplied, from 0 to 1.
+  cv::Mat1f plate;   ///< How much of each pixel the plate covers, as against the pole.
+  bool shows_front = false;
+  double visible = 0;  ///< The share of the plate that nothing hides.
+};
+
+/// A posting as an object: a plate of its real size, on a pole.
+struct Signpost {
+  Signpost(const Graph& graph, const Posting& posting, std::shared_ptr<const Plate> its_plate);
+
+  bool faces(Vec2 point) const { return dot(point - position, normal) > 0; }
+  /// The angle between the plate's sides.
+  double degrees_wide(Vec2 from) const;
+
+  /// `fine` is the picture's lens, magnified by kSamplesAcross. `depth` is as in Picture.
+  SignLayer project(const Lens& fine, const Eye& eye, const cv::Mat1b& depth) const;
+  static constexpr int kSamplesAcross = 4;
+
+  std::shared_ptr<const Plate> plate;
+  Vec2 position;
+  Vec2 normal;
+  double height;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,77 @@
+#include "rulenav/inject/view_export.h"
+
+#include <nlohmann/json.hpp>
+
+#include <atomic>
+#include <format>
+
+#include "rulenav/core/hash.h"
+#include "rulenav/core/journal.h"
+#include "rulenav/core/version.h"
+#include "rulenav/imaging/jpeg.h"
+#include "rulenav/imaging/projection.h"
+#include "rulenav/inject/audition.h"
+
+namespace rulenav {
+namespace {
+
+constexpr std::string_view kJournalFile = ".views.journal";
+
+void export_view(const LevelPictures& pictures, NodeId node, const Camera& camera,
+                 const std::string& source, const fs::path& file, Journal& journal) {
+  const std::string key = fingerprint_of(
+      {program_version(), source, file.filename().string(),
+       std::format("{} {} {} {} {}", camera.heading.degrees(), camera.pitch, camera.fov, camera.size.width, camera.size.height)});
+  journal.result(
+      key,
+      [&] {
+        const std::string jpeg = encode_jpeg(or_bad_panorama([&] { return pictures.with_signs().view(node, camera); }));
+        write_atomically(file, jpeg);
+        return Json(fingerprint_of({jpeg}));
+      },
+      [&](const Json& stored) { return fs::exists(file) && stored == fingerprint_of({read_bytes(file, kMaxImageBytes)}); });
+}
+
+}  // namespace
+
+ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId> nodes,
+                           const ViewOptions& options, const fs::path& folder,
+                           const Progress& progress) {
+  const Graph& graph = pictures.studio().stage().graph;
+  if (const Photographs* originals = pictures.studio().photographs();
+      originals != nullptr && same_place(originals->store().folder(), folder)) {
+    Source{folder}.fail("this folder holds the original panoramas", "Choose another --out");
+  }
+  const FolderLock lock(folder);
+  Journal journal(folder / kJournalFile);
+  std::atomic<std::size_t> count = 0;
+  std::vector<std::string> problems(nodes.size());
+  const auto export_node = [&](std::size_t i) {
+    const NodeId node = nodes[i];
+    const Heading yaw = graph.nodes()[node].yaw;
+    std::map<int, Heading> headings;
+    for (const Link& link : graph.exits(node)) {
+      headings.emplace(cvRound(link.heading.degrees()) % 360,
+                       options.slices ? slice_heading(yaw, slice_of(yaw, link.heading, *options.slices), *options.slices)
+                                      : link.heading);
+    }
+    try {
+      const std::string source = pictures.fingerprint(node);
+      for (const auto& [degrees, heading] : headings) {
+        Camera camera = options.camera;
+        camera.heading = heading;
+        export_view(pictures, node, camera, source,
+                    folder / std::format("{}_{}.jpg", file_name_of(graph.name(node)), degrees), journal);
+        ++count;
+      }
+    } catch (const BadPanorama& error) {
+      problems[i] = error.what();
+    }
+  };
+  parallel_for(nodes.size(), export_node, progress);
+  journal.tidy();
+  std::erase(problems, "");
+  return {count, problems};
+}
+
+}  // namespace rulenav
