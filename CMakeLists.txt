@@ -71,4 +71,6 @@ if(RULENAV_TESTS)
 
   add_executable(rulenav_speed bench/speed.cc)
   target_link_libraries(rulenav_speed PRIVATE rulenav::eval)
+  add_executable(rulenav_picture_trials bench/picture_trials.cc)
+  target_link_libraries(rulenav_picture_trials PRIVATE rulenav::models)
 endif()

@@ -5,75 +5,16 @@ import json
 import math
 import os
 import platform
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from measuring import ROOT, Data, find_data, header, measure, row, rulenav
+from pictures import fidelity, picture_speed, spoiled
+
 SHIELDS = ("off", "stop", "greedy", "explore", "mapped")
-
-
-@dataclass(frozen=True)
-class Data:
-    graph: Path
-    episodes: dict[str, Path]
-
-    def inputs(self, name: str = "touchdown") -> list[str | Path]:
-        return ["--graph", self.graph, "--episodes", self.episodes[name]]
-
-
-@dataclass(frozen=True)
-class Measured:
-    output: str
-    seconds: float
-    megabytes: float
-
-
-def measure(*command: str | int | float | Path) -> Measured:
-    """Runs a whole process, so that start-up, reading and writing count."""
-    start = time.perf_counter()
-    words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(words, stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode != 0:
-            sys.exit(f"{' '.join(words)} failed:\n{errors.read()}")
-        return Measured(output.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
-
-
-def rulenav(*arguments: str | int | float | Path) -> Measured:
-    return measure(ROOT / "build/rulenav", *arguments)
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(str(cell) for cell in cells) + " |", flush=True)
-
-
-def header(title: str, *cells: str) -> None:
-    print(f"\n## {title}\n")
-    row(*cells)
-    print("|---" * len(cells) + "|")
-
-
-def find_data() -> Data:
-    shared = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
-    folders = {
-        name: shared / name if shared.is_dir() else Path(rulenav("fetch", name).output.strip())
-        for name in ("touchdown", "map2seq")
-    }
-    return Data(
-        folders["touchdown"] / "graph",
-        {name: folder / "dev.json" for name, folder in folders.items()},
-    )
 
 
 def column(tsv: str, index: int) -> dict[str, float]:
@@ -197,7 +138,7 @@ def shields(data: Data, scratch: Path) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[Data, Path], None]] = {
-        part.__name__: part for part in (shields, speed, scaling)
+        part.__name__: part for part in (shields, speed, scaling, picture_speed, fidelity, spoiled)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(parts), help="default: all")

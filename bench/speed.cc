@@ -1,25 +1,14 @@
 // Prints, as JSON, how fast one core steps and scores on the top level of a benchmark.
 
-#include <chrono>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/eval/run.h"
+#include "timing.h"
 
 namespace rulenav {
 namespace {
-
-/// Repeats `round`, which returns how much it did, for two seconds.
-template <class Round>
-double per_second(const Round& round) {
-  using Clock = std::chrono::steady_clock;
-  const auto start = Clock::now();
-  std::chrono::duration<double> elapsed{};
-  std::size_t done = 0;
-  for (; elapsed.count() < 2; elapsed = Clock::now() - start) done += round();
-  return static_cast<double>(done) / elapsed.count();
-}
 
 /// Whole episodes of 60 random actions, with their set-up, their paths and their rule checks.
 double steps_per_second(const Benchmark& benchmark, Dialect dialect) {

@@ -55,7 +55,8 @@ def prepend_resize(file: Path, size: list[int], resample: int) -> None:
 def export(source: str, file: str) -> dict[str, Any]:
     network = load(source, None)
     size = [network.processor.size["height"], network.processor.size["width"]]
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    for chatty in ("torch.onnx", "onnxscript"):
+        logging.getLogger(chatty).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             Normalised(network).eval(),

@@ -19,4 +19,7 @@ def compare(before: str, after: str) -> dict[str, float | None]:
             if fid is not None:
                 fid.update(real, real=True)
                 fid.update(made, real=False)
-        return {"lpips": float(lpips.compute()), "fid": None if fid is None else float(fid.compute())}
+        return {
+            "lpips": float(lpips.compute()),
+            "fid": None if fid is None else float(fid.compute()),
+        }

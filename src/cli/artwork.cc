@@ -28,8 +28,7 @@ void run(const Arguments& arguments) {
   const Artwork artwork(catalogue, arguments.packs);
   std::vector<Exhibit> exhibits;
   std::set<fs::path> shown;
-  for (const Category* category :
-       arguments.search.find(catalogue)) {
+  for (const Category* category : arguments.search.find(catalogue)) {
     for (const Design& design : category->designs) {
       const std::span<const fs::path> files = artwork.files_for(design.id);
       if (files.empty()) exhibits.push_back({artwork.face(design.id), category->name, design.id});

@@ -28,7 +28,8 @@ void run(const Arguments& arguments) {
   print_audit(benchmark, audit(benchmark));
   std::println("");
   for (int level = 1; level <= kLevels; ++level) {
-    const InjectOptions options{.level = level, .store_panoramas = false, .examples = 4, .progress = show_progress};
+    const InjectOptions options{
+        .level = level, .store_panoramas = false, .examples = 4, .progress = show_progress};
     print_injection(inject(benchmark, arguments.out / "bench", options), options);
   }
   std::println("");

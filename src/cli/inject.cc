@@ -13,7 +13,9 @@ namespace {
 enum class Synthesis : std::uint8_t { kComposite, kDiffusion };
 
 constexpr Names<2> kSynthesisNames{"composite", "diffusion"};
-constexpr std::span<const std::string_view> names_of(Synthesis /*unused*/) { return kSynthesisNames; }
+constexpr std::span<const std::string_view> names_of(Synthesis /*unused*/) {
+  return kSynthesisNames;
+}
 
 struct Arguments {
   LevelArguments level;
@@ -33,8 +35,10 @@ Specialists specialists_for(const Arguments& arguments, Worker& worker) {
   if (arguments.synthesis == Synthesis::kDiffusion) {
     specialists.retoucher = diffusion_retoucher(arguments.diffusion, worker);
   }
-  if (!arguments.road_model.empty()) specialists.road_finder = segformer_road_finder(pulled(arguments.road_model));
-  if (!arguments.score_model.empty()) specialists.judge = siglip_judge(pulled(arguments.score_model), worker);
+  if (!arguments.road_model.empty())
+    specialists.road_finder = segformer_road_finder(pulled(arguments.road_model));
+  if (!arguments.score_model.empty())
+    specialists.judge = siglip_judge(pulled(arguments.score_model), worker);
   return specialists;
 }
 
@@ -45,7 +49,7 @@ void run(const Arguments& arguments) {
   InjectOptions options{.level = arguments.level.level,
                         .source = arguments.level.source,
                         .specialists = specialists_for(arguments, worker),
- .store_panoramas = !arguments.signs_only,
+                        .store_panoramas = !arguments.signs_only,
                         .progress = show_progress};
   // Each panorama is wanted once for its signs and once for itself, far apart.
   options.source.cache_bytes = 0;
@@ -55,27 +59,33 @@ void run(const Arguments& arguments) {
     std::println("Wrote {} panoramas to {}", injection.panoramas,
                  (level_folder(folder, options.level) / kPanoramasFolder).string());
   }
-  fail_on_bad_panoramas(injection.problems, "they show no signs, and their own are out of the rules");
+  fail_on_bad_panoramas(injection.problems,
+                        "they show no signs, and their own are out of the rules");
 }
 
 }  // namespace
 
 void print_injection(const Injection& injection, const InjectOptions& options) {
   const auto count = [&](auto test) { return std::ranges::count_if(injection.cast.signs, test); };
-  const auto with_fate = [&](Fate fate) { return count([&](const Casting& sign) { return sign.fate == fate; }); };
+  const auto with_fate = [&](Fate fate) {
+    return count([&](const Casting& sign) { return sign.fate == fate; });
+  };
   std::println("Level {} ({}): {} of {} signs stand; {} were moved, and {} are in the road",
-               options.level, options.source.kind(), with_fate(Fate::kStands), injection.cast.signs.size(),
-               count(&Casting::moved),
-               count([](const Casting& sign) { return sign.fate == Fate::kStands && !sign.takes.back().by_road; }));
+               options.level, options.source.kind(), with_fate(Fate::kStands),
+               injection.cast.signs.size(), count(&Casting::moved), count([](const Casting& sign) {
+                 return sign.fate == Fate::kStands && !sign.takes.back().by_road;
+               }));
   if (const auto& mixture = injection.cast.mixture) {
     std::println("Alignment by {}: {}", options.specialists.judge.name,
-                 mixture->two_modes ? std::format("modes at {:.3f} and {:.3f}; the low one is rejected",
-                                                  mixture->low.mean, mixture->high.mean)
-                                    : "one mode, so it rejects nothing");
+                 mixture->two_modes
+                     ? std::format("modes at {:.3f} and {:.3f}; the low one is rejected",
+                                   mixture->low.mean, mixture->high.mean)
+                     : "one mode, so it rejects nothing");
   }
   if (std::cmp_less(with_fate(Fate::kStands), injection.cast.signs.size())) {
-    std::println("Taken out of the rules: {} rejected, {} with no legible place, {} with no panorama",
-                 with_fate(Fate::kRejected), with_fate(Fate::kNoPlace), with_fate(Fate::kNoPanorama));
+    std::println(
+        "Taken out of the rules: {} rejected, {} with no legible place, {} with no panorama",
+        with_fate(Fate::kRejected), with_fate(Fate::kNoPlace), with_fate(Fate::kNoPanorama));
   }
 }
 
@@ -88,14 +98,18 @@ void add_inject(CLI::App& program) {
   command.number("--range", source.range, 15, kMaxSignRange, "Metres from which a sign is drawn");
   command.flag("--signs-only", arguments.signs_only,
                "Place and check the signs, but store no panoramas: they are drawn when needed");
-  command.text("--road-model", arguments.road_model, "Find the road with this model, such as segformer, not by the graph");
-  command.text("--score-model", arguments.score_model, "Score each sign with this model, such as siglip, and reject the low mode");
+  command.text("--road-model", arguments.road_model,
+               "Find the road with this model, such as segformer, not by the graph");
+  command.text("--score-model", arguments.score_model,
+               "Score each sign with this model, such as siglip, and reject the low mode");
   command.choice("--synthesis", arguments.synthesis, "What paints a sign at its own node");
   DiffusionOptions& diffusion = arguments.diffusion;
-  for (const Option option : {command.text("--fill-model", diffusion.fill, "FLUX.1-Fill: an id on the hub, or a folder"),
+  for (const Option option :
+       {command.text("--fill-model", diffusion.fill, "FLUX.1-Fill: an id on the hub, or a folder"),
         command.text("--redux-model", diffusion.redux, "FLUX.1-Redux"),
         command.text("--lora", diffusion.lora, "The Insert Anything LoRA"),
-        command.number("--paint-size", diffusion.size, 16, 2048, "Side of the square that is painted"),
+        command.number("--paint-size", diffusion.size, 16, 2048,
+                       "Side of the square that is painted"),
         command.number("--paint-steps", diffusion.steps, 1, 1000, "Denoising steps")}) {
     option.group("With --synthesis diffusion");
   }

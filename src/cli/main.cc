@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cstdio>
 #include <exception>
 #include <iostream>
@@ -8,6 +10,9 @@
 int main(int argc, char** argv) {
   // The commands share the cores out themselves.
   cv::setNumThreads(1);
+  // Otherwise each panorama's memory goes back to the system, and is faulted in again for the next.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   try {
     const int status = rulenav::cli::dispatch(argc, argv);
     if (std::fflush(stdout) != 0) {

@@ -21,14 +21,17 @@ struct Arguments {
 };
 
 void list() {
-  const auto row = [](std::string_view name, std::string_view state, std::string_view source, std::string_view note) {
+  const auto row = [](std::string_view name, std::string_view state, std::string_view source,
+                      std::string_view note) {
     std::println("{:<11}{:<12}{}  ({})", name, state, source, note);
   };
   for (const KnownModel& known : kKnownModels) {
-    row(known.name, find_model(std::string(known.name)) ? "pulled" : "not pulled", known.source, known.purpose);
+    row(known.name, find_model(std::string(known.name)) ? "pulled" : "not pulled", known.source,
+        known.purpose);
   }
   for (const StoredModel& model : stored_models()) {
-    if (!std::ranges::contains(kKnownModels, model.source, &KnownModel::source)) row("", "pulled", model.source, model.kind);
+    if (!std::ranges::contains(kKnownModels, model.source, &KnownModel::source))
+      row("", "pulled", model.source, model.kind);
   }
   std::println("\nExports are kept in {}", (cache_folder() / "models").string());
 }
@@ -46,7 +49,8 @@ void pull(const Arguments& arguments) {
 Image probe(const fs::path& file) {
   if (!file.empty()) return decode_image(read_encoded_image(file));
   const Graph town = generate_town({});
-  return StreetRenderer(town).view(NodeId(0), {.heading = town.exits(NodeId(0)).front().heading, .size = {640, 480}});
+  return StreetRenderer(town).view(
+      NodeId(0), {.heading = town.exits(NodeId(0)).front().heading, .size = {640, 480}});
 }
 
 void verify(const Arguments& arguments) {
@@ -54,7 +58,9 @@ void verify(const Arguments& arguments) {
   if (arguments.names.empty()) models = stored_models();
   for (const std::string& name : arguments.names) {
     const std::optional<StoredModel> model = find_model(name);
-    if (!model) throw Error(excerpt(name) + " has not been pulled as it now is", "Run `rulenav models pull` first");
+    if (!model)
+      throw Error(excerpt(name) + " has not been pulled as it now is",
+                  "Run `rulenav models pull` first");
     models.push_back(*model);
   }
   if (models.empty()) throw Error("no model has been pulled", "Run `rulenav models pull` first");
@@ -62,7 +68,8 @@ void verify(const Arguments& arguments) {
   Worker worker;
   for (const StoredModel& model : models) {
     const Verification result = verify_model(model, picture, worker);
-    std::println("{}: files intact; on {}, cosine {:.6f} with transformers", model.title(), result.device, result.cosine);
+    std::println("{}: files intact; on {}, cosine {:.6f} with transformers", model.title(),
+                 result.device, result.cosine);
   }
 }
 
@@ -72,7 +79,8 @@ void add_models(CLI::App& program) {
   Command command(program, "models", "List, pull and verify the optional models");
   auto& arguments = command.arguments<Arguments>();
   command.choice("TASK", arguments.task, "What to do");
-  command.texts("MODEL", arguments.names, "Names from the list, ids on the Hugging Face hub, or folders");
+  command.texts("MODEL", arguments.names,
+                "Names from the list, ids on the Hugging Face hub, or folders");
   command.flag("--again", arguments.again, "Pull a model that is already there");
   command.path("--image", arguments.image, "Verify on this picture, not on a rendered street");
   command.action([&] {

@@ -22,8 +22,9 @@ Option LevelArguments::bind(Command& command, int lowest_level) {
 void fail_on_bad_panoramas(std::span<const std::string> problems, std::string_view consequence) {
   for (const std::string& problem : problems) warn(problem);
   if (problems.empty()) return;
-  throw Error(std::format("{} of the panoramas could not be read, so {}", problems.size(), consequence),
-              "The rest is done. Supply them, and run this again");
+  throw Error(
+      std::format("{} of the panoramas could not be read, so {}", problems.size(), consequence),
+      "The rest is done. Supply them, and run this again");
 }
 
 }  // namespace rulenav::cli

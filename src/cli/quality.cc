@@ -24,9 +24,11 @@ Fidelity of_two_files(const Arguments& arguments) {
   const Image before = decode_image(read_encoded_image(arguments.level.benchmark));
   const Image after = decode_image(read_encoded_image(arguments.other));
   if (before.size() != after.size() || std::min(before.cols, before.rows) < 7) {
-    Source{arguments.other}.fail("the two pictures differ in size, or are too small", "Give two of one size, at least 7 pixels each way");
+    Source{arguments.other}.fail("the two pictures differ in size, or are too small",
+                                 "Give two of one size, at least 7 pixels each way");
   }
-  return measure_fidelity(1, [&](std::size_t) { return std::pair(before, after); }, arguments.perceptual);
+  return measure_fidelity(
+      1, [&](std::size_t) { return std::pair(before, after); }, arguments.perceptual);
 }
 
 Fidelity of_level(const Arguments& arguments) {
@@ -38,8 +40,9 @@ Fidelity of_level(const Arguments& arguments) {
   const LevelPictures pictures(benchmark, level.benchmark, level.level, source);
   const std::vector<Posting>& signs = benchmark.levels.at(level.level);
   if (signs.empty()) throw Error("this level has no signs", "Choose another");
-  return measure_fidelity(signs.size(), [&](std::size_t i) { return crops_of(pictures, signs[i]); },
-                          arguments.perceptual, show_progress("crops"));
+  return measure_fidelity(
+      signs.size(), [&](std::size_t i) { return crops_of(pictures, signs[i]); },
+      arguments.perceptual, show_progress("crops"));
 }
 
 void print(const Fidelity& fidelity) {
@@ -69,14 +72,18 @@ Json to_json(const Fidelity& fidelity) {
 }  // namespace
 
 void add_quality(CLI::App& program) {
-  Command command(program, "quality", "Compare a level's pictures with the originals, or two pictures");
+  Command command(program, "quality",
+                  "Compare a level's pictures with the originals, or two pictures");
   auto& arguments = command.arguments<Arguments>();
   const Option level = arguments.level.bind(command, 1);
-  command.path("PICTURE", arguments.other, "A picture to compare with one named in place of BENCH").excludes(level);
-  command.flag("--perceptual", arguments.perceptual, "Add LPIPS and FID, whose weights are downloaded");
+  command.path("PICTURE", arguments.other, "A picture to compare with one named in place of BENCH")
+      .excludes(level);
+  command.flag("--perceptual", arguments.perceptual,
+               "Add LPIPS and FID, whose weights are downloaded");
   command.flag("--json", arguments.json, "Print JSON");
   command.action([&] {
-    const Fidelity fidelity = arguments.other.empty() ? of_level(arguments) : of_two_files(arguments);
+    const Fidelity fidelity =
+        arguments.other.empty() ? of_level(arguments) : of_two_files(arguments);
     if (arguments.json) {
       std::println("{}", to_json(fidelity).dump(2));
     } else {

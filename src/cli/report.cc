@@ -17,7 +17,8 @@ struct Arguments {
 void add_report(CLI::App& program) {
   Command command(program, "report", "Write one self-contained HTML page about some runs");
   auto& arguments = command.arguments<Arguments>();
-  command.paths("RUN", arguments.runs, "Folders of runs or that hold them, and injected benchmarks").required();
+  command.paths("RUN", arguments.runs, "Folders of runs or that hold them, and injected benchmarks")
+      .required();
   command.path("--out", arguments.out, "The HTML file to write").required();
   command.action([&] {
     write_atomically(arguments.out, report_html(arguments.runs));

@@ -19,7 +19,8 @@ struct Arguments {
 
 }  // namespace
 
-void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions options, const fs::path& out, bool overwrite) {
+void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions options,
+           const fs::path& out, bool overwrite) {
   std::println("Legal TC % (CVR %) of agent {}", name_of(options.agent));
   std::print("{:<8}", "shield");
   for (const int level : std::views::keys(benchmark.levels))
@@ -60,8 +61,8 @@ void add_sweep(CLI::App& program) {
   command.path("--out", arguments.out, "Folder for runs/ and report.html").required();
   arguments.run.bind(command);
   command.action([&] {
-    sweep(read_benchmark(arguments.run.benchmark), arguments.run.benchmark, arguments.run.options(), arguments.out,
-          arguments.run.overwrite);
+    sweep(read_benchmark(arguments.run.benchmark), arguments.run.benchmark, arguments.run.options(),
+          arguments.out, arguments.run.overwrite);
   });
 }
 

@@ -25,7 +25,8 @@ std::vector<NodeId> chosen_nodes(const Arguments& arguments, const Benchmark& be
     nodes.insert(benchmark.graph.nodes().require(name, {"--node"}));
   }
   if (arguments.routes) {
-    for (const Episode& episode : benchmark.episodes) nodes.insert(episode.route.begin(), episode.route.end());
+    for (const Episode& episode : benchmark.episodes)
+      nodes.insert(episode.route.begin(), episode.route.end());
   }
   if (arguments.nodes.empty() && !arguments.routes) {
     for (const NodeId node : benchmark.graph.node_ids()) nodes.insert(node);
@@ -38,9 +39,12 @@ void run(Arguments arguments) {
   const std::vector<NodeId> nodes = chosen_nodes(arguments, benchmark);
   arguments.level.source.cache_bytes = arguments.cache_megabytes << 20U;
   arguments.views.camera.size.height = arguments.height.value_or(arguments.views.camera.size.width);
-  const LevelPictures pictures(benchmark, arguments.level.benchmark, arguments.level.level, arguments.level.source);
-  const ExportedViews exported = export_views(pictures, nodes, arguments.views, arguments.out, show_progress("views"));
-  std::println("Wrote {} views ({}) to {}", exported.count, arguments.level.source.kind(), arguments.out.string());
+  const LevelPictures pictures(benchmark, arguments.level.benchmark, arguments.level.level,
+                               arguments.level.source);
+  const ExportedViews exported =
+      export_views(pictures, nodes, arguments.views, arguments.out, show_progress("views"));
+  std::println("Wrote {} views ({}) to {}", exported.count, arguments.level.source.kind(),
+               arguments.out.string());
   fail_on_bad_panoramas(exported.problems, "their nodes have no views");
 }
 
@@ -50,7 +54,8 @@ void add_views(CLI::App& program) {
   Command command(program, "views", "Export the view along each link, as <id>_<heading>.jpg");
   auto& arguments = command.arguments<Arguments>();
   arguments.level.bind(command, 0).required();
-  command.path("--out", arguments.out, "Folder to write; a job that was cut off resumes").required();
+  command.path("--out", arguments.out, "Folder to write; a job that was cut off resumes")
+      .required();
   command.texts("--node", arguments.nodes, "Only these nodes");
   command.flag("--routes", arguments.routes, "Only the nodes of the reference routes");
   Camera& camera = arguments.views.camera;
@@ -60,7 +65,8 @@ void add_views(CLI::App& program) {
   command.number("--height", arguments.height, 8, 4096, "In pixels; by default the width");
   command.number("--slices", arguments.views.slices, 1, 72,
                  "Give each link the nearest of this many even slices, as the paper does");
-  command.number("--cache", arguments.cache_megabytes, 0, 1 << 20, "MiB of decoded panoramas to keep");
+  command.number("--cache", arguments.cache_megabytes, 0, 1 << 20,
+                 "MiB of decoded panoramas to keep");
   command.action([&] { run(arguments); });
 }
 

@@ -91,7 +91,8 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder) {
     }
     write_level(benchmark, level, folder);
     if (fs::exists(place / kInjectionFile) && !has_current_pictures(benchmark, level, folder)) {
-      warn(std::format("The pictures in {} are of other signs. Run `rulenav inject` again.", place.string()));
+      warn(std::format("The pictures in {} are of other signs. Run `rulenav inject` again.",
+                       place.string()));
     }
     levels.push_back(level);
   }

@@ -23,27 +23,26 @@ std::optional<InjectionRecord> read_injection_record(const fs::path& place) {
   with_json(read_text(place / kInjectionFile), [&](const JsonValue& json) {
     json.check_format();
     record.finished = json.at("finished").boolean();
-    for (const JsonValue& item : json.at("postings").items()) record.postings.push_back(item.text());
+    for (const JsonValue& item : json.at("postings").items())
+      record.postings.push_back(item.text());
     record.source = json.at("source").text();
     record.eye_height = json.at("eye_height").number();
     record.range = json.at("range").number();
     record.panoramas = json.at("panoramas").integer();
     if (record.eye_height <= 0 || record.range <= 0 || record.range > 1000) {
-      json.source().fail("its eye height or range is impossible", "Delete it, and run `rulenav inject` again");
+      json.source().fail("its eye height or range is impossible",
+                         "Delete it, and run `rulenav inject` again");
     }
   });
   return record;
 }
 
-void write_injection_record(const fs::path& place, const InjectionRecord& record, const Json& account) {
-  Json json{{"format", kFormatVersion},
-            {"rulenav", program_version()},
-            {"finished", record.finished},
-            {"postings", record.postings},
-            {"source", record.source},
-            {"eye_height", record.eye_height},
-            {"range", record.range},
-            {"panoramas", record.panoramas}};
+void write_injection_record(const fs::path& place, const InjectionRecord& record,
+                            const Json& account) {
+  Json json{{"format", kFormatVersion},    {"rulenav", program_version()},
+            {"finished", record.finished}, {"postings", record.postings},
+            {"source", record.source},     {"eye_height", record.eye_height},
+            {"range", record.range},       {"panoramas", record.panoramas}};
   json.update(account);
   write_atomically(place / kInjectionFile, json.dump(1) + '\n');
 }

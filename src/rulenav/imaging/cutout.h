@@ -81,7 +81,9 @@ struct Cutout {
       const Texture::Line line(*texture, cross(start, column.direction) / slant, low - high);
       const auto offset = static_cast<float>((top - eye.height) / (top - bottom));
       const auto scale = static_cast<float>(distance * column.steepness / (top - bottom));
-      const auto row = [&](double y) { return cvRound(std::clamp<double>(y, 0, lens.size().height)); };
+      const auto row = [&](double y) {
+        return cvRound(std::clamp<double>(y, 0, lens.size().height));
+      };
       for (int y = row(high), end = row(low); y < end; ++y) {
         const Colour colour = line.at(offset - scale * lens.row_slope(y));
         if (colour[3] > 0) paint(x, y, colour, distance);

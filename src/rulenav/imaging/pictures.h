@@ -31,6 +31,11 @@ class Pictures {
 /// Pictures into which signs can be put.
 class Backdrop : public Pictures {
  public:
+  /// The panorama, black but for `degrees` about a heading. Nothing unless that is cheaper to get.
+  virtual std::optional<Picture> sector(NodeId /*node*/, Heading /*towards*/,
+                                        double /*degrees*/) const {
+    return std::nullopt;
+  }
   /// Changes whenever the node's panorama does, and is cheaper to get. Throws as `panorama` does.
   virtual std::string fingerprint(NodeId node) const = 0;
   /// Whether no building stands between two points.

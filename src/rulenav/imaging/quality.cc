@@ -32,8 +32,8 @@ double dissimilarity(const cv::Mat1b& a, const cv::Mat1b& b) {
       const double squares = std::pow(mean_x(row, column), 2) + std::pow(mean_y(row, column), 2);
       const double covariance = kUnbiased * (mean_product(row, column) - product);
       const double variances = kUnbiased * (mean_squares(row, column) - squares);
-      sum += 1 - (2 * product + kC1) * (2 * covariance + kC2) /
-                     ((squares + kC1) * (variances + kC2));
+      sum +=
+          1 - (2 * product + kC1) * (2 * covariance + kC2) / ((squares + kC1) * (variances + kC2));
     }
   }
   return sum;

@@ -42,10 +42,11 @@ std::string layer_svg(std::string_view layer, std::string ink) {
   const std::string part = take_word();
   if (designs()["colours"].contains(next_word())) ink = take_word();
   const std::string weight = parse_number(next_word()) ? take_word() : "6";
-  return std::format(R"(<g color="{}" stroke="currentColor" stroke-width="{}" transform="{}">{}</g>)",
-                     designs()["colours"][ink].get<std::string>(), weight, layer,
-                     part.starts_with('=') ? lettering(part.substr(1))
-                                           : std::format(R"(<use href="#{}"/>)", part));
+  return std::format(
+      R"(<g color="{}" stroke="currentColor" stroke-width="{}" transform="{}">{}</g>)",
+      designs()["colours"][ink].get<std::string>(), weight, layer,
+      part.starts_with('=') ? lettering(part.substr(1))
+                            : std::format(R"(<use href="#{}"/>)", part));
 }
 
 }  // namespace

@@ -26,7 +26,6 @@ class LinkedFiles : public leveldb::EnvWrapper {
   }
 
   const fs::path& path() const { return scratch_.path(); }
-  
 
   leveldb::Status NewWritableFile(const std::string& name, leveldb::WritableFile** file) override {
     if (sealed_) return leveldb::Status::NotSupported("read-only");

@@ -27,6 +27,11 @@ Take take_from(const Json& json) {
           {json.value("patch_x", 0), json.value("patch_y", 0)}};
 }
 
+/// Wide enough for a sign and the surroundings from which its light is judged.
+double degrees_to_judge(double distance) {
+  return 5 + 2 * std::atan2(2.1, distance) / kRadiansPerDegree;
+}
+
 cv::Rect square_round(cv::Rect box, double scale) {
   const int side = cvRound(scale * std::max(box.width, box.height));
   return {box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side};
@@ -79,7 +84,9 @@ Json to_json(const Take& take) {
             {"likeness", take.likeness}};
   if (take.score) json["score"] = *take.score;
   if (!take.patch.empty()) {
-    json.update({{"patch", take.patch}, {"patch_x", take.patch_origin.x}, {"patch_y", take.patch_origin.y}});
+    json.update({{"patch", take.patch},
+                 {"patch_x", take.patch_origin.x},
+                 {"patch_y", take.patch_origin.y}});
   }
   return json;
 }
@@ -101,8 +108,10 @@ Stand Auditions::stand_of(const Posting& posting, LatLng position) const {
 std::optional<Take> Auditions::audition(const Posting& posting, std::span<const Stand> others,
                                         std::span<const Take> failed) const {
   const Vec2 eye = stage_.graph.position(posting.node);
-  std::string setting = std::format("{} {} {} {} {} {} {} {}", posting.position.lat, posting.position.lng, posting.height,
-                  posting.facing.degrees(), eye.x, eye.y, stage_.eye_height, stage_.grain(posting.node, posting));
+  std::string setting =
+      std::format("{} {} {} {} {} {} {} {}", posting.position.lat, posting.position.lng,
+                  posting.height, posting.facing.degrees(), eye.x, eye.y, stage_.eye_height,
+                  stage_.grain(posting.node, posting));
   for (const Stretch& street : plan_.stretches_near(eye, 20)) {
     setting += std::format(" s {} {} {}", street.key, street.start.x, street.start.y);
   }
@@ -111,9 +120,11 @@ std::optional<Take> Auditions::audition(const Posting& posting, std::span<const 
   }
   for (const Take& take : failed) setting += to_json(take).dump();
   const std::string key = fingerprint_of(
-      {program_version(), or_bad_panorama([&] { return stage_.backdrop.fingerprint(posting.node); }),
-       stage_.plates.of(posting)->fingerprint, to_json(*catalogue_->find(posting.category)).dump(), setting,
-       specialists_->road_finder.fingerprint, specialists_->retoucher.fingerprint, specialists_->judge.fingerprint});
+      {program_version(),
+       or_bad_panorama([&] { return stage_.backdrop.fingerprint(posting.node); }),
+       stage_.plates.of(posting)->fingerprint, to_json(*catalogue_->find(posting.category)).dump(),
+       setting, specialists_->road_finder.fingerprint, specialists_->retoucher.fingerprint,
+       specialists_->judge.fingerprint});
 
   const Json result = journal_->result(
       key,
@@ -128,8 +139,10 @@ std::optional<Take> Auditions::audition(const Posting& posting, std::span<const 
   return result.empty() ? std::nullopt : std::optional(take_from(result));
 }
 
-RoadMask Auditions::road_ahead(const Picture& picture, const Eye& eye, Heading ahead) const {
+RoadMask Auditions::road_ahead(const std::function<Picture()>& panorama, const Eye& eye,
+                               Heading ahead) const {
   if (!specialists_->road_finder) return RoadMask::from_plan(plan_, eye, ahead);
+  const Picture picture = panorama();
   const Image crop = cut_wrapping(picture.pixels, third_towards(picture.lens, ahead));
   return {specialists_->road_finder.work(crop), eye, ahead};
 }
@@ -139,16 +152,21 @@ bool Auditions::is_clear_of_cameras(Vec2 point) const {
 }
 
 std::optional<Take> Auditions::try_spots(const Posting& posting, std::span<const Stand> others,
-                                         std::span<const Take> failed, const std::string& key) const {
+                                         std::span<const Take> failed,
+                                         const std::string& key) const {
   const LocalPlane& plane = stage_.graph.plane();
-  const Picture picture = or_bad_panorama([&] { return stage_.backdrop.panorama(posting.node); });
-  const Lens fine = picture.lens.magnified(Signpost::kSamplesAcross);
+  std::optional<Picture> whole;
+  const auto panorama = [&] {
+    if (!whole) whole = or_bad_panorama([&] { return stage_.backdrop.panorama(posting.node); });
+    return *whole;
+  };
   const Eye eye = stage_.eye(posting.node);
   const Heading ahead = posting.facing.opposite();
   const Vec2 posted = plane.project(posting.position);
-  std::vector<Spot> spots = spots_for(eye.position, ahead, posted, road_ahead(picture, eye, ahead),
+  std::vector<Spot> spots = spots_for(eye.position, ahead, posted, road_ahead(panorama, eye, ahead),
                                       static_cast<bool>(specialists_->road_finder));
-  std::ranges::stable_partition(spots, [&](const Spot& spot) { return is_clear_of_cameras(spot.position); });
+  std::ranges::stable_partition(
+      spots, [&](const Spot& spot) { return is_clear_of_cameras(spot.position); });
 
   for (const Spot& spot : spots) {
     Posting moved = posting;
@@ -163,10 +181,16 @@ std::optional<Take> Auditions::try_spots(const Posting& posting, std::span<const
       return (plane.project(take.position) - stand.position).length() < kFromFailure;
     };
     if (!signpost.faces(eye.position) || std::ranges::any_of(others, clashes) ||
-        std::ranges::any_of(failed, repeats) || !stage_.backdrop.can_see(eye.position, stand.position)) {
+        std::ranges::any_of(failed, repeats) ||
+        !stage_.backdrop.can_see(eye.position, stand.position)) {
       continue;
     }
-    const SignLayer layer = signpost.project(fine, eye, picture.depth);
+    const Vec2 offset = stand.position - eye.position;
+    const std::optional<Picture> sector =
+        stage_.backdrop.sector(posting.node, heading_of(offset), degrees_to_judge(offset.length()));
+    const Picture picture = sector ? *sector : panorama();
+    const SignLayer layer =
+        signpost.project(picture.lens.magnified(Signpost::kSamplesAcross), eye, picture.depth);
     if (layer.visible < kLeastVisible ||
         cv::boundingRect(layer.plate >= 0.5).width < legible_width(picture.pixels.cols)) {
       continue;
@@ -181,7 +205,7 @@ std::optional<Take> Auditions::try_spots(const Posting& posting, std::span<const
 Take Auditions::shoot(const Posting& posting, const SignLayer& layer, const Picture& picture,
                       const std::string& key) const {
   const std::uint64_t grain = stage_.grain(posting.node, posting);
-  
+
   LitSign sign = light(layer, picture, grain);
   const auto shot = [&](cv::Rect window) {
     Image image = cut_wrapping(picture.pixels, window);
@@ -191,11 +215,13 @@ Take Auditions::shoot(const Posting& posting, const SignLayer& layer, const Pict
   Take take{.position = posting.position, .width = sign.plate_box().width};
   if (specialists_->retoucher) {
     const cv::Rect window = square_round(sign.plate_box(), 1.6);
-    const Image patch = specialists_->retoucher.work(
-        {cut_wrapping(picture.pixels, window), shot(window),
-         seen_through(window, sign.shape_mask(), sign.area),
-         seen_through(window, sign.rule_mask(), sign.area), stage_.plates.of(posting)->face, hash_of(key)});
-    if (patch.size() != window.size()) throw std::logic_error("a retoucher changed the picture's size");
+    const Image patch =
+        specialists_->retoucher.work({cut_wrapping(picture.pixels, window), shot(window),
+                                      seen_through(window, sign.shape_mask(), sign.area),
+                                      seen_through(window, sign.rule_mask(), sign.area),
+                                      stage_.plates.of(posting)->face, hash_of(key)});
+    if (patch.size() != window.size())
+      throw std::logic_error("a retoucher changed the picture's size");
     take.patch = key + ".png";
     take.patch_origin = window.tl();
     write_image(patches_ / take.patch, patch);
@@ -207,9 +233,11 @@ Take Auditions::shoot(const Posting& posting, const SignLayer& layer, const Pict
   if (specialists_->judge) {
     const Category& category = *catalogue_->find(posting.category);
     const auto design = std::ranges::find(category.designs, posting.design, &Design::id);
-    take.score = rounded(
-        specialists_->judge.work(close_up, with_artwork(cut_wrapping(picture.pixels, window), window, layer), category,
-                                 design == category.designs.end() ? Design{posting.design} : *design), 6);
+    take.score =
+        rounded(specialists_->judge.work(
+                    close_up, with_artwork(cut_wrapping(picture.pixels, window), window, layer),
+                    category, design == category.designs.end() ? Design{posting.design} : *design),
+                6);
   }
   return take;
 }

@@ -46,7 +46,8 @@ class Auditions {
  private:
   std::optional<Take> try_spots(const Posting& posting, std::span<const Stand> others,
                                 std::span<const Take> failed, const std::string& key) const;
-  RoadMask road_ahead(const Picture& picture, const Eye& eye, Heading ahead) const;
+  RoadMask road_ahead(const std::function<Picture()>& panorama, const Eye& eye,
+                      Heading ahead) const;
   bool is_clear_of_cameras(Vec2 point) const;
   Take shoot(const Posting& posting, const SignLayer& layer, const Picture& picture,
              const std::string& key) const;

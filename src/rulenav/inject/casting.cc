@@ -58,7 +58,8 @@ bool Casting::moved() const {
 }
 
 bool Cast::passes(const Take& take) const {
-  return take.likeness >= kLeastLikeness && !(mixture && take.score && mixture->rejects(*take.score));
+  return take.likeness >= kLeastLikeness &&
+         !(mixture && take.score && mixture->rejects(*take.score));
 }
 
 Cast cast_signs(const Graph& graph, std::span<const Posting> planned, const Auditions& auditions,
@@ -79,7 +80,8 @@ Cast cast_signs(const Graph& graph, std::span<const Posting> planned, const Audi
       Casting& sign = cast.signs[waiting[i]];
       try {
         takes[i] = auditions.audition(
-            sign.planned, stands.near(sign.planned.node, first_round ? waiting[i] : SIZE_MAX), sign.takes);
+            sign.planned, stands.near(sign.planned.node, first_round ? waiting[i] : SIZE_MAX),
+            sign.takes);
       } catch (const BadPanorama& error) {
         sign.fate = Fate::kNoPanorama;
         sign.problem = error.what();

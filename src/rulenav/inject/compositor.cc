@@ -15,8 +15,8 @@ constexpr float kSaturation = 0.84F;
 cv::Rect grown(cv::Rect area, int across, int down, const Lens& lens) {
   area = {area.x - across, area.y - down, area.width + 2 * across, area.height + 2 * down};
   const cv::Size size = lens.size();
-  return area & (lens.is_panorama() ? cv::Rect(area.x, 0, size.width, size.height)
-                                    : cv::Rect({}, size));
+  return area &
+         (lens.is_panorama() ? cv::Rect(area.x, 0, size.width, size.height) : cv::Rect({}, size));
 }
 
 template <class T>
@@ -56,7 +56,8 @@ void LitSign::paint(Image& image, cv::Point origin, int width) const {
 }
 
 LitSign light(const SignLayer& layer, const Picture& picture, std::uint64_t seed) {
-  const cv::Rect round_about = grown(layer.area, std::max(layer.area.height / 2, 48), 8, picture.lens);
+  const cv::Rect round_about =
+      grown(layer.area, std::max(layer.area.height / 2, 48), 8, picture.lens);
   const Look look = look_of(cut_wrapping(picture.pixels, round_about));
 
   const cv::Rect area = grown(layer.area, kBlurReach, kBlurReach, picture.lens);

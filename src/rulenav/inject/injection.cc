@@ -16,11 +16,14 @@ constexpr std::string_view kJournalFile = "injection.journal";
 void refuse_to_touch_originals(const Studio& studio, const fs::path& place, bool injected_before) {
   for (const std::string_view name : {kPanoramasFolder, kMasksFolder, kPatchesFolder}) {
     const fs::path output = place / name;
-    if (studio.photographs() != nullptr && same_place(studio.photographs()->store().folder(), output)) {
-      Source{output}.fail("these panoramas lie where the output goes", "Move the originals out of the level's folder");
+    if (studio.photographs() != nullptr &&
+        same_place(studio.photographs()->store().folder(), output)) {
+      Source{output}.fail("these panoramas lie where the output goes",
+                          "Move the originals out of the level's folder");
     }
     if (!injected_before && fs::is_directory(output) && !fs::is_empty(output)) {
-      Source{output}.fail("`rulenav inject` did not write this, and would replace it", "Move it away");
+      Source{output}.fail("`rulenav inject` did not write this, and would replace it",
+                          "Move it away");
     }
   }
 }
@@ -52,12 +55,16 @@ Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptio
   const std::optional<InjectionRecord> earlier = read_injection_record(place);
   const Studio studio(benchmark, options.source);
   refuse_to_touch_originals(studio, place, earlier.has_value());
-  const auto progress = [&](const char* phase) { return options.progress ? options.progress(phase) : Progress(); };
+  const auto progress = [&](const char* phase) {
+    return options.progress ? options.progress(phase) : Progress();
+  };
 
-  const bool again = earlier && earlier->is_about(before, graph) && fs::exists(place / kPlannedFile);
+  const bool again =
+      earlier && earlier->is_about(before, graph) && fs::exists(place / kPlannedFile);
   const std::vector<Posting> planned =
-      again ? postings_in(Rules(graph, read_postings(read_text(place / kPlannedFile), graph, benchmark.catalogue),
-                                benchmark.catalogue, benchmark.traveller))
+      again ? postings_in(Rules(
+                  graph, read_postings(read_text(place / kPlannedFile), graph, benchmark.catalogue),
+                  benchmark.catalogue, benchmark.traveller))
             : postings_in(before);
   // A design with no artwork is refused before anything is changed.
   for (const Posting& posting : planned) studio.stage().plates.of(posting);
@@ -69,7 +76,8 @@ Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptio
   write_injection_record(place, record, Json::object());
 
   Journal journal(place / kJournalFile);
-  const Auditions auditions(studio.stage(), benchmark.catalogue, options.specialists, journal, place / kPatchesFolder);
+  const Auditions auditions(studio.stage(), benchmark.catalogue, options.specialists, journal,
+                            place / kPatchesFolder);
   Injection injection{cast_signs(graph, planned, auditions, progress("signs"))};
   std::vector<Casting> standing;
   std::vector<Posting> postings;
@@ -81,8 +89,9 @@ Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptio
     postings.push_back(sign.standing());
   }
 
-  const WrittenPanoramas written = write_panoramas(
-      studio.stage(), options.store_panoramas ? standing : std::span<Casting>(), auditions, journal, place, progress("panoramas"));
+  const WrittenPanoramas written =
+      write_panoramas(studio.stage(), options.store_panoramas ? standing : std::span<Casting>(),
+                      auditions, journal, place, progress("panoramas"));
   problems.insert(written.problems.begin(), written.problems.end());
   injection.problems.assign(problems.begin(), problems.end());
   injection.panoramas = record.panoramas = written.count;

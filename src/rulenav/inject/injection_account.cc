@@ -24,7 +24,8 @@ Json sign_entry(const Casting& sign, const Cast& cast, const Graph& graph) {
 }
 
 /// Evenly spread over the signs, so that none is picked for its looks.
-Json examples_of(const Stage& stage, const Pictures& after, std::span<const Posting> signs, std::size_t wanted) {
+Json examples_of(const Stage& stage, const Pictures& after, std::span<const Posting> signs,
+                 std::size_t wanted) {
   std::vector<Json> examples(std::min(wanted, signs.size()));
   parallel_for(examples.size(), [&](std::size_t i) {
     const Posting& posting = signs[i * signs.size() / examples.size()];
@@ -40,9 +41,12 @@ Json examples_of(const Stage& stage, const Pictures& after, std::span<const Post
 }  // namespace
 
 Camera camera_on(const Graph& graph, const Posting& posting) {
-  const Heading bearing = heading_of(graph.plane().project(posting.position) - graph.position(posting.node));
+  const Heading bearing =
+      heading_of(graph.plane().project(posting.position) - graph.position(posting.node));
   const double towards_road = turn_between(bearing, posting.facing.opposite());
-  return {.heading = bearing.turned(std::clamp(towards_road, -12.0, 12.0)), .fov = 66, .size = {440, 330}};
+  return {.heading = bearing.turned(std::clamp(towards_road, -12.0, 12.0)),
+          .fov = 66,
+          .size = {440, 330}};
 }
 
 Json account_of(const Injection& injection, const InjectOptions& options, const Stage& stage,
@@ -57,9 +61,12 @@ Json account_of(const Injection& injection, const InjectOptions& options, const 
                {"mixture", nullptr},
                {"signs", Json::array()}};
   if (cast.mixture) {
-    account["mixture"] = {{"two_modes", cast.mixture->two_modes}, {"low", to_json(cast.mixture->low)}, {"high", to_json(cast.mixture->high)}};
+    account["mixture"] = {{"two_modes", cast.mixture->two_modes},
+                          {"low", to_json(cast.mixture->low)},
+                          {"high", to_json(cast.mixture->high)}};
   }
-  for (const Casting& sign : cast.signs) account["signs"].push_back(sign_entry(sign, cast, stage.graph));
+  for (const Casting& sign : cast.signs)
+    account["signs"].push_back(sign_entry(sign, cast, stage.graph));
 
   std::unique_ptr<Pictures> after;
   if (injection.panoramas > 0) {

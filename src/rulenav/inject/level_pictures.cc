@@ -16,8 +16,10 @@ std::unique_ptr<Backdrop> open_backdrop(const Benchmark& benchmark, const Pictur
     return std::make_unique<StreetRenderer>(
         graph, RenderOptions{.seed = benchmark.seed, .eye_height = source.eye_height});
   }
-  auto photographs = std::make_unique<Photographs>(graph, open_panorama_store(source.panoramas), source.cache_bytes);
-  if (std::ranges::none_of(graph.node_ids(), [&](NodeId node) { return photographs->contains(node); })) {
+  auto photographs = std::make_unique<Photographs>(graph, open_panorama_store(source.panoramas),
+                                                   source.cache_bytes);
+  if (std::ranges::none_of(graph.node_ids(),
+                           [&](NodeId node) { return photographs->contains(node); })) {
     Source{source.panoramas}.fail(
         "none of these panoramas is of a node of the graph",
         std::format("Name each after its node, as {}.jpg", file_name_of(graph.name(NodeId(0)))));
@@ -49,11 +51,14 @@ LevelPictures::LevelPictures(const Benchmark& benchmark, const fs::path& folder,
     source.range = record->range;
   } else if (!rules.all().empty()) {
     if (!source.panoramas.empty()) {
-      Source{place}.fail("this level's signs have not been put into photographs",
-                         std::format("Run `rulenav inject` with --level {} and --panoramas first", level));
+      Source{place}.fail(
+          "this level's signs have not been put into photographs",
+          std::format("Run `rulenav inject` with --level {} and --panoramas first", level));
     }
-    warn(std::format("Level {} has not been injected into rendered streets, so a sign may be hidden. "
-                     "`rulenav inject --signs-only` sees that each is legible.", level));
+    warn(std::format(
+        "Level {} has not been injected into rendered streets, so a sign may be hidden. "
+        "`rulenav inject --signs-only` sees that each is legible.",
+        level));
   }
 
   const bool stored = injected && record->panoramas > 0;
@@ -66,10 +71,11 @@ LevelPictures::LevelPictures(const Benchmark& benchmark, const fs::path& folder,
   // A panorama that had been deleted would quietly show no sign.
   for_each_record(read_text(place / kLabelsFile), [&](const JsonValue& line) {
     const fs::path file = place / kPanoramasFolder / (file_name_of(line.at("node").id()) + ".jpg");
-    if (!fs::exists(file)) Source{file}.fail("this injected panorama is missing", "Run `rulenav inject` again");
+    if (!fs::exists(file))
+      Source{file}.fail("this injected panorama is missing", "Run `rulenav inject` again");
   });
   stored_ = std::make_unique<Overlay>(benchmark.graph, studio_->stage().backdrop,
-                                          place / kPanoramasFolder, source.cache_bytes);
+                                      place / kPanoramasFolder, source.cache_bytes);
 }
 
 const Pictures& LevelPictures::with_signs() const {
@@ -79,7 +85,8 @@ const Pictures& LevelPictures::with_signs() const {
 
 std::string LevelPictures::fingerprint(NodeId node) const {
   const Backdrop& source = stored_ ? stored_->source_of(node) : studio_->stage().backdrop;
-  return or_bad_panorama([&] { return source.fingerprint(node); }) + (drawn_ ? drawn_->fingerprint_of_signs(node) : "");
+  return or_bad_panorama([&] { return source.fingerprint(node); }) +
+         (drawn_ ? drawn_->fingerprint_of_signs(node) : "");
 }
 
 }  // namespace rulenav

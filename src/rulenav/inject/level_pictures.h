@@ -25,7 +25,9 @@ class Studio {
 
   const Stage& stage() const { return stage_; }
   /// None if the streets are rendered.
-  const Photographs* photographs() const { return dynamic_cast<const Photographs*>(backdrop_.get()); }
+  const Photographs* photographs() const {
+    return dynamic_cast<const Photographs*>(backdrop_.get());
+  }
 
  private:
   std::unique_ptr<Backdrop> backdrop_;
@@ -45,10 +47,11 @@ class Overlay : public Pictures {
     return source_of(node).level_view(node, camera);
   }
 
- const Backdrop& source_of(NodeId node) const { return changed_.contains(node) ? changed_ : *backdrop_; }
+  const Backdrop& source_of(NodeId node) const {
+    return changed_.contains(node) ? changed_ : *backdrop_;
+  }
 
  private:
-
   const Backdrop* backdrop_;
   Photographs changed_;
 };
@@ -57,9 +60,10 @@ class Overlay : public Pictures {
 /// the signs drawn as they are asked for. The benchmark must outlive it.
 class LevelPictures {
  public:
-  /// Refuses photographs into which the level's present signs have not been injected. An injection's
-  /// eye height and range replace those of `source`.
-  LevelPictures(const Benchmark& benchmark, const fs::path& folder, int level, PictureSource source);
+  /// Refuses photographs into which the level's present signs have not been injected. An
+  /// injection's eye height and range replace those of `source`.
+  LevelPictures(const Benchmark& benchmark, const fs::path& folder, int level,
+                PictureSource source);
 
   const Pictures& with_signs() const;
   const Studio& studio() const { return *studio_; }

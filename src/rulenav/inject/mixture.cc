@@ -65,7 +65,8 @@ bool has_two_modes(const Fit& fit, std::span<const double> scores) {
   const auto& [low, high, unused] = fit.mixture;
   return scores.size() >= kFewestScoresForTwoModes &&
          2 * (fit.log_likelihood - single_likelihood) > kMoreParameters * std::log(scores.size()) &&
-         std::numbers::sqrt2 * (high.mean - low.mean) > 2 * std::hypot(low.deviation, high.deviation) &&
+         std::numbers::sqrt2 * (high.mean - low.mean) >
+             2 * std::hypot(low.deviation, high.deviation) &&
          // A few lucky scores are no reason to reject all the rest.
          high.weight > 0.2;
 }

@@ -28,7 +28,10 @@ class Writer {
  public:
   Writer(const Stage& stage, std::span<const Casting> signs, const Auditions& auditions,
          const fs::path& folder)
-      : stage_(stage), signs_(signs), auditions_(&auditions), folder_(folder),
+      : stage_(stage),
+        signs_(signs),
+        auditions_(&auditions),
+        folder_(folder),
         scene_(stage, standing(signs)) {}
 
   bool may_show_a_sign(NodeId node) const {
@@ -47,7 +50,9 @@ class Writer {
           Json line = write(node, outputs);
           return Json{{"files", line.empty() ? "" : files_now(outputs)}, {"line", std::move(line)}};
         },
-        [&](const Json& stored) { return stored.at("line").empty() || stored.at("files") == files_now(outputs); });
+        [&](const Json& stored) {
+          return stored.at("line").empty() || stored.at("files") == files_now(outputs);
+        });
     return done.at("line");
   }
 
@@ -61,14 +66,16 @@ class Writer {
   std::string key_of(NodeId node) const {
     std::string scene = scene_.fingerprint_of_signs(node);
     for (const std::size_t i : scene_.near(node)) scene += signs_[i].takes.back().patch;
-    return fingerprint_of({program_version(), scene, or_bad_panorama([&] { return stage_.backdrop.fingerprint(node); })});
+    return fingerprint_of({program_version(), scene,
+                           or_bad_panorama([&] { return stage_.backdrop.fingerprint(node); })});
   }
 
   /// A job with other options may have written the same names since.
   std::string files_now(const Outputs& outputs) const {
     std::string hashes;
-    for (const fs::path& file : {folder_ / kPanoramasFolder / outputs.panorama,
-                                 folder_ / kMasksFolder / outputs.shape, folder_ / kMasksFolder / outputs.rule}) {
+    for (const fs::path& file :
+         {folder_ / kPanoramasFolder / outputs.panorama, folder_ / kMasksFolder / outputs.shape,
+          folder_ / kMasksFolder / outputs.rule}) {
       hashes += fs::exists(file) ? fingerprint_of({read_bytes(file, kMaxImageBytes)}) : "missing";
     }
     return fingerprint_of({hashes});
@@ -81,7 +88,8 @@ class Writer {
     });
     if (composed.labels.empty()) return Json::object();
     write_atomically(folder_ / kPanoramasFolder / outputs.panorama, or_bad_panorama([&] {
-                       return stage_.backdrop.encode(node, composed.pixels, composed.shape_mask > 0);
+                       return stage_.backdrop.encode(node, composed.pixels,
+                                                     composed.shape_mask > 0);
                      }));
     write_image(folder_ / kMasksFolder / outputs.shape, composed.shape_mask);
     write_image(folder_ / kMasksFolder / outputs.rule, composed.rule_mask);
@@ -100,12 +108,9 @@ class Writer {
                        {"box", to_json(label.plate_box)},
                        {"shape_box", to_json(label.shape_box)}});
     }
-    return {{"format", kFormatVersion},
-            {"node", stage_.graph.name(node)},
-            {"file", outputs.panorama},
-            {"width", composed.pixels.cols},
-            {"height", composed.pixels.rows},
-            {"signs", signs}};
+    return {{"format", kFormatVersion},       {"node", stage_.graph.name(node)},
+            {"file", outputs.panorama},       {"width", composed.pixels.cols},
+            {"height", composed.pixels.rows}, {"signs", signs}};
   }
 
   Stage stage_;
@@ -128,7 +133,8 @@ WrittenPanoramas write_panoramas(const Stage& stage, std::span<const Casting> si
   std::vector<std::string> problems(nodes.size());
   const auto write = [&](std::size_t i) {
     try {
-      if (const Json line = writer.write_once(nodes[i], journal); !line.empty()) lines[i] = line.dump() + '\n';
+      if (const Json line = writer.write_once(nodes[i], journal); !line.empty())
+        lines[i] = line.dump() + '\n';
     } catch (const BadPanorama& error) {
       problems[i] = error.what();
     }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "rulenav/imaging/image.h"
 #include "rulenav/imaging/lens.h"
 #include "rulenav/streets/street_plan.h"
-#include "rulenav/imaging/image.h"
 
 namespace rulenav {
 
@@ -10,7 +10,8 @@ namespace rulenav {
 class RoadMask {
  public:
   /// `mask` shows `third_towards(ahead)`, at any size.
-  RoadMask(Mask mask, const Eye& eye, Heading ahead) : mask_(std::move(mask)), eye_(eye), ahead_(ahead) {}
+  RoadMask(Mask mask, const Eye& eye, Heading ahead)
+      : mask_(std::move(mask)), eye_(eye), ahead_(ahead) {}
 
   /// Every street of the graph is road out to its kerb line.
   static RoadMask from_plan(const StreetPlan& plan, const Eye& eye, Heading ahead);

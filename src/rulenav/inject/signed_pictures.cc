@@ -43,7 +43,9 @@ SignedPictures::SignedPictures(const Stage& stage, std::vector<Posting> postings
   }
   for (const NodeId node : graph.node_ids()) {
     std::vector<std::size_t>& signs = near_[node.index()];
-    const auto distance = [&](std::size_t i) { return (position(i) - graph.position(node)).length(); };
+    const auto distance = [&](std::size_t i) {
+      return (position(i) - graph.position(node)).length();
+    };
     std::erase_if(signs, [&](std::size_t i) { return distance(i) < kNearestSign; });
     std::ranges::stable_sort(signs, std::greater(), distance);
     if (signs.size() > kMaxSignsInView) signs.erase(signs.begin(), signs.end() - kMaxSignsInView);
@@ -53,13 +55,14 @@ SignedPictures::SignedPictures(const Stage& stage, std::vector<Posting> postings
 std::string SignedPictures::fingerprint_of_signs(NodeId node) const {
   const Graph& graph = stage_.graph;
   const Eye eye = stage_.eye(node);
-  std::string scene = std::format("{} {} {} {} {}", graph.name(node), eye.position.x, eye.position.y,
-                                  eye.height, graph.nodes()[node].yaw.degrees());
+  std::string scene = std::format("{} {} {} {} {}", graph.name(node), eye.position.x,
+                                  eye.position.y, eye.height, graph.nodes()[node].yaw.degrees());
   for (const std::size_t i : near(node)) {
     const Posting& posting = postings_[i];
-    scene += std::format("\n{} {} {} {} {} {} {} {} {}", i, graph.name(posting.node), posting.category, posting.design,
-                         posting.position.lat, posting.position.lng, posting.height,
-                         posting.facing.degrees(), stage_.plates.of(posting)->fingerprint);
+    scene +=
+        std::format("\n{} {} {} {} {} {} {} {} {}", i, graph.name(posting.node), posting.category,
+                    posting.design, posting.position.lat, posting.position.lng, posting.height,
+                    posting.facing.degrees(), stage_.plates.of(posting)->fingerprint);
   }
   return fingerprint_of({scene});
 }
@@ -72,7 +75,8 @@ Composition SignedPictures::compose(NodeId node, const Picture& backdrop,
   const Lens fine = backdrop.lens.magnified(Signpost::kSamplesAcross);
   for (const std::size_t index : near(node)) {
     const Signpost signpost = stage_.signpost(postings_[index]);
-    if (backdrop.depth.empty() && !stage_.backdrop.can_see(eye.position, signpost.position)) continue;
+    if (backdrop.depth.empty() && !stage_.backdrop.can_see(eye.position, signpost.position))
+      continue;
     const SignLayer layer = signpost.project(fine, eye, backdrop.depth);
     if (layer.area.empty() || cv::sum(layer.colour)[3] < 1) continue;
     LitSign sign = light(layer, backdrop, stage_.grain(node, postings_[index]));

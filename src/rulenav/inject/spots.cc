@@ -25,8 +25,8 @@ bool covers(const Stand& other, const Stand& sign) {
   const Vec2 to_sign = sign.position - sign.reader;
   const Vec2 to_other = other.position - sign.reader;
   if (to_other.length() > to_sign.length()) return false;
-  const double half_angles = std::atan2(sign.width / 2, to_sign.length()) +
-                             std::atan2(other.width / 2, to_other.length());
+  const double half_angles =
+      std::atan2(sign.width / 2, to_sign.length()) + std::atan2(other.width / 2, to_other.length());
   return angle_between(heading_of(to_sign), heading_of(to_other)) * kRadiansPerDegree < half_angles;
 }
 

@@ -19,17 +19,21 @@ constexpr std::string_view kJournalFile = ".views.journal";
 
 void export_view(const LevelPictures& pictures, NodeId node, const Camera& camera,
                  const std::string& source, const fs::path& file, Journal& journal) {
-  const std::string key = fingerprint_of(
-      {program_version(), source, file.filename().string(),
-       std::format("{} {} {} {} {}", camera.heading.degrees(), camera.pitch, camera.fov, camera.size.width, camera.size.height)});
+  const std::string key =
+      fingerprint_of({program_version(), source, file.filename().string(),
+                      std::format("{} {} {} {} {}", camera.heading.degrees(), camera.pitch,
+                                  camera.fov, camera.size.width, camera.size.height)});
   journal.result(
       key,
       [&] {
-        const std::string jpeg = encode_jpeg(or_bad_panorama([&] { return pictures.with_signs().view(node, camera); }));
+        const std::string jpeg =
+            encode_jpeg(or_bad_panorama([&] { return pictures.with_signs().view(node, camera); }));
         write_atomically(file, jpeg);
         return Json(fingerprint_of({jpeg}));
       },
-      [&](const Json& stored) { return fs::exists(file) && stored == fingerprint_of({read_bytes(file, kMaxImageBytes)}); });
+      [&](const Json& stored) {
+        return fs::exists(file) && stored == fingerprint_of({read_bytes(file, kMaxImageBytes)});
+      });
 }
 
 }  // namespace
@@ -51,9 +55,11 @@ ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId
     const Heading yaw = graph.nodes()[node].yaw;
     std::map<int, Heading> headings;
     for (const Link& link : graph.exits(node)) {
-      headings.emplace(cvRound(link.heading.degrees()) % 360,
-                       options.slices ? slice_heading(yaw, slice_of(yaw, link.heading, *options.slices), *options.slices)
-                                      : link.heading);
+      headings.emplace(
+          cvRound(link.heading.degrees()) % 360,
+          options.slices
+              ? slice_heading(yaw, slice_of(yaw, link.heading, *options.slices), *options.slices)
+              : link.heading);
     }
     try {
       const std::string source = pictures.fingerprint(node);
@@ -61,7 +67,8 @@ ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId
         Camera camera = options.camera;
         camera.heading = heading;
         export_view(pictures, node, camera, source,
-                    folder / std::format("{}_{}.jpg", file_name_of(graph.name(node)), degrees), journal);
+                    folder / std::format("{}_{}.jpg", file_name_of(graph.name(node)), degrees),
+                    journal);
         ++count;
       }
     } catch (const BadPanorama& error) {

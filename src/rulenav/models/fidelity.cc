@@ -38,7 +38,8 @@ Fidelity measure_fidelity(std::size_t count, const std::function<PicturePair(std
   std::erase(psnrs, HUGE_VAL);
   if (!psnrs.empty()) fidelity.psnr = spread_of(psnrs);
   if (perceptual) {
-    const Json result = Worker().call("perceptual.compare", {{"before", before.path()}, {"after", after.path()}},
+    const Json result =
+        Worker().call("perceptual.compare", {{"before", before.path()}, {"after", after.path()}},
                       "compute LPIPS and FID",
                       "Their weights must download, or lie in $TORCH_HOME/hub/checkpoints");
     fidelity.lpips = result.at("lpips").get<double>();

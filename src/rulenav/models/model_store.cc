@@ -24,7 +24,8 @@ std::string source_of(const std::string& name) {
 
 fs::path folder_for(const std::string& source) {
   return cache_folder() / "models" /
-         std::format("{}-{}", file_name_of(fs::path(source).filename().string()), fingerprint_of({source}));
+         std::format("{}-{}", file_name_of(fs::path(source).filename().string()),
+                     fingerprint_of({source}));
 }
 
 std::string stamp_of(const fs::path& folder) {
@@ -65,7 +66,8 @@ std::string StoredModel::title() const {
 std::string StoredModel::fingerprint() const { return fingerprint_of({Json(files).dump()}); }
 
 Json StoredModel::original() const {
-  return {{"source", source}, {"revision", is_folder(source) || revision.empty() ? Json() : Json(revision)}};
+  return {{"source", source},
+          {"revision", is_folder(source) || revision.empty() ? Json() : Json(revision)}};
 }
 
 void StoredModel::require_kind(std::string_view wanted) const {
@@ -112,15 +114,17 @@ StoredModel pull_model(const std::string& name, Worker& worker, bool again) {
   fs::remove_all(partial);
   fs::create_directory(partial);
   Json index{{"format", kFormatVersion}, {"source", source}, {"files", Json::array()}};
-  index.update(worker.call("export.export", {{"source", source}, {"file", partial / "model.onnx"}},
-                           "get the model " + excerpt(source),
-                           "Check its name, the network and HF_TOKEN, or name a folder that holds it"));
+  index.update(
+      worker.call("export.export", {{"source", source}, {"file", partial / "model.onnx"}},
+                  "get the model " + excerpt(source),
+                  "Check its name, the network and HF_TOKEN, or name a folder that holds it"));
   if (!index["revision"].is_string()) index["revision"] = "";
   if (is_folder(source)) index["revision"] = stamp_of(source);
 
   fs::remove(folder / kIndexFile);
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(partial), {})) {
-    index["files"].push_back({{"name", file.filename()}, {"fingerprint", fingerprint_of_file(file)}});
+    index["files"].push_back(
+        {{"name", file.filename()}, {"fingerprint", fingerprint_of_file(file)}});
     fs::rename(file, folder / file.filename());
   }
   fs::remove(partial);

@@ -22,6 +22,7 @@ struct DiffusionOptions {
   int steps = 50;
 };
 
-decltype(Specialists::retoucher) diffusion_retoucher(const DiffusionOptions& options, Worker& worker);
+decltype(Specialists::retoucher) diffusion_retoucher(const DiffusionOptions& options,
+                                                     Worker& worker);
 
 }  // namespace rulenav

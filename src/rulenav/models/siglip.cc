@@ -7,7 +7,10 @@
 namespace rulenav {
 
 Siglip::Siglip(StoredModel model, Worker& worker)
-    : model_(std::move(model)), worker_(&worker), network_(model_), texts_(model_.folder / "texts.journal") {
+    : model_(std::move(model)),
+      worker_(&worker),
+      network_(model_),
+      texts_(model_.folder / "texts.journal") {
   model_.require_kind("siglip");
 }
 
@@ -15,7 +18,8 @@ std::vector<float> Siglip::embed(const std::string& text) {
   return texts_.result(fingerprint_of({model_.revision, text}), [&] {
     Json arguments = model_.original();
     arguments["text"] = text;
-    return worker_->call("networks.embed_text", arguments, "embed a text with " + excerpt(model_.title()),
+    return worker_->call("networks.embed_text", arguments,
+                         "embed a text with " + excerpt(model_.title()),
                          "Check that the original model and its tokenizer are still there");
   });
 }

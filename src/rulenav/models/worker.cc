@@ -20,7 +20,8 @@ std::string without_keys(std::string message) {
     const char* value = std::getenv(variable);
     const std::string_view key = trimmed(value == nullptr ? "" : value);
     if (key.size() < 4) continue;
-    for (std::size_t at = message.find(key); at != std::string::npos; at = message.find(key, at + 1)) {
+    for (std::size_t at = message.find(key); at != std::string::npos;
+         at = message.find(key, at + 1)) {
       message.replace(at, key.size(), "***");
     }
   }
@@ -60,7 +61,8 @@ void Worker::start() {
 std::string Worker::exchange(const std::string& request) {
   const auto moved = [](std::pair<std::size_t, std::error_code> outcome) {
     if (outcome.second) {
-      throw Error("the Python worker stopped", "See its messages above; it may have run out of memory");
+      throw Error("the Python worker stopped",
+                  "See its messages above; it may have run out of memory");
     }
     return outcome.first;
   };
@@ -87,7 +89,8 @@ Json Worker::call(std::string_view task, const Json& arguments, std::string_view
   if (!answer.contains("error")) throw Error("the Python worker's answer makes no sense", kRemedy);
   std::string why = joined(lines_of(without_keys(answer["error"].get<std::string>())), " ");
   while (why.ends_with('.') || why.ends_with(' ')) why.pop_back();
-  throw Error(std::format("cannot {}: {}", what, why), why.starts_with("ModuleNotFound") ? kRemedy : remedy);
+  throw Error(std::format("cannot {}: {}", what, why),
+              why.starts_with("ModuleNotFound") ? kRemedy : remedy);
 }
 
 }  // namespace rulenav

@@ -106,7 +106,8 @@ void Facade::draw_stone(const Brush& brush) const {
   // Single bricks and blocks, for as long as a pixel is smaller than one.
   const float course = is_brick_ ? 0.11F : 0.45F;
   const float rise = brush.distance * brush.line.ray->radians / course;
-  const float contrast = (is_brick_ ? 0.26F : 0.08F) * unit_clamp(1.2F - rise - brush.blur / course / 3);
+  const float contrast =
+      (is_brick_ ? 0.26F : 0.08F) * unit_clamp(1.2F - rise - brush.blur / course / 3);
   if (contrast <= 0) return;
   const float across = brush.along / (2.4F * course) + shift;
   const std::array<int, 2> block{whole_part(across), whole_part(across + 0.5F)};

@@ -22,9 +22,7 @@ cv::Point2f point_of(Vec2 v) { return {static_cast<float>(v.x), static_cast<floa
 
 Ground::Ground(const StreetPlan& plan, Vec2 centre, std::span<const Building> buildings,
                const Weather& weather)
-    : weather_(&weather),
-      distance_(kCells, kCells, kFarFromStreets),
-      nearest_(kCells, kCells, -1) {
+    : weather_(&weather), distance_(kCells, kCells, kFarFromStreets), nearest_(kCells, kCells, -1) {
   constexpr double kHalf = kCell * kCells / 2;
   corner_ = {kStep * std::round(centre.x / kStep) - kHalf,
              kStep * std::round(centre.y / kStep) - kHalf};
@@ -65,7 +63,8 @@ void Ground::cast_shadows(std::span<const Building> buildings) {
     std::vector<cv::Point> points;
     for (const Vec2 corner : building.corners) {
       for (const double height : {0.0, building.height}) {
-        points.emplace_back(point_of(corner + height * weather_->shadow() - corner_) * kFine / kCell);
+        points.emplace_back(point_of(corner + height * weather_->shadow() - corner_) * kFine /
+                            kCell);
       }
     }
     std::vector<cv::Point> outline;
@@ -104,7 +103,8 @@ Colour Ground::colour_at(const Spot& spot) const {
   const int y = static_cast<int>(cell.y);
   const float east = cell.x - static_cast<float>(x);
   const float north = cell.y - static_cast<float>(y);
-  const Colour weights = Colour{1 - east, east, 1 - east, east} * Colour{1 - north, 1 - north, north, north};
+  const Colour weights =
+      Colour{1 - east, east, 1 - east, east} * Colour{1 - north, 1 - north, north, north};
   const auto sample = [&](const cv::Mat1f& map) {
     const float* at = &map(y, x);
     const Colour parts = weights * Colour{at[0], at[1], at[kCells], at[kCells + 1]};

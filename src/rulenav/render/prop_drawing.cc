@@ -11,9 +11,11 @@ cv::Scalar opaque(double red, double green, double blue, double shade = 1) {
 }
 
 /// A regular polygon about the middle of an emblem.
-void fill_polygon(cv::Mat4b& image, int corners, double radius, int turn, const cv::Scalar& colour) {
+void fill_polygon(cv::Mat4b& image, int corners, double radius, int turn,
+                  const cv::Scalar& colour) {
   std::vector<cv::Point> outline;
-  cv::ellipse2Poly(image.size() / 2, cv::Size2d(radius, radius), turn, 0, 360, 360 / corners, outline);
+  cv::ellipse2Poly(image.size() / 2, cv::Size2d(radius, radius), turn, 0, 360, 360 / corners,
+                   outline);
   cv::fillConvexPoly(image, outline, colour);
 }
 
@@ -24,7 +26,9 @@ void draw_motif(cv::Mat4b& image, Dice& dice, const cv::Scalar& ink) {
     case 0:  // A clock.
       for (const int length : {26, 38}) {
         const double angle = dice.uniform(0, 6.28);
-        cv::line(image, middle, middle + cv::Point(length * cv::Point2d(std::sin(angle), std::cos(angle))), ink, 4);
+        cv::line(image, middle,
+                 middle + cv::Point(length * cv::Point2d(std::sin(angle), std::cos(angle))), ink,
+                 4);
       }
       break;
     case 1:  // A flower.
@@ -46,7 +50,8 @@ void draw_motif(cv::Mat4b& image, Dice& dice, const cv::Scalar& ink) {
 cv::Mat4b draw_tree(Dice dice) {
   cv::Mat4b image(512, 320, cv::Vec4b());
   const cv::Scalar bark = opaque(84, 70, 56);
-  cv::fillConvexPoly(image, std::vector<cv::Point>{{151, 511}, {156, 200}, {164, 200}, {169, 511}}, bark);
+  cv::fillConvexPoly(image, std::vector<cv::Point>{{151, 511}, {156, 200}, {164, 200}, {169, 511}},
+                     bark);
   const double red = dice.uniform(80, 135);
   for (int bough = 0; bough < 46; ++bough) {
     const auto scatter = [&](double x, double y) {
@@ -57,8 +62,10 @@ cv::Mat4b draw_tree(Dice dice) {
     if (bough < 9) cv::line(image, {160, 300 - 8 * bough}, centre, bark, 3);
     for (int leaf = 0; leaf < 130; ++leaf) {
       const cv::Point2d offset = scatter(38, 30);
-      const double shade = dice.uniform(0.6, 0.9) + bough / 200.0 - offset.y / 130 - centre.y / 1300;
-      cv::circle(image, centre + offset, 2 + dice.below(2), opaque(red, 140, 62, shade), cv::FILLED);
+      const double shade =
+          dice.uniform(0.6, 0.9) + bough / 200.0 - offset.y / 130 - centre.y / 1300;
+      cv::circle(image, centre + offset, 2 + dice.below(2), opaque(red, 140, 62, shade),
+                 cv::FILLED);
     }
   }
   return image;

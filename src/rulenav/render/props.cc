@@ -32,8 +32,10 @@ void Props::furnish(const Stretch& lot, std::span<const Stretch> streets, const 
 
   const auto hang = [&](Vec2 point, double bottom) {
     const double size = dice.uniform(0.55, 0.9);
-    const Vec2 normal = dot(eye.position - point, lot.direction) > 0 ? lot.direction : -1 * lot.direction;
-    props.push_back(Cutout::facing(dice.pick(emblems_), point, normal, size, bottom, bottom + size));
+    const Vec2 normal =
+        dot(eye.position - point, lot.direction) > 0 ? lot.direction : -1 * lot.direction;
+    props.push_back(
+        Cutout::facing(dice.pick(emblems_), point, normal, size, bottom, bottom + size));
   };
   if (const auto point = place(is_park(lot) ? 0 : 0.3, kBuildingLine - 0.3)) {
     hang(*point, dice.uniform(2.8, 4));

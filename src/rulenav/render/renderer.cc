@@ -86,20 +86,23 @@ void draw_column(const Scanline& line, std::span<const Hit> hits, const Ground& 
   }
 }
 
-/// Both pictures are transposed.
+/// Both pictures are transposed, and start at the column `first`.
 void draw_prop(const Cutout& prop, const Lens& lens, const Eye& eye, Colour light, Colour haze,
-               cv::Mat4b& canvas, cv::Mat1b& depth) {
+               int first, cv::Mat4b& canvas, cv::Mat1b& depth) {
   const double metres = (0.5 * (prop.left + prop.right) - eye.position).length();
   const float haziness = Weather::haziness(static_cast<float>(metres));
   const std::uint8_t steps = depth_steps(metres);
   // Past the last step there is no telling whether a wall hides it.
   if (steps == 255) return;
   prop.draw(lens, eye, [&](int x, int y, Colour colour, double) {
-    if (x < 0 || x >= canvas.rows) x = wrapped(x, canvas.rows);
-    if (depth(x, y) < steps) return;
+    x -= first;
+    if (x < 0 || x >= canvas.rows) x = wrapped(x, lens.size().width);
+    if (x >= canvas.rows || depth(x, y) < steps) return;
     const float opacity = colour[3] / 255;
-    const Colour sum = mix(colour * light, opacity * haze, haziness) + (1 - opacity) * colour_of(canvas(x, y));
-    for (int channel = 0; channel < 3; ++channel) canvas(x, y)[channel] = cv::saturate_cast<uchar>(sum[channel]);
+    const Colour sum =
+        mix(colour * light, opacity * haze, haziness) + (1 - opacity) * colour_of(canvas(x, y));
+    for (int channel = 0; channel < 3; ++channel)
+      canvas(x, y)[channel] = cv::saturate_cast<uchar>(sum[channel]);
     if (opacity > 0.5F) depth(x, y) = steps;
   });
 }
@@ -109,7 +112,7 @@ void draw_prop(const Cutout& prop, const Lens& lens, const Eye& eye, Colour ligh
 StreetRenderer::StreetRenderer(const Graph& graph, const RenderOptions& options)
     : options_(options), plan_(graph), weather_(options.seed), props_(options.seed) {}
 
-Picture StreetRenderer::render(NodeId node, const Lens& lens) const {
+Picture StreetRenderer::render(NodeId node, const Lens& lens, cv::Range columns) const {
   const Eye eye{plan_.graph().position(node), options_.eye_height};
   const auto buildings = buildings_near(plan_, eye.position, kBuildingRange, options_.seed);
   const Ground ground(plan_, eye.position, buildings, weather_);
@@ -119,7 +122,8 @@ Picture StreetRenderer::render(NodeId node, const Lens& lens) const {
   const float exposure = Dice(hash_of(plan_.graph().name(node)), 0).uniform(0.94, 1.08);
 
   // Drawn transposed, so that a column lies together in memory.
-  const auto [width, height] = lens.size();
+  const int width = columns.size();
+  const int height = lens.size().height;
   cv::Mat4b canvas(width, height);
   cv::Mat1b depth(width, height, 255);
   parallel_for((width + kStripColumns - 1) / kStripColumns, [&](std::size_t strip) {
@@ -127,26 +131,50 @@ Picture StreetRenderer::render(NodeId node, const Lens& lens) const {
     const int first = static_cast<int>(strip) * kStripColumns;
     for (int x = first; x < std::min(first + kStripColumns, width); ++x) {
       std::ranges::fill(pixels, weather_.haze());
-      drop_hidden(hits[x], eye.height);
-      draw_column({&lens, &lens.column(x), eye, pixels}, hits[x], ground, weather_, depth[x]);
+      const int column = wrapped(columns.start + x, lens.size().width);
+      drop_hidden(hits[column], eye.height);
+      draw_column({&lens, &lens.column(column), eye, pixels}, hits[column], ground, weather_,
+                  depth[x]);
       cv::Mat(1, height, CV_32FC4, pixels.data()).convertTo(canvas.row(x), CV_8U, exposure);
     }
   });
   for (const Cutout& prop : props_.near(plan_, eye, kPropRange)) {
-    draw_prop(prop, lens, eye, exposure * weather_.light(0.4), weather_.haze(), canvas, depth);
+    draw_prop(prop, lens, eye, exposure * weather_.light(0.4), weather_.haze(), columns.start,
+              canvas, depth);
   }
   Picture picture{{}, lens, depth.t()};
   cv::cvtColor(canvas.t(), picture.pixels, cv::COLOR_BGRA2BGR);
   return picture;
 }
 
-Picture StreetRenderer::panorama(NodeId node) const {
+Lens StreetRenderer::panorama_lens(NodeId node) const {
   const cv::Size size(options_.panorama_width, options_.panorama_width / 2);
-  return render(node, Lens::panorama(plan_.graph().nodes()[node].yaw, size));
+  return Lens::panorama(plan_.graph().nodes()[node].yaw, size);
+}
+
+Picture StreetRenderer::panorama(NodeId node) const {
+  return render(node, panorama_lens(node), {0, options_.panorama_width});
+}
+
+std::optional<Picture> StreetRenderer::sector(NodeId node, Heading towards, double degrees) const {
+  const Lens lens = panorama_lens(node);
+  const int width = lens.size().width;
+  const int first = cvFloor(lens.x_of(turn_between(lens.centre(), towards) - degrees / 2));
+  const Picture part =
+      render(node, lens, {first, first + std::min(cvCeil(width * degrees / 360), width)});
+  Picture whole{Image::zeros(lens.size()), lens, cv::Mat1b(lens.size(), 255)};
+  for (int done = 0; done < part.pixels.cols;) {
+    const int x = wrapped(first + done, width);
+    const int count = std::min(part.pixels.cols - done, width - x);
+    part.pixels.colRange(done, done + count).copyTo(whole.pixels.colRange(x, x + count));
+    part.depth.colRange(done, done + count).copyTo(whole.depth.colRange(x, x + count));
+    done += count;
+  }
+  return whole;
 }
 
 Picture StreetRenderer::level_view(NodeId node, const Camera& camera) const {
-  return render(node, Lens::level(camera));
+  return render(node, Lens::level(camera), {0, camera.size.width});
 }
 
 std::string StreetRenderer::fingerprint(NodeId node) const {
@@ -156,17 +184,19 @@ std::string StreetRenderer::fingerprint(NodeId node) const {
     streets += std::format("{} {} {},", stretch.key, stretch.start.x, stretch.start.y);
   }
   return fingerprint_of({program_version(), graph.name(node), streets,
-                         std::format("{} {} {} {}", graph.nodes()[node].yaw.degrees(), options_.seed,
-                                     options_.panorama_width, options_.eye_height)});
+                         std::format("{} {} {} {}", graph.nodes()[node].yaw.degrees(),
+                                     options_.seed, options_.panorama_width, options_.eye_height)});
 }
 
 bool StreetRenderer::can_see(Vec2 from, Vec2 to) const {
   const double radius = (to - from).length() / 2 + kLotReach;
-  return std::ranges::none_of(buildings_near(plan_, 0.5 * (from + to), radius, options_.seed),
-                              [&](const Building& building) { return building.stands_between(from, to); });
+  return std::ranges::none_of(
+      buildings_near(plan_, 0.5 * (from + to), radius, options_.seed),
+      [&](const Building& building) { return building.stands_between(from, to); });
 }
 
-std::string StreetRenderer::encode(NodeId /*node*/, const Image& image, const Mask& /*changed*/) const {
+std::string StreetRenderer::encode(NodeId /*node*/, const Image& image,
+                                   const Mask& /*changed*/) const {
   return encode_jpeg(image, 90);
 }
 

@@ -20,12 +20,15 @@ class StreetRenderer : public Backdrop {
 
   Picture panorama(NodeId node) const override;
   Picture level_view(NodeId node, const Camera& camera) const override;
+  std::optional<Picture> sector(NodeId node, Heading towards, double degrees) const override;
   std::string fingerprint(NodeId node) const override;
   bool can_see(Vec2 from, Vec2 to) const override;
   std::string encode(NodeId node, const Image& image, const Mask& changed) const override;
 
  private:
-  Picture render(NodeId node, const Lens& lens) const;
+  Lens panorama_lens(NodeId node) const;
+  /// Its pixels are those of `columns` alone, which may go on beyond the seam.
+  Picture render(NodeId node, const Lens& lens, cv::Range columns) const;
 
   RenderOptions options_;
   StreetPlan plan_;

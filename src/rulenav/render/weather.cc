@@ -13,8 +13,8 @@ Noise::Noise(std::uint64_t seed, double roughness) : values_(kStride, kStride, 0
     cv::Mat1f octave(cells, cells);
     for (float& value : octave) value = dice.uniform(-1, 1);
     const int scale = 256 / cells;
-    cv::resize(cut_wrapping(octave, {0, 0, cells + 5, cells + 5}), octave, {}, scale, scale,
-               cv::INTER_CUBIC);
+    cv::copyMakeBorder(octave.clone(), octave, 2, 3, 2, 3, cv::BORDER_WRAP);
+    cv::resize(octave, octave, {}, scale, scale, cv::INTER_CUBIC);
     values_ += strength * octave({2 * scale, 2 * scale, kStride, kStride});
   }
   cv::normalize(values_, values_, -1, 1, cv::NORM_MINMAX);
@@ -44,9 +44,10 @@ void Weather::draw_sky(const Scanline& line, int rows) const {
   for (int y = 0; y < rows; ++y) {
     const float slope = std::max(line.slope(y), 0.0F);
     const float flatness = 0.3F / (slope + 0.3F);
-    const float cloud = clouds_.at(150 * flatness * east, 150 * flatness * north) + overcast_ - 0.4F;
-    const Colour high = mix(zenith_, rgb(0xF6F6F8) - 55 * std::max(cloud - 0.2F, 0.0F),
-                            unit_clamp(2.5F * cloud));
+    const float cloud =
+        clouds_.at(150 * flatness * east, 150 * flatness * north) + overcast_ - 0.4F;
+    const Colour high =
+        mix(zenith_, rgb(0xF6F6F8) - 55 * std::max(cloud - 0.2F, 0.0F), unit_clamp(2.5F * cloud));
     line.pixels[y] = mix(high, horizon, flatness * (0.4F + 0.6F * flatness));
   }
   if (rows == 0) return;

@@ -38,7 +38,8 @@ std::vector<fs::path> find_runs(std::span<const fs::path> folders) {
     }
     if (found.empty() && picture_data(folder).empty()) {
       Source{folder}.fail("there is no finished run here",
-                          "Name the --out of `rulenav run`, or an injected benchmark; if it was cut off, run it again first");
+                          "Name the --out of `rulenav run`, or an injected benchmark; if it was "
+                          "cut off, run it again first");
     }
     for (const fs::path& run : found) {
       if (const fs::path path = fs::canonical(run); !std::ranges::contains(runs, path))
@@ -197,7 +198,8 @@ std::string report_html(std::span<const fs::path> folders, std::span<const fs::p
   for (const fs::path& run : find_runs(folders)) data.add_run(run);
   Data all = data.to_data();
   all["pictures"] = Data::array();
-  for (const fs::path& folder : benchmarks) std::ranges::move(picture_data(folder), std::back_inserter(all["pictures"]));
+  for (const fs::path& folder : benchmarks)
+    std::ranges::move(picture_data(folder), std::back_inserter(all["pictures"]));
   std::string page(embedded::page_html());
   const auto fill = [&](std::string_view slot, std::string_view text) {
     page.replace(page.find(slot), slot.size(), text);

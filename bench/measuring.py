@@ -1,0 +1,69 @@
+"""What the parts of the benchmark share: data, timed processes and tables."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
+
+
+@dataclass(frozen=True)
+class Data:
+    graph: Path
+    episodes: dict[str, Path]
+
+    def inputs(self, name: str = "touchdown") -> list[str | Path]:
+        return ["--graph", self.graph, "--episodes", self.episodes[name]]
+
+
+@dataclass(frozen=True)
+class Measured:
+    output: str
+    seconds: float
+    megabytes: float
+
+
+def measure(*command: str | int | float | Path) -> Measured:
+    """Runs a whole process, so that start-up, reading and writing count."""
+    start = time.perf_counter()
+    words = [str(word) for word in command]
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(words, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode != 0:
+            sys.exit(f"{' '.join(words)} failed:\n{errors.read()}")
+        return Measured(output.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
+
+
+def rulenav(*arguments: str | int | float | Path) -> Measured:
+    return measure(ROOT / "build/rulenav", *arguments)
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(str(cell) for cell in cells) + " |", flush=True)
+
+
+def header(title: str, *cells: str) -> None:
+    print(f"\n## {title}\n")
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def find_data() -> Data:
+    folders = {
+        name: SHARED / name if SHARED.is_dir() else Path(rulenav("fetch", name).output.strip())
+        for name in ("touchdown", "map2seq")
+    }
+    return Data(
+        folders["touchdown"] / "graph",
+        {name: folder / "dev.json" for name, folder in folders.items()},
+    )

@@ -1,0 +1,143 @@
+"""The parts of the benchmark about pictures. They need the real panoramas of RULENAV_SHARED."""
+
+import json
+import math
+import statistics
+import sys
+from pathlib import Path
+from typing import Any
+
+from measuring import ROOT, SHARED, Data, header, measure, row, rulenav
+
+AMSTERDAM = SHARED / "panoramas/amsterdam"
+COLLEGE_COURT = SHARED / "panoramas/college-court"
+# The panoramas have no graph. This is where the camera car points in each, in the order of their
+# names: model-labelled, from the mast on its roof.
+AMSTERDAM_ROADS = (94, 90, 242, 333, 2, 211, 229, 23, 25, 87, 161, 83, 321, 350, 143)
+EYE_HEIGHT = ("--eye-height", 2.1)
+
+
+def trials(*arguments: str | Path) -> Any:
+    return json.loads(measure(ROOT / "build/rulenav_picture_trials", *arguments).output)
+
+
+def has_panoramas() -> bool:
+    if not AMSTERDAM.is_dir():
+        print("\nSkipped for want of real panoramas: set RULENAV_SHARED.")
+    return AMSTERDAM.is_dir()
+
+
+def amsterdam(folder: Path, copies: int = 1) -> tuple[Path, Path]:
+    """Each panorama in the middle of a straight street of its own, with a sign either way."""
+    (folder / "images").mkdir(parents=True)
+    nodes, links = [], []
+    photographs = list(zip(sorted(AMSTERDAM.glob("*.jpg")), AMSTERDAM_ROADS, strict=True))
+    for index, (photograph, road) in enumerate(photographs * copies):
+        name = f"{photograph.stem}-{index}"
+        (folder / f"images/{name}.jpg").symlink_to(photograph.resolve())
+        lat, lng = 0.003 * (index // 30), 0.003 * (index % 30)
+        nodes.append(f"{name},0,{lat},{lng}\n")
+        for heading in (road, (road + 180) % 360):
+            end, angle = f"unpictured-{index}-{heading}", math.radians(heading)
+            nodes.append(f"{end},0,{lat + math.cos(angle) / 1e3},{lng + math.sin(angle) / 1e3}\n")
+            links += [f"{name},{heading},{end}\n", f"{end},{(heading + 180) % 360},{name}\n"]
+    (folder / "nodes.txt").write_text("".join(nodes))
+    (folder / "links.txt").write_text("".join(links))
+    trials("post", folder, folder / "bench")
+    return folder / "bench", folder / "images"
+
+
+def college_court(folder: Path) -> tuple[Path, Path]:
+    """With a sign before every link."""
+    trials("post", COLLEGE_COURT / "graph", folder / "bench")
+    return folder / "bench", COLLEGE_COURT / "images"
+
+
+def picture_speed(data: Data, scratch: Path) -> None:
+    if not has_panoramas():
+        return
+    photograph = min(AMSTERDAM.glob("*.jpg"))
+    rulenav("build", *data.inputs(), "--out", scratch / "bench")
+    own = trials("speed", scratch / "bench", photograph)
+    script = ROOT / "bench/py360_view.py"
+    peer = json.loads(
+        measure(sys.executable, script, photograph, scratch / "bench/view.png").output
+    )
+    header("A view of 1024 by 1024 pixels and 120 degrees", "What", "Measured")
+    for case in ("new heading", "same heading"):
+        row(f"py360convert {peer['version']} with OpenCV, {case} each time", f"{peer[case]:.1f} ms")
+    for cores, times in own.items():
+        ratios = (peer[case] / times["photograph"] for case in ("new heading", "same heading"))
+        row(
+            f"Of a photograph, new heading each time, {cores}",
+            f"{times['photograph']:.1f} ms, " + " and ".join(f"{ratio:.1f}x" for ratio in ratios),
+        )
+    row("PSNR between the two programs' views", f"{peer['psnr']:.1f} dB")
+    for cores, times in own.items():
+        row(f"Rendered on Touchdown's graph at Level 4, {cores}", f"{times['rendered']:.1f} ms")
+
+    header("`inject` at 3000 by 1500, two signs each", "Panoramas", "A second", "Peak memory")
+    for copies in (4, 40):
+        bench, images = amsterdam(scratch / f"copies{copies}", copies)
+        job = rulenav("inject", bench, "--level", 1, "--panoramas", images, *EYE_HEIGHT)
+        count = len(list((bench / "level-1/panoramas").iterdir()))
+        row(count, f"{count / job.seconds:.1f}", f"{job.megabytes:.0f} MB")
+
+
+def fidelity(_: Data, scratch: Path) -> None:
+    if not has_panoramas():
+        return
+    header(
+        "Fidelity over the paper's crop: mean (worst)",
+        *("Panoramas", "Signs that stand", "PSNR", "SSIM", "Width in px of 3000"),
+    )
+    for make in (amsterdam, college_court):
+        bench, images = make(scratch / make.__name__)
+        level: list[str | int | Path] = [bench, "--level", 1, "--panoramas", images]
+        rulenav("inject", *level, *EYE_HEIGHT)
+        figures = json.loads(rulenav("quality", *level, "--json").output)
+        planned = len((bench / "level-1/planned.jsonl").read_text().splitlines())
+        labels = map(json.loads, (bench / "level-1/labels.jsonl").read_text().splitlines())
+        widths = [
+            3000 * sign["box"][2] / label["width"]
+            for label in labels
+            for sign in label["signs"]
+            if sign["node"] == label["node"]
+        ]
+        row(
+            make.__name__,
+            f"{len(widths)} of {planned}",
+            f"{figures['psnr']:.1f} ({figures['lowest_psnr']:.1f}) dB",
+            f"{figures['ssim']:.4f} ({figures['lowest_ssim']:.4f})",
+            f"{statistics.mean(widths):.0f} ({min(widths):.0f})",
+        )
+
+
+def spoiled(_: Data, scratch: Path) -> None:
+    if not has_panoramas():
+        return
+    for name, job in (
+        ("Amsterdam", amsterdam(scratch / "a", 4)),
+        ("College Court", college_court(scratch / "c")),
+    ):
+        signs = trials("spoil", *job)
+        header(
+            f"First takes rejected on {name}, a third spoiled",
+            *(
+                "Sign",
+                "Count",
+                "By SigLIP's mixture",
+                "By likeness",
+                "By either",
+                "Stand in the end",
+            ),
+        )
+        for treatment in ("wrong sign", "smeared", "hidden", "good"):
+            some = [sign for sign in signs if sign["treatment"] == treatment]
+            row(
+                treatment,
+                len(some),
+                *(sum(sign[test] for sign in some) for test in ("by_mixture", "by_likeness")),
+                sum(sign["by_mixture"] or sign["by_likeness"] for sign in some),
+                sum(sign["in_the_end"] == treatment for sign in signs),
+            )
