@@ -65,29 +65,41 @@ struct Cutout {
   /// The pixels that it may cover. In a panorama they may go on beyond the seam.
   cv::Rect bounds(const Lens& lens, const Eye& eye) const;
 
+  /// The columns that it crosses, likewise.
+  cv::Range columns(const Lens& lens, const Eye& eye) const {
+    return lens.columns_between(left - eye.position, right - eye.position);
+  }
+
   /// Calls `paint(x, y, premultiplied colour, metres away)` for each pixel that it covers.
   template <class Paint>
   void draw(const Lens& lens, const Eye& eye, Paint paint) const {
+    const cv::Range crossed = columns(lens, eye);
+    for (int x = crossed.start; x < crossed.end; ++x) {
+      draw_column(lens, lens.column(x), eye,
+                  [&](int y, Colour colour, double distance) { paint(x, y, colour, distance); });
+    }
+  }
+
+  /// The same, without `x`, for one of its columns.
+  template <class Paint>
+  void draw_column(const Lens& lens, const Lens::Column& column, const Eye& eye,
+                   Paint paint) const {
     const Vec2 start = left - eye.position;
     const Vec2 span = right - left;
-    const cv::Range columns = lens.columns_between(start, start + span);
-    for (int x = columns.start; x < columns.end; ++x) {
-      const Lens::Column& column = lens.column(x);
-      const double slant = cross(column.direction, span);
-      const double distance = cross(start, span) / slant;
-      if (!(distance > 0.05 && distance < 1e4)) continue;
-      const double high = lens.y_of((top - eye.height) / distance, column);
-      const double low = lens.y_of((bottom - eye.height) / distance, column);
-      const Texture::Line line(*texture, cross(start, column.direction) / slant, low - high);
-      const auto offset = static_cast<float>((top - eye.height) / (top - bottom));
-      const auto scale = static_cast<float>(distance * column.steepness / (top - bottom));
-      const auto row = [&](double y) {
-        return cvRound(std::clamp<double>(y, 0, lens.size().height));
-      };
-      for (int y = row(high), end = row(low); y < end; ++y) {
-        const Colour colour = line.at(offset - scale * lens.row_slope(y));
-        if (colour[3] > 0) paint(x, y, colour, distance);
-      }
+    const double slant = cross(column.direction, span);
+    const double distance = cross(start, span) / slant;
+    if (!(distance > 0.05 && distance < 1e4)) return;
+    const double high = lens.y_of((top - eye.height) / distance, column);
+    const double low = lens.y_of((bottom - eye.height) / distance, column);
+    const Texture::Line line(*texture, cross(start, column.direction) / slant, low - high);
+    const auto offset = static_cast<float>((top - eye.height) / (top - bottom));
+    const auto scale = static_cast<float>(distance * column.steepness / (top - bottom));
+    const auto row = [&](double y) {
+      return cvRound(std::clamp<double>(y, 0, lens.size().height));
+    };
+    for (int y = row(high), end = row(low); y < end; ++y) {
+      const Colour colour = line.at(offset - scale * lens.row_slope(y));
+      if (colour[3] > 0) paint(y, colour, distance);
     }
   }
 };

@@ -62,7 +62,7 @@ Look look_of(const Image& surroundings) {
   // White paint is about as bright as the brightest things near it, short of the sky, and well
   // above the typical one.
   const float typical = quantile(grey, 0.5);
-  const float white = std::clamp(0.6F * quantile(grey, 0.93) + 0.75F * typical, 90.0F, 235.0F);
+  const float white = std::clamp(0.6F * quantile(grey, 0.93) + 0.75F * typical, 112.0F, 235.0F);
   const float black = std::min(quantile(grey, 0.02), 0.22F * white);
   const cv::Vec3f cast = cast_of(surroundings, grey);
   return {black * cast, white * cast, blur_of(grey), noise_of(grey)};

@@ -67,10 +67,10 @@ std::string SignedPictures::fingerprint_of_signs(NodeId node) const {
   return fingerprint_of({scene});
 }
 
-Composition SignedPictures::compose(NodeId node, const Picture& backdrop,
-                                    const Retouch& retouch) const {
-  const cv::Size size = backdrop.pixels.size();
-  Composition result{backdrop.pixels.clone(), {}, cv::Mat1b(size, 0), cv::Mat1b(size, 0)};
+std::vector<std::pair<SignLabel, LitSign>> SignedPictures::signs_in(NodeId node,
+                                                                    const Picture& backdrop) const {
+  std::vector<std::pair<SignLabel, LitSign>> signs;
+  const int width = backdrop.pixels.cols;
   const Eye eye = stage_.eye(node);
   const Lens fine = backdrop.lens.magnified(Signpost::kSamplesAcross);
   for (const std::size_t index : near(node)) {
@@ -80,14 +80,27 @@ Composition SignedPictures::compose(NodeId node, const Picture& backdrop,
     const SignLayer layer = signpost.project(fine, eye, backdrop.depth);
     if (layer.area.empty() || cv::sum(layer.colour)[3] < 1) continue;
     LitSign sign = light(layer, backdrop, stage_.grain(node, postings_[index]));
-    if (retouch) retouch(index, sign);
-    sign.paint(result.pixels, {}, size.width);
+    const SignLabel label{
+        index,
+        (signpost.position - eye.position).length(),
+        sign.shows_front,
+        layer.visible,
+        starting_within(sign.plate_box(), width),
+        starting_within(cv::boundingRect(sign.shape_mask()) + sign.area.tl(), width)};
+    signs.emplace_back(label, std::move(sign));
+  }
+  return signs;
+}
 
+Composition SignedPictures::compose(NodeId node, const Picture& backdrop,
+                                    const Retouch& retouch) const {
+  const cv::Size size = backdrop.pixels.size();
+  Composition result{backdrop.pixels.clone(), {}, cv::Mat1b(size, 0), cv::Mat1b(size, 0)};
+  for (auto& [label, sign] : signs_in(node, backdrop)) {
+    if (retouch) retouch(label.posting, sign);
+    sign.paint(result.pixels, {}, size.width);
+    result.labels.push_back(label);
     const cv::Point origin = sign.area.tl();
-    result.labels.push_back(
-        {index, (signpost.position - eye.position).length(), sign.shows_front, layer.visible,
-         starting_within(sign.plate_box(), size.width),
-         starting_within(cv::boundingRect(sign.shape_mask()) + origin, size.width)});
     mark(result.shape_mask, sign.shape_mask(), origin, result.labels.size());
     mark(result.rule_mask, sign.opacity >= 0.5, origin, 0);
     mark(result.rule_mask, sign.rule_mask(), origin, result.labels.size());
@@ -96,7 +109,10 @@ Composition SignedPictures::compose(NodeId node, const Picture& backdrop,
 }
 
 Picture SignedPictures::with_signs(NodeId node, Picture picture) const {
-  if (!near(node).empty()) picture.pixels = compose(node, picture).pixels;
+  if (near(node).empty()) return picture;
+  const auto signs = signs_in(node, picture);
+  if (!signs.empty()) picture.pixels = picture.pixels.clone();
+  for (const auto& [label, sign] : signs) sign.paint(picture.pixels, {}, picture.pixels.cols);
   return picture;
 }
 

@@ -61,6 +61,8 @@ class SignedPictures : public Pictures {
   Composition compose(NodeId node, const Picture& backdrop, const Retouch& retouch = {}) const;
 
  private:
+  /// Those that show, the farthest first.
+  std::vector<std::pair<SignLabel, LitSign>> signs_in(NodeId node, const Picture& backdrop) const;
   Picture with_signs(NodeId node, Picture picture) const;
 
   Stage stage_;

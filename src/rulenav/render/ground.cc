@@ -12,11 +12,37 @@ constexpr double kStep = 16;
 constexpr float kYard = kBuildingLine + 1.5;
 constexpr float kFarFromStreets = kYard + 1.5;
 
+constexpr int kRunRows = 12;
+/// In metres. Over more, a shadow's edge would not be a straight ramp.
+constexpr float kLongestRun = 0.7;
+
 constexpr Colour kAsphalt = rgb(0x626367);
 constexpr Colour kPaving = rgb(0xA8A49C);
 constexpr Colour kGrass = rgb(0x687A48);
 
 cv::Point2f point_of(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
+
+/// Where a point lies on the maps.
+struct Cell {
+  explicit Cell(cv::Point2f point)
+      : place(point / kCell),
+        is_on_map(std::min(place.x, place.y) >= 0 && std::max(place.x, place.y) < kCells - 1),
+        x(is_on_map ? static_cast<int>(place.x) : 0),
+        y(is_on_map ? static_cast<int>(place.y) : 0) {}
+
+  float sample(const cv::Mat1f& map) const {
+    const float* at = &map(y, x);
+    const float east = place.x - static_cast<float>(x);
+    const float south = at[0] + east * (at[1] - at[0]);
+    const float north = at[kCells] + east * (at[kCells + 1] - at[kCells]);
+    return south + (place.y - static_cast<float>(y)) * (north - south);
+  }
+
+  cv::Point2f place;
+  bool is_on_map;
+  int x;
+  int y;
+};
 
 }  // namespace
 
@@ -94,57 +120,84 @@ float Ground::paint_on_road(const Street& street, const Spot& spot) {
          coverage(along / street.length, 0.3, 0.7, spot.blur(street.direction) / street.length);
 }
 
-Colour Ground::colour_at(const Spot& spot) const {
-  const cv::Point2f cell = spot.point / kCell;
-  if (!(std::min(cell.x, cell.y) >= 0 && std::max(cell.x, cell.y) < kCells - 1)) {
-    return mix(kAsphalt, kPaving, 0.3) * weather_->light(0.5);
-  }
-  const int x = static_cast<int>(cell.x);
-  const int y = static_cast<int>(cell.y);
-  const float east = cell.x - static_cast<float>(x);
-  const float north = cell.y - static_cast<float>(y);
-  const Colour weights =
-      Colour{1 - east, east, 1 - east, east} * Colour{1 - north, 1 - north, north, north};
-  const auto sample = [&](const cv::Mat1f& map) {
-    const float* at = &map(y, x);
-    const Colour parts = weights * Colour{at[0], at[1], at[kCells], at[kCells + 1]};
-    return parts[0] + parts[1] + parts[2] + parts[3];
-  };
-  const float distance = sample(distance_);
-  const float grain = weather_->grain().at(16 * spot.point.x, 16 * spot.point.y) *
-                      unit_clamp(1 - 1.5F * spot.depth);
-  const Colour light = weather_->light(sample(sunlit_)) * (1 + 0.13F * grain);
-  const int nearest = nearest_(y, x);
-  if (nearest < 0) return kGrass * light;
+Ground::Surface Ground::surface_at(const Spot& spot) const {
+  const Cell cell(spot.point);
+  if (!cell.is_on_map) return {mix(kAsphalt, kPaving, 0.3), false};
+  const int nearest = nearest_(cell.y, cell.x);
+  if (nearest < 0) return {kGrass, true};
 
   const Street& street = streets_[nearest];
   constexpr auto kKerb = static_cast<float>(kKerbLine);
+  const float distance = cell.sample(distance_);
   const float blur = spot.blur({street.direction.y, -street.direction.x});
-  Colour colour = kAsphalt;
-  if (distance < kKerb) colour = mix(colour, rgb(0xD8D8D2), 0.85F * paint_on_road(street, spot));
-  if (distance + blur < kKerb - 0.3F) return colour * light;
+  const float paint = distance < kKerb ? paint_on_road(street, spot) : 0;
+  Colour colour = mix(kAsphalt, rgb(0xD8D8D2), 0.85F * paint);
+  if (distance + blur < kKerb - 0.3F) return {colour, paint < 1e-3F};
+  if (distance - blur > kYard) return {kGrass, true};
 
   const float along = (spot.point - street.start).dot(street.direction);
   const float joints = stripes(along / 1.2F, 0.03, spot.blur(street.direction) / 1.2F) +
                        stripes(distance / 1.3F, 0.03, blur / 1.3F);
+  if (joints < 1e-3F && distance - blur > kKerb + 0.2F && distance + blur < kYard) {
+    return {kPaving, true};
+  }
   colour = mix(colour, kPaving * (1 - 0.22F * joints), coverage(distance, kKerb, 1e3, blur));
   colour *= 1 - 0.4F * coverage(distance, kKerb - 0.2F, kKerb, blur) +
             0.16F * coverage(distance, kKerb, kKerb + 0.2F, blur);
-  return mix(colour, kGrass, coverage(distance, kYard, 1e3, blur)) * light;
+  return {mix(colour, kGrass, coverage(distance, kYard, 1e3, blur)), false};
+}
+
+Colour Ground::lit(Colour surface, cv::Point2f point, float distance) const {
+  const Cell cell(point);
+  const Colour light = weather_->light(cell.is_on_map ? cell.sample(sunlit_) : 0.5F);
+  return mix(surface * light, weather_->haze(), Weather::haziness(distance));
 }
 
 void Ground::draw(const Scanline& line, int top) const {
   const cv::Point2f eye = point_of(line.eye.position - corner_);
   const cv::Point2f ray = point_of(line.ray->direction);
   const auto height = static_cast<float>(line.eye.height);
-  const auto reach = [&](int y) { return height / std::max(-line.slope(y), 1e-3F); };
-  float farther = reach(std::max(top - 1, 0));
-  for (int y = top; std::cmp_less(y, line.pixels.size()); ++y) {
-    const float distance = reach(y);
-    const Spot spot{eye + distance * ray, ray, std::max(farther - distance, 0.004F),
-                    std::max(distance * line.ray->radians, 0.004F)};
-    line.pixels[y] = mix(colour_at(spot), weather_->haze(), Weather::haziness(distance));
-    farther = distance;
+  const int rows = static_cast<int>(line.pixels.size());
+  const auto reach = [&](int y) { return height / std::max(-line.slope(std::max(y, 0)), 1e-3F); };
+  const auto spot_at = [&](float distance, float depth) {
+    return Spot{eye + distance * ray, ray, std::max(depth, 0.004F),
+                std::max(distance * line.ray->radians, 0.004F)};
+  };
+  const auto grain = [&](cv::Point2f point, float depth) {
+    return 1 +
+           0.13F * unit_clamp(1 - 1.5F * depth) * weather_->grain().at(16 * point.x, 16 * point.y);
+  };
+
+  // Most near ground is plain for many rows on end, and there only its grain needs each pixel.
+  const auto draw_if_plain = [&](int first, int last) {
+    const float far = reach(first);
+    const float near = reach(last);
+    if (far - near > kLongestRun) return false;
+    const Surface surface = surface_at(spot_at((far + near) / 2, 1.3F * (far - near)));
+    if (!surface.is_plain) return false;
+    const cv::Point2f start = eye + far * ray;
+    const Colour from = lit(surface.colour, start, far);
+    const Colour to = lit(surface.colour, eye + near * ray, near);
+    const float step = 1 / static_cast<float>(last - first);
+    for (int y = first; y <= last; ++y) {
+      const float share = step * static_cast<float>(y - first);
+      line.pixels[y] =
+          mix(from, to, share) * grain(start + share * (near - far) * ray, step * (far - near));
+    }
+    return true;
+  };
+
+  for (int first = top; first < rows; first += kRunRows) {
+    const int last = std::min(first + kRunRows, rows) - 1;
+    if (last > first && draw_if_plain(first, last)) continue;
+    float farther = reach(first - 1);
+    for (int y = first; y <= last; ++y) {
+      const float distance = reach(y);
+      const Spot spot = spot_at(distance, farther - distance);
+      line.pixels[y] =
+          lit(surface_at(spot).colour, spot.point, distance) * grain(spot.point, spot.depth);
+      farther = distance;
+    }
   }
 }
 

@@ -38,9 +38,16 @@ class Ground {
     }
   };
 
+  struct Surface {
+    Colour colour;
+    bool is_plain;  ///< All over the spot.
+  };
+
   void measure(const Stretch& stretch);
   void cast_shadows(std::span<const Building> buildings);
-  Colour colour_at(const Spot& spot) const;
+  Surface surface_at(const Spot& spot) const;
+  /// In the light and the haze of that place.
+  Colour lit(Colour surface, cv::Point2f point, float distance) const;
   static float paint_on_road(const Street& street, const Spot& spot);
 
   const Weather* weather_;

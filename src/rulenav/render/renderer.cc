@@ -86,24 +86,20 @@ void draw_column(const Scanline& line, std::span<const Hit> hits, const Ground& 
   }
 }
 
-/// Both pictures are transposed, and start at the column `first`.
-void draw_prop(const Cutout& prop, const Lens& lens, const Eye& eye, Colour light, Colour haze,
-               int first, cv::Mat4b& canvas, cv::Mat1b& depth) {
-  const double metres = (0.5 * (prop.left + prop.right) - eye.position).length();
-  const float haziness = Weather::haziness(static_cast<float>(metres));
+void draw_prop(const Cutout& prop, const Scanline& line, const Weather& weather,
+               std::uint8_t* depth) {
+  const double metres = (0.5 * (prop.left + prop.right) - line.eye.position).length();
   const std::uint8_t steps = depth_steps(metres);
   // Past the last step there is no telling whether a wall hides it.
   if (steps == 255) return;
-  prop.draw(lens, eye, [&](int x, int y, Colour colour, double) {
-    x -= first;
-    if (x < 0 || x >= canvas.rows) x = wrapped(x, lens.size().width);
-    if (x >= canvas.rows || depth(x, y) < steps) return;
+  const float haziness = Weather::haziness(static_cast<float>(metres));
+  const Colour light = weather.light(0.4);
+  prop.draw_column(*line.lens, *line.ray, line.eye, [&](int y, Colour colour, double) {
+    if (depth[y] < steps) return;
     const float opacity = colour[3] / 255;
-    const Colour sum =
-        mix(colour * light, opacity * haze, haziness) + (1 - opacity) * colour_of(canvas(x, y));
-    for (int channel = 0; channel < 3; ++channel)
-      canvas(x, y)[channel] = cv::saturate_cast<uchar>(sum[channel]);
-    if (opacity > 0.5F) depth(x, y) = steps;
+    line.pixels[y] =
+        mix(colour * light, opacity * weather.haze(), haziness) + (1 - opacity) * line.pixels[y];
+    if (opacity > 0.5F) depth[y] = steps;
   });
 }
 
@@ -121,29 +117,36 @@ Picture StreetRenderer::render(NodeId node, const Lens& lens, cv::Range columns)
   // A camera sets its exposure anew for each picture.
   const float exposure = Dice(hash_of(plan_.graph().name(node)), 0).uniform(0.94, 1.08);
 
-  // Drawn transposed, so that a column lies together in memory.
+  const std::vector<Cutout> props = props_.near(plan_, eye, kPropRange);
+  std::vector<cv::Range> prop_columns;
+  for (const Cutout& prop : props) prop_columns.push_back(prop.columns(lens, eye));
+
   const int width = columns.size();
   const int height = lens.size().height;
-  cv::Mat4b canvas(width, height);
-  cv::Mat1b depth(width, height, 255);
+  Picture picture{Image(height, width), lens, cv::Mat1b(height, width)};
   parallel_for((width + kStripColumns - 1) / kStripColumns, [&](std::size_t strip) {
-    std::vector<Colour> pixels(height);
     const int first = static_cast<int>(strip) * kStripColumns;
-    for (int x = first; x < std::min(first + kStripColumns, width); ++x) {
+    const cv::Range own(first, std::min(first + kStripColumns, width));
+    // Drawn transposed, so that a column lies together in memory.
+    cv::Mat4b canvas(own.size(), height);
+    cv::Mat1b depth(own.size(), height, 255);
+    std::vector<Colour> pixels(height);
+    for (int x = 0; x < own.size(); ++x) {
       std::ranges::fill(pixels, weather_.haze());
-      const int column = wrapped(columns.start + x, lens.size().width);
+      const int column = wrapped(columns.start + first + x, lens.size().width);
       drop_hidden(hits[column], eye.height);
-      draw_column({&lens, &lens.column(column), eye, pixels}, hits[column], ground, weather_,
-                  depth[x]);
+      const Scanline line{&lens, &lens.column(column), eye, pixels};
+      draw_column(line, hits[column], ground, weather_, depth[x]);
+      for (std::size_t i = 0; i < props.size(); ++i) {
+        if (wrapped(column - prop_columns[i].start, lens.size().width) >= prop_columns[i].size())
+          continue;
+        draw_prop(props[i], line, weather_, depth[x]);
+      }
       cv::Mat(1, height, CV_32FC4, pixels.data()).convertTo(canvas.row(x), CV_8U, exposure);
     }
+    cv::cvtColor(canvas.t(), picture.pixels.colRange(own), cv::COLOR_BGRA2BGR);
+    cv::transpose(depth, picture.depth.colRange(own));
   });
-  for (const Cutout& prop : props_.near(plan_, eye, kPropRange)) {
-    draw_prop(prop, lens, eye, exposure * weather_.light(0.4), weather_.haze(), columns.start,
-              canvas, depth);
-  }
-  Picture picture{{}, lens, depth.t()};
-  cv::cvtColor(canvas.t(), picture.pixels, cv::COLOR_BGRA2BGR);
   return picture;
 }
 

@@ -41,16 +41,26 @@ void Weather::draw_sky(const Scanline& line, int rows) const {
   const auto east = static_cast<float>(line.ray->direction.x);
   const auto north = static_cast<float>(line.ray->direction.y);
   const Colour horizon = haze_ + 10 * static_cast<float>(dot(line.ray->direction, sun_));
-  for (int y = 0; y < rows; ++y) {
+  const auto sky = [&](int y) {
     const float slope = std::max(line.slope(y), 0.0F);
     const float flatness = 0.3F / (slope + 0.3F);
     const float cloud =
         clouds_.at(150 * flatness * east, 150 * flatness * north) + overcast_ - 0.4F;
     const Colour high =
         mix(zenith_, rgb(0xF6F6F8) - 55 * std::max(cloud - 0.2F, 0.0F), unit_clamp(2.5F * cloud));
-    line.pixels[y] = mix(high, horizon, flatness * (0.4F + 0.6F * flatness));
-  }
+    return mix(high, horizon, flatness * (0.4F + 0.6F * flatness));
+  };
   if (rows == 0) return;
+  // Clouds are soft: the rows between every third are blended.
+  line.pixels[0] = sky(0);
+  for (int above = 0; above < rows - 1; above += 3) {
+    const int below = std::min(above + 3, rows - 1);
+    line.pixels[below] = sky(below);
+    for (int y = above + 1; y < below; ++y) {
+      line.pixels[y] =
+          mix(line.pixels[above], line.pixels[below], static_cast<float>(y - above) / 3);
+    }
+  }
   Dice tower(seed_, std::lround(heading_of(line.ray->direction).degrees() / 1.7));
   constexpr double kFar = 900;
   line.fill(line.y_of(tower.uniform(8, 55), kFar), line.y_of(0, kFar),
