@@ -2,6 +2,7 @@
 //   post GRAPH OUT          makes a benchmark with a restricting sign before every link
 //   spoil BENCH PANORAMAS   injects it with SigLIP and a third of the signs spoiled
 //   speed BENCH PANORAMA    times views of a photograph, and of rendered streets
+//   road MODEL PICTURE      gives the rows of a SegFormer's road mask
 //   mixture FILE            fits the mixture to a JSON list of scores
 
 #include <iostream>
@@ -155,6 +156,15 @@ Json speed(const fs::path& folder, const fs::path& photograph) {
   return figures;
 }
 
+Json road(const fs::path& model, const fs::path& picture) {
+  Worker worker;
+  const Mask mask = segformer_road_finder(pull_model(model, worker))
+                        .work(decode_image(read_encoded_image(picture)));
+  Json rows;
+  for (int y = 0; y < mask.rows; ++y) rows.push_back(std::vector<int>(Mask(mask.row(y) / 255)));
+  return rows;
+}
+
 Json mixture(const fs::path& file) {
   const std::vector<double> scores = Json::parse(read_text(file).text);
   const Mixture fitted = fit_mixture(scores).value_or(Mixture());
@@ -170,7 +180,7 @@ Json run(const std::vector<std::string>& words) {
   const std::string& task = words.at(0);
   if (task == "mixture") return mixture(words.at(1));
   const std::map<std::string, decltype(&post)> tasks{
-      {"post", post}, {"spoil", spoil}, {"speed", speed}};
+      {"post", post}, {"spoil", spoil}, {"speed", speed}, {"road", road}};
   return tasks.at(task)(words.at(1), words.at(2));
 }
 

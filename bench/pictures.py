@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from measuring import ROOT, SHARED, Data, header, measure, row, rulenav
+from triangulation import misses
 
 AMSTERDAM = SHARED / "panoramas/amsterdam"
 COLLEGE_COURT = SHARED / "panoramas/college-court"
@@ -111,6 +112,11 @@ def fidelity(_: Data, scratch: Path) -> None:
             f"{figures['ssim']:.4f} ({figures['lowest_ssim']:.4f})",
             f"{statistics.mean(widths):.0f} ({min(widths):.0f})",
         )
+
+    header("Triangulated on College Court", "Signs", "Within 0.2 m", "Median", "Worst")
+    metres = list(misses(scratch / "college_court/bench", EYE_HEIGHT[1]))
+    close = sum(miss <= 0.2 for miss in metres)
+    row(len(metres), close, f"{statistics.median(metres):.3f} m", f"{max(metres):.3f} m")
 
 
 def spoiled(_: Data, scratch: Path) -> None:

@@ -1,9 +1,15 @@
 import os
+import re
 import shutil
+import subprocess
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import ROOT, inputs, rulenav
+from PIL import Image
+from support import ROOT, inputs, rulenav, trials
 
 
 def unavailable(reason):
@@ -41,3 +47,70 @@ def bench(tmp_path_factory):
 @pytest.fixture
 def copy(bench, tmp_path):
     return shutil.copytree(bench, tmp_path / "copy")
+
+
+@pytest.fixture
+def street(tmp_path):
+    """Makes a straight street of these nodes, with a sign on each link and made-up photographs."""
+
+    def make(ids=("a", "b", "c", "d")):
+        images = tmp_path / "images"
+        images.mkdir()
+        nodes = (f"{name},{77 * i % 360},{i / 9000},0\n" for i, name in enumerate(ids))
+        (tmp_path / "nodes.txt").write_text("".join(nodes))
+        (tmp_path / "links.txt").write_text(
+            "".join(f"{a},0,{b}\n{b},180,{a}\n" for a, b in pairwise(ids))
+        )
+        trials("post", tmp_path, tmp_path / "bench")
+        for i, name in enumerate(ids):
+            blotches = np.random.default_rng(i).integers(60, 200, (16, 32, 3), dtype=np.uint8)
+            file = images / (re.sub(r"^\.|/", lambda m: f"%{ord(m[0]):02X}", name) + ".jpg")
+            Image.fromarray(blotches).resize((2400, 1200), Image.BICUBIC).save(file, quality=85)
+        return tmp_path / "bench", images
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def ml_python():
+    python = Path(os.environ.get("RULENAV_PYTHON") or ROOT / ".pixi/envs/ml/bin/python")
+    if not python.exists():
+        unavailable("PyTorch is not installed: ./run test-models")
+    return python
+
+
+@pytest.fixture(scope="session")
+def tiny_model(ml_python, tmp_path_factory):
+    @cache
+    def make(kind):
+        folder = tmp_path_factory.mktemp(kind)
+        subprocess.run([ml_python, ROOT / "tests/tiny_models.py", kind, folder], check=True)
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def pulled(ml_python):
+    """Skips without a real model, in CI too: the hub may be out of reach."""
+
+    def require(name):
+        if not re.search(rf"^{name} +pulled", rulenav("models", "list").stdout, re.MULTILINE):
+            pytest.skip(f"{name} has not been pulled: ./run test-models")
+        return name
+
+    return require
+
+
+@pytest.fixture
+def draw(browser, tmp_path):
+    def call(page, fragment=""):
+        command = [browser, "--headless", "--no-sandbox", "--disable-background-networking"]
+        command += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path}/profile"]
+        command += ["--dump-dom", page.as_uri() + fragment]
+        dom = subprocess.run(
+            command, capture_output=True, text=True, check=True, timeout=120
+        ).stdout
+        return re.sub(r"<script.*?</script>", "", dom, flags=re.DOTALL)
+
+    return call

@@ -1,6 +1,11 @@
 import json
+import signal
 import subprocess
+import time
 from pathlib import Path
+
+import numpy as np
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = ROOT / "build/rulenav"
@@ -11,6 +16,24 @@ def rulenav(*arguments, status=0, **options):
     result = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
     assert result.returncode == status, result.stderr
     return result
+
+
+def trials(*arguments):
+    """See bench/picture_trials.cc."""
+    command = [ROOT / "build/rulenav_picture_trials", *arguments]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def pixels(path):
+    return np.asarray(Image.open(path))
+
+
+def kill_when(ready, *arguments):
+    with subprocess.Popen([PROGRAM, *map(str, arguments), "--threads", "1"]) as job:
+        while job.poll() is None and not ready():
+            time.sleep(0.002)
+        job.kill()
+    assert job.returncode == -signal.SIGKILL
 
 
 def read_json(path):

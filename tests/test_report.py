@@ -3,26 +3,10 @@
 import html
 import re
 import shutil
-import subprocess
 
-import pytest
 from support import read_json, read_lines, rulenav, write_lines
 
 HOSTILE = '</script><img src=x onerror="document.title=1"> <!-- {{map}} &amp; é'
-
-
-@pytest.fixture
-def draw(browser, tmp_path):
-    def call(page, fragment=""):
-        command = [browser, "--headless", "--no-sandbox", "--disable-background-networking"]
-        command += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path}/profile"]
-        command += ["--dump-dom", page.as_uri() + fragment]
-        dom = subprocess.run(
-            command, capture_output=True, text=True, check=True, timeout=120
-        ).stdout
-        return re.sub(r"<script.*?</script>", "", dom, flags=re.DOTALL)
-
-    return call
 
 
 def test_the_page_shows_figures_labels_and_episodes(bench, draw, tmp_path):
@@ -66,3 +50,15 @@ def test_a_run_that_was_cut_short_is_refused(bench, tmp_path):
     rulenav("run", bench, "--level", 1, "--out", tmp_path)
     write_lines(tmp_path / "episodes.jsonl", read_lines(tmp_path / "episodes.jsonl")[:-1])
     assert "cut short" in rulenav("report", tmp_path, "--out", tmp_path / "r.html", status=1).stderr
+
+
+def test_injected_signs_are_shown_before_and_after(street, draw, tmp_path):
+    bench, images = street(("a", "<b>b", "c"))
+    rulenav("inject", bench, "--level", 1, "--panoramas", images)
+    rulenav("report", bench, "--out", tmp_path / "report.html")
+    dom = draw(tmp_path / "report.html")
+    shown = re.findall(r'<img src="(data:image/jpeg;base64,[^"]+)" alt="(before|after)"', dom)
+    assert [when for _, when in shown] == ["before", "after"] * 4
+    assert len(set(shown)) == 8
+    assert "4 of 4 signs stand" in dom
+    assert "at &lt;b&gt;b" in dom

@@ -1,8 +1,4 @@
-import signal
-import subprocess
-import time
-
-from support import PROGRAM, contents, inputs, rulenav
+from support import contents, inputs, kill_when, rulenav
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(copy, tmp_path):
@@ -13,11 +9,9 @@ def test_a_killed_run_resumes_to_the_same_bytes(copy, tmp_path):
     rulenav(*command, tmp_path / "whole")
 
     journal = tmp_path / "killed/unfinished.jsonl"
-    with subprocess.Popen([PROGRAM, *map(str, command), journal.parent, "--threads", "1"]) as run:
-        while run.poll() is None and not (journal.exists() and journal.stat().st_size > 50_000):
-            time.sleep(0.002)
-        run.kill()
-    assert run.returncode == -signal.SIGKILL
+    kill_when(
+        lambda: journal.exists() and journal.stat().st_size > 50_000, *command, journal.parent
+    )
     assert (
         "cut off"
         in rulenav("report", journal.parent, "--out", tmp_path / "r.html", status=1).stderr

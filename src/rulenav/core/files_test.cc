@@ -24,6 +24,16 @@ TEST_CASE("a file over the limit is refused unread") {
   CHECK(error_of([&] { read_text(folder.path() / "huge"); }).contains("over the limit"));
 }
 
+TEST_CASE("each id has a file of its own, within its folder") {
+  const ScratchFolder folder;
+  const std::vector<std::string> ids{".", "..", "a/b", "a%2Fb", "a\\b", {"a\0b", 3}, "a", "%", "é"};
+  for (const std::string& id : ids) write_atomically(folder.path() / file_name_of(id), id);
+  for (const std::string& id : ids)
+    CHECK(read_bytes(folder.path() / file_name_of(id), kMaxTextBytes) == id);
+  CHECK(std::ranges::distance(fs::directory_iterator(folder.path())) == std::ssize(ids));
+  CHECK(file_name_of("pGD9GXAZChwjjq_1LMYp-Q") == "pGD9GXAZChwjjq_1LMYp-Q");
+}
+
 TEST_CASE("a folder has one writer at a time") {
   const ScratchFolder folder;
   const auto lock_again = [&] { const FolderLock second(folder.path()); };

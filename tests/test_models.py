@@ -1,0 +1,89 @@
+"""The optional models. Those whose real weights do not download run with tiny random ones."""
+
+import json
+import os
+import shutil
+
+import numpy as np
+import pytest
+from support import contents, pixels, read_json, read_lines, rulenav, trials
+
+
+@pytest.fixture
+def own_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("RULENAV_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    return tmp_path / "cache"
+
+
+def test_segformer_finds_the_road_that_transformers_finds(tiny_model, own_cache, street):
+    model = tiny_model("segformer")
+    expected = np.array(read_json(model / "road.json"))
+    assert 0.05 < expected.mean() < 0.95
+    assert (np.array(trials("road", model, model / "picture.png")) == expected).mean() > 0.98
+
+    # Once it is exported, it needs no Python.
+    bench, images = street()
+    level = [bench, "--level", 1, "--panoramas", images, "--road-model", model]
+    rulenav("inject", *level, env=os.environ | {"RULENAV_PYTHON": "false"})
+    assert read_json(bench / "level-1/injection.json")["road_mask"] == model.name
+    assert str(model) in rulenav("models", "list").stdout
+
+    next(own_cache.rglob("model.onnx")).write_bytes(b"damaged")
+    assert "has changed since its export" in rulenav("models", "verify", status=1).stderr
+
+
+def test_diffusers_paints_and_noise_is_rejected(tiny_model, street):
+    flux = tiny_model("flux")
+    bench, images = street(("a", "b"))
+    models = [
+        "--fill-model",
+        flux / "fill",
+        "--redux-model",
+        flux / "redux",
+        "--lora",
+        flux / "lora",
+    ]
+    paint = ["--synthesis", "diffusion", "--paint-size", 32, "--paint-steps", 2, *models]
+    rulenav("inject", bench, "--level", 1, "--panoramas", images, *paint)
+    patches = contents(bench / "level-1/patches")
+    assert len(set(patches.values())) == 6
+    assert all(pixels(bench / "level-1/patches" / name).std() > 1 for name in patches)
+    assert read_lines(bench / "level-1/postings.jsonl") == []
+
+
+def test_lpips_and_fid_come_from_torchmetrics(tiny_model, street, monkeypatch):
+    monkeypatch.setenv("TORCH_HOME", str(tiny_model("perceptual")))
+    bench, images = street(("a", "b"))
+    level = [bench, "--level", 1, "--panoramas", images]
+    rulenav("inject", *level)
+    figures = json.loads(rulenav("quality", *level, "--perceptual", "--json").stdout)
+    assert 0 < figures["lpips"] < 0.1
+    assert figures["fid"] != 0
+
+
+def test_a_model_that_cannot_be_had_is_an_error(ml_python, own_cache, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_not-a-real-token")
+    errors = rulenav("models", "pull", "nobody/hf_model", status=1).stderr
+    assert "cannot get the model" in errors
+    assert "hf_not-a-real-token" not in errors
+    assert "nobody" not in rulenav("models", "list").stdout
+
+
+def test_a_worker_that_dies_is_an_error(own_cache, monkeypatch):
+    monkeypatch.setenv("RULENAV_PYTHON", shutil.which("false"))
+    assert "worker stopped" in rulenav("models", "pull", "siglip", status=1).stderr
+
+
+def test_real_siglip_agrees_with_transformers(pulled, data):
+    photo = data / "signs/indonesia-closeups/001.jpg"
+    assert "files intact" in rulenav("models", "verify", pulled("siglip"), "--image", photo).stdout
+
+
+def test_real_siglip_scores_reach_the_report(pulled, street, draw, tmp_path):
+    bench, images = street()
+    rulenav("inject", bench, "--level", 1, "--panoramas", images, "--score-model", pulled("siglip"))
+    record = read_json(bench / "level-1/injection.json")
+    assert len({sign["takes"][0]["score"] for sign in record["signs"]}) == 6
+    rulenav("report", bench, "--out", tmp_path / "report.html")
+    assert draw(tmp_path / "report.html").count('class="component"') == 2
