@@ -15,6 +15,7 @@ option(RULENAV_PICTURES "Build the program, and the libraries that need OpenCV o
 
 find_package(CLI11 REQUIRED)
 find_package(cpr REQUIRED)
+find_package(CURL REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
@@ -23,7 +24,8 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 include(cmake/libraries.cmake)
 
-rulenav_library(core USES nlohmann_json::nlohmann_json PRIVATE cpr::cpr TBB::tbb ${XXHASH_LIBRARY})
+rulenav_library(core USES nlohmann_json::nlohmann_json
+                PRIVATE cpr::cpr CURL::libcurl TBB::tbb ${XXHASH_LIBRARY})
 target_include_directories(rulenav_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(rulenav_core PRIVATE RULENAV_VERSION="${PROJECT_VERSION}")
 rulenav_library(streets USES rulenav::core)
@@ -44,7 +46,8 @@ endif()
 
 include(cmake/pictures.cmake)
 rulenav_library(imaging USES rulenav::rules opencv_core opencv_imgproc
-                PRIVATE JPEG::JPEG PNG::PNG PkgConfig::rsvg leveldb::leveldb protobuf::libprotobuf
+                PRIVATE JPEG::JPEG PNG::PNG PkgConfig::exif PkgConfig::rsvg leveldb::leveldb
+                        protobuf::libprotobuf
                 EMBEDS sign_parts.svg sign_designs.json mapillary_classes.json)
 
 rulenav_library(render USES rulenav::imaging)
@@ -52,10 +55,12 @@ rulenav_library(inject USES rulenav::benchmark rulenav::render)
 rulenav_library(models USES rulenav::inject PRIVATE onnxruntime reproc++)
 set_source_files_properties(src/rulenav/models/worker.cc PROPERTIES
                             COMPILE_DEFINITIONS RULENAV_CHECKOUT="${PROJECT_SOURCE_DIR}")
+rulenav_library(perception USES rulenav::models rulenav::sight)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(rulenav ${cli_sources})
-target_link_libraries(rulenav PRIVATE rulenav::models rulenav::report CLI11::CLI11 indicators::indicators)
+target_link_libraries(rulenav PRIVATE rulenav::perception rulenav::report CLI11::CLI11
+                                      indicators::indicators)
 
 if(RULENAV_TESTS)
   find_package(Catch2 3 REQUIRED)
@@ -64,7 +69,8 @@ if(RULENAV_TESTS)
 
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS src/*_test.cc src/rulenav/testing/*.cc)
   add_executable(rulenav_tests ${test_sources})
-  target_link_libraries(rulenav_tests PRIVATE rulenav::inject rulenav::report Catch2::Catch2WithMain)
+  target_link_libraries(rulenav_tests PRIVATE rulenav::perception rulenav::report
+                                              Catch2::Catch2WithMain)
   # Tests are cheap to run and slow to optimise.
   target_compile_options(rulenav_tests PRIVATE -O0)
   catch_discover_tests(rulenav_tests DISCOVERY_MODE PRE_TEST)

@@ -5,6 +5,7 @@ find_package(PNG REQUIRED)
 find_package(leveldb REQUIRED)
 find_package(protobuf CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(rsvg REQUIRED IMPORTED_TARGET librsvg-2.0)
 find_package(reproc++ REQUIRED)
 

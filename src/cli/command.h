@@ -108,16 +108,19 @@ class Command {
 };
 
 /// The program's commands, each in the file of its name.
+void add_ablate(CLI::App& program);
 void add_artwork(CLI::App& program);
 void add_audit(CLI::App& program);
 void add_build(CLI::App& program);
 void add_criticality(CLI::App& program);
 void add_demo(CLI::App& program);
 void add_episodes(CLI::App& program);
+void add_eval_sight(CLI::App& program);
 void add_fetch(CLI::App& program);
 void add_inject(CLI::App& program);
 void add_models(CLI::App& program);
 void add_quality(CLI::App& program);
+void add_read(CLI::App& program);
 void add_report(CLI::App& program);
 void add_rules(CLI::App& program);
 void add_run(CLI::App& program);

@@ -1,3 +1,4 @@
+#include <nlohmann/json.hpp>
 #include <print>
 
 #include "cli/command.h"
@@ -23,11 +24,14 @@ struct Arguments {
 void list() {
   const auto row = [](std::string_view name, std::string_view state, std::string_view source,
                       std::string_view note) {
-    std::println("{:<11}{:<12}{}  ({})", name, state, source, note);
+    std::println("{:<16}{:<12}{}  ({})", name, state, source, note);
   };
   for (const KnownModel& known : kKnownModels) {
     row(known.name, find_model(std::string(known.name)) ? "pulled" : "not pulled", known.source,
         known.purpose);
+  }
+  for (const KnownModel& known : kServedModels) {
+    row(known.name, "in a server", known.source, known.purpose);
   }
   for (const StoredModel& model : stored_models()) {
     if (!std::ranges::contains(kKnownModels, model.source, &KnownModel::source))
@@ -41,6 +45,12 @@ void pull(const Arguments& arguments) {
   Worker worker;
   for (const std::string& name : arguments.names) {
     std::println(stderr, "Pulling {}; the first time takes minutes", excerpt(name));
+    if (const KnownModel* served = find_served_model(name)) {
+      worker.call("serve.download", {{"source", served->source}}, "get the model " + excerpt(name),
+                  "Check the network and HF_TOKEN");
+      std::println("{} is ready for `./run vlm {}`", served->source, served->source);
+      continue;
+    }
     const StoredModel model = pull_model(name, worker, arguments.again);
     std::println("{} is in {}", model.title(), model.folder.string());
   }
@@ -68,8 +78,8 @@ void verify(const Arguments& arguments) {
   Worker worker;
   for (const StoredModel& model : models) {
     const Verification result = verify_model(model, picture, worker);
-    std::println("{}: files intact; on {}, cosine {:.6f} with transformers", model.title(),
-                 result.device, result.cosine);
+    std::println("{}: files intact; on {}, against transformers: {}", model.title(), result.device,
+                 result.figures());
   }
 }
 

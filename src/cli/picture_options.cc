@@ -10,12 +10,16 @@ Option bind_packs(Command& command, std::vector<fs::path>& packs) {
   return command.paths("--artwork", packs, "Folders of sign faces to use before rulenav's own");
 }
 
-Option LevelArguments::bind(Command& command, int lowest_level) {
-  command.path("BENCH", benchmark, "A benchmark's folder").required();
-  const Option option = command.number("--level", level, lowest_level, kLevels, "The level");
+void bind_source(Command& command, PictureSource& source) {
   command.path("--panoramas", source.panoramas,
                "A folder of <id>.jpg, or StreetLearn's LevelDB; by default streets are rendered");
   bind_packs(command, source.packs);
+}
+
+Option LevelArguments::bind(Command& command, int lowest_level) {
+  command.path("BENCH", benchmark, "A benchmark's folder").required();
+  const Option option = command.number("--level", level, lowest_level, kLevels, "The level");
+  bind_source(command, source);
   return option;
 }
 

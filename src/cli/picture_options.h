@@ -6,6 +6,7 @@
 namespace rulenav::cli {
 
 Option bind_packs(Command& command, std::vector<fs::path>& packs);
+void bind_source(Command& command, PictureSource& source);
 
 /// One level of a stored benchmark, and where its pictures come from.
 struct LevelArguments {

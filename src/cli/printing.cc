@@ -9,8 +9,34 @@ void print_labels(std::span<const std::string> labels) {
   if (!labels.empty()) std::println("Privileged: {}.", joined(labels, "; "));
 }
 
+void print_models(std::span<const ModelUse> models) {
+  std::vector<std::string> uses;
+  for (const auto& [job, name] : models) uses.push_back(std::format("{} {:?}", job, name));
+  if (!uses.empty()) std::println("Models: {}.", joined(uses));
+}
+
+void print_sight(const SightTally& tally) {
+  print_models(tally.models);
+  std::println("The detector triggered at {} of {} steps.", tally[Count::kTriggered],
+               tally[Count::kSteps]);
+  if (tally[Count::kQuestions] > 0) {
+    std::println("The VLM had {} questions: {} asked again, {} failed, {} overruled.",
+                 tally[Count::kQuestions], tally[Count::kRetried], tally[Count::kFailed],
+                 tally[Count::kOverruled]);
+  }
+  std::fflush(stdout);
+  if (tally[Count::kFailed] > 0) {
+    warn("Where the VLM failed, --on-vlm-failure decided. To ask again, add --overwrite.");
+  }
+  if (tally[Count::kUnreadable] > 0) {
+    warn(std::format("{} steps had no picture, and allowed no move. See halt_reason in the run.",
+                     tally[Count::kUnreadable]));
+  }
+}
+
 void print_summary(const Summary& summary) {
   print_labels(summary.labels);
+  if (summary.sight) print_sight(*summary.sight);
   std::println("{} episodes, {} violations in {} exposures, {} interventions\n", summary.episodes,
                summary.violations, summary.exposures, summary.interventions);
   std::println("{:<10}{:>8}        {:.0f}% interval", "metric", "mean", 100 * kConfidence);

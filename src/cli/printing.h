@@ -11,6 +11,11 @@ namespace rulenav::cli {
 /// Says what a run was given that a real robot lacks.
 void print_labels(std::span<const std::string> labels);
 
+void print_models(std::span<const ModelUse> models);
+
+/// Its models and its work, with a warning of any failure.
+void print_sight(const SightTally& tally);
+
 void print_summary(const Summary& summary);
 
 /// A table of the levels. For built ones, also a warning for each target missed.

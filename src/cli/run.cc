@@ -13,9 +13,10 @@ struct Arguments : RunArguments {
 };
 
 void run(const Arguments& arguments) {
+  const Benchmark benchmark = read_benchmark(arguments.benchmark);
   const RunOptions options = arguments.options();
-  const Summary summary = run_level(read_benchmark(arguments.benchmark), options, arguments.out,
-                                    arguments.overwrite, show_progress("episodes"));
+  const Summary summary = run_level(benchmark, options, arguments.out, arguments.overwrite,
+                                    show_progress("episodes"), arguments.sight_maker(benchmark));
   std::println("Level {}, agent {}, shield {}, {} protocol", options.level, name_of(options.agent),
                name_of(options.shield), name_of(options.walk.protocol));
   print_summary(summary);

@@ -1,5 +1,7 @@
 #include "cli/shared_options.h"
 
+#include "cli/picture_options.h"
+#include "rulenav/perception/level_sight.h"
 #include "rulenav/streets/graph_io.h"
 
 namespace rulenav::cli {
@@ -51,7 +53,7 @@ WalkOptions WalkArguments::options() const {
   return options;
 }
 
-void RunArguments::bind(Command& command) {
+Option RunArguments::bind(Command& command) {
   command.path("BENCH", benchmark, "Folder made by `rulenav build`").required();
   command.choice("--agent", run.agent, "The base policy");
   command.choice("--sight", run.sight, "Where the shield's signs come from");
@@ -82,12 +84,34 @@ void RunArguments::bind(Command& command) {
        }) {
     option.group("SHIELD");
   }
+  bind_source(command, pictures);
+  sight.bind_reader(command);
+  return sight.bind_verdict(command);
 }
 
 RunOptions RunArguments::options() const {
   RunOptions options = run;
   options.walk = walk.options();
   return options;
+}
+
+SightMaker RunArguments::sight_maker(const Benchmark& opened) const {
+  if (run.sight == SightKind::kOracle) {
+    const PerceptionOptions& given = sight.given;
+    if (!pictures.panoramas.empty() || !given.chat.url.empty() || given.verdict ||
+        given.preset != ModelPreset::kPaper) {
+      throw Error("the oracle uses no pictures and no models", "Add --sight zero-shot");
+    }
+    return {};
+  }
+  if (run.oracle.miss_rate > 0 || run.oracle.confusion_rate > 0) {
+    throw Error("--miss-rate and --confusion-rate are the oracle's", "Leave them out");
+  }
+  return [&opened, folder = benchmark, source = pictures,
+          perception = std::make_shared<const Perception>(opened.catalogue, opened.traveller,
+                                                          sight.options())](int level) {
+    return level_sight(opened, folder, level, source, perception);
+  };
 }
 
 void CategorySearch::bind(Command& command) {

@@ -3,8 +3,10 @@
 #include <optional>
 
 #include "cli/command.h"
+#include "cli/sight_options.h"
 #include "rulenav/benchmark/benchmark.h"
 #include "rulenav/eval/run.h"
+#include "rulenav/inject/level_pictures.h"
 
 namespace rulenav::cli {
 
@@ -38,9 +40,14 @@ struct RunArguments {
   RunOptions run;
   WalkArguments walk;
   bool overwrite = false;
+  PictureSource pictures;
+  SightArguments sight;
 
-  void bind(Command& command);
+  /// Returns the option --vlm-url.
+  Option bind(Command& command);
   RunOptions options() const;
+  /// Makes the sight's models ready. `opened` is the benchmark, and must outlive the result.
+  SightMaker sight_maker(const Benchmark& opened) const;
 };
 
 /// The categories that some words describe. Refuses words that find none.

@@ -20,7 +20,7 @@ struct Arguments {
 }  // namespace
 
 void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions options,
-           const fs::path& out, bool overwrite) {
+           const fs::path& out, bool overwrite, const SightMaker& make_sight) {
   std::println("Legal TC % (CVR %) of agent {}", name_of(options.agent));
   std::print("{:<8}", "shield");
   for (const int level : std::views::keys(benchmark.levels))
@@ -29,6 +29,7 @@ void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions option
 
   std::vector<fs::path> runs;
   std::vector<std::string> labels;
+  std::optional<SightTally> sight;
   for (std::size_t shield = 0; shield < names_of(options.shield).size(); ++shield) {
     options.shield = static_cast<ShieldKind>(shield);
     std::string row = std::format("{:<8}", name_of(options.shield));
@@ -37,7 +38,7 @@ void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions option
       const std::string name = std::format("level-{}-{}", level, name_of(options.shield));
       runs.push_back(out / "runs" / name);
       const Summary summary =
-          run_level(benchmark, options, runs.back(), overwrite, show_progress(name));
+          run_level(benchmark, options, runs.back(), overwrite, show_progress(name), make_sight);
       // Halves round up, as they do in the report.
       const auto percent = [&](Metric metric) {
         return rounded(100 * summary.metrics[metric].mean, 1);
@@ -45,11 +46,13 @@ void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions option
       row += std::format("{:>7.1f} {:>7}", percent(Metric::kLegalTc),
                          std::format("({:.1f})", percent(Metric::kCvr)));
       if (labels.empty()) labels = summary.labels;
+      if (summary.sight) sight = sight.value_or(SightTally()) += *summary.sight;
     }
     std::println("{}{}", row, options.shield == ShieldKind::kMapped ? "  has the street map" : "");
     std::fflush(stdout);
   }
   print_labels(labels);
+  if (sight) print_sight(*sight);
   write_atomically(out / "report.html", report_html(runs, std::array{folder}));
 
   std::println("\nOpen {}", fs::absolute(out / "report.html").string());
@@ -61,8 +64,9 @@ void add_sweep(CLI::App& program) {
   command.path("--out", arguments.out, "Folder for runs/ and report.html").required();
   arguments.run.bind(command);
   command.action([&] {
-    sweep(read_benchmark(arguments.run.benchmark), arguments.run.benchmark, arguments.run.options(),
-          arguments.out, arguments.run.overwrite);
+    const Benchmark benchmark = read_benchmark(arguments.run.benchmark);
+    sweep(benchmark, arguments.run.benchmark, arguments.run.options(), arguments.out,
+          arguments.run.overwrite, arguments.run.sight_maker(benchmark));
   });
 }
 

@@ -26,13 +26,12 @@ struct Failure {
   bool worth_retrying = false;
 };
 
-/// A password in an address must reach no message.
-std::string without_credentials(std::string url) {
-  const std::size_t scheme = url.find("://");
-  const std::size_t host = scheme == std::string::npos ? 0 : scheme + 3;
-  const std::size_t at = url.rfind('@');
-  if (at != std::string::npos && at >= host) url.erase(host, at + 1 - host);
-  return url;
+/// The header gives seconds, or a date.
+std::optional<double> seconds_to_wait(const std::string& retry_after) {
+  if (const auto seconds = parse_number(retry_after)) return std::max(*seconds, 0.0);
+  const std::time_t date = curl_getdate(retry_after.c_str(), nullptr);
+  if (date < 0) return std::nullopt;
+  return std::max(std::difftime(date, std::time(nullptr)), 0.0);
 }
 
 std::optional<Failure> fetch_rest(const std::string& url, const fs::path& part,
@@ -91,6 +90,39 @@ std::optional<Failure> fetch_rest(const std::string& url, const fs::path& part,
 }
 
 }  // namespace
+
+std::string without_credentials(std::string url) {
+  const std::size_t scheme = url.find("://");
+  const std::size_t host = scheme == std::string::npos ? 0 : scheme + 3;
+  const std::size_t at = url.rfind('@');
+  if (at != std::string::npos && at >= host) url.erase(host, at + 1 - host);
+  return url;
+}
+
+HttpReply post_json(const std::string& url, const std::string& body, const std::string& key,
+                    double timeout_seconds) {
+  cpr::Session session;
+  session.SetUrl(url);
+  session.SetBody(cpr::Body(body));
+  // Some servers never answer the "Expect: 100-continue" that curl adds to a long request.
+  session.SetHeader({{"Content-Type", "application/json"}, {"Expect", ""}});
+  if (!key.empty()) session.SetBearer(cpr::Bearer(key));
+  session.SetRedirect(cpr::Redirect(false));
+  session.SetConnectTimeout(cpr::ConnectTimeout(20s));
+  session.SetTimeout(std::chrono::milliseconds(std::lround(std::ceil(1000 * timeout_seconds))));
+  HttpReply reply;
+  session.SetWriteCallback(cpr::WriteCallback([&](std::string_view bytes, std::intptr_t) {
+    reply.body += bytes;
+    return reply.body.size() <= kMaxReplyBytes;
+  }));
+  cpr::Response response = session.Post();
+  if (reply.body.size() > kMaxReplyBytes) return {.failure = "the reply is over 1 MiB"};
+  if (response.error.code == cpr::ErrorCode::OPERATION_TIMEDOUT) return {.failure = "timed out"};
+  if (response.error) return {.failure = response.error.message};
+  reply.status = response.status_code;
+  reply.retry_after = seconds_to_wait(response.header["Retry-After"]);
+  return reply;
+}
 
 void download(const std::string& url, const fs::path& destination, const Progress& progress) {
   const fs::path part = destination.string() + ".part";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "rulenav/core/files.h"
@@ -11,5 +12,21 @@ namespace rulenav {
 /// `destination`.part, so a retry or a later call goes on from where the last one broke off; the
 /// address must therefore name contents that never change. `progress` counts bytes.
 void download(const std::string& url, const fs::path& destination, const Progress& progress = {});
+
+struct HttpReply {
+  long status = 0;  ///< 0 if no whole reply came.
+  std::string body;
+  std::string failure;                ///< Why none came.
+  std::optional<double> retry_after;  ///< Seconds.
+};
+
+inline constexpr std::size_t kMaxReplyBytes = 1U << 20U;
+
+/// One attempt, which follows no redirection. `key` is a bearer token, or empty.
+HttpReply post_json(const std::string& url, const std::string& body, const std::string& key,
+                    double timeout_seconds);
+
+/// A password in an address must reach no message.
+std::string without_credentials(std::string url);
 
 }  // namespace rulenav

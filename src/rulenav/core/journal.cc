@@ -8,14 +8,22 @@ namespace rulenav {
 
 Journal::Journal(fs::path file) : file_(std::move(file)) {
   std::ifstream stored(file_, std::ios::binary);
-  for (std::string line; std::getline(stored, line);) {
+  std::size_t lines = 0;
+  bool cut = false;
+  for (std::string line; std::getline(stored, line); ++lines) {
+    cut = stored.eof();
     // A kill can cut the last line anywhere. Whatever cannot be read is done again.
     const Json entry = Json::parse(line, nullptr, false);
     if (entry.contains("key") && entry["key"].is_string() && entry.contains("result")) {
       entries_[entry["key"]] = {line};
     }
   }
-  rewrite();
+  // Processes that share a sound journal, as they do a model's, must not replace it.
+  if (lines > 0 && lines == entries_.size() && !cut) {
+    stream_.open(file_, std::ios::binary | std::ios::app);
+  } else {
+    rewrite();
+  }
 }
 
 Json Journal::result(const std::string& key, const std::function<Json()>& step,

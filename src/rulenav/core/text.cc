@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 namespace rulenav {
 
@@ -50,6 +51,19 @@ std::vector<std::string_view> lines_of(std::string_view text) {
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
   }
   return lines;
+}
+
+std::string environment_value(const char* variable) {
+  const char* value = std::getenv(variable);
+  return std::string(trimmed(value == nullptr ? "" : value));
+}
+
+std::string without_key(std::string text, std::string_view key) {
+  if (key.size() < 4) return text;
+  for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + 1)) {
+    text.replace(at, key.size(), "***");
+  }
+  return text;
 }
 
 }  // namespace rulenav

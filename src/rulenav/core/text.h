@@ -21,6 +21,12 @@ std::string_view canonical_id(std::string_view text);
 /// The lines of a text, whichever of LF, CRLF and CR ends them.
 std::vector<std::string_view> lines_of(std::string_view text);
 
+/// The value of an environment variable, trimmed; empty if it is not set.
+std::string environment_value(const char* variable);
+
+/// The text with each occurrence of a key starred out.
+std::string without_key(std::string text, std::string_view key);
+
 template <class Range>
 std::string joined(const Range& parts, std::string_view separator = ", ") {
   std::string text;

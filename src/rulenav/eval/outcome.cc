@@ -26,6 +26,7 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
     if (!each.resumed) entry["halt_reason"] = each.halt_reason;
     line["interventions"].push_back(std::move(entry));
   }
+  if (outcome.sight) line["sight"] = to_json(*outcome.sight);
   line["heading"] = plain_number(trace.heading.degrees());
   line["path"] = path_json(trace.path, graph);
   return line.dump();

@@ -6,6 +6,7 @@
 
 #include "rulenav/metrics/metrics.h"
 #include "rulenav/shield/shield.h"
+#include "rulenav/sight/tally.h"
 #include "rulenav/sim/episode.h"
 
 namespace rulenav {
@@ -30,6 +31,7 @@ struct Outcome {
   Trace trace;
   Ending ending = Ending::kStopped;
   std::vector<Intervention> interventions;
+  std::optional<SightTally> sight;  ///< If the shield read pictures.
 };
 
 /// A line of a run's episodes.jsonl, without the line break.

@@ -63,7 +63,7 @@ Outcome play(Walk walk, Agent& agent, Shield& shield, Sensors& sensors) {
     if (walk.state().just_took) shield.observe(sensors.move(walk.arrival()));
     return true;
   });
-  return {walk.trace(), ending, std::move(interventions)};
+  return {walk.trace(), ending, std::move(interventions), sensors.tally()};
 }
 
 }  // namespace rulenav

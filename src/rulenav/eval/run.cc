@@ -40,14 +40,23 @@ Json to_json(const RunOptions& options, Traveller traveller) {
           {"arrival_radius", options.greedy.arrival_radius}};
 }
 
+std::unique_ptr<Sight> sight_for(const Benchmark& benchmark, const Rules& rules,
+                                 const RunOptions& options, const SightMaker& make_sight) {
+  if (options.sight == SightKind::kOracle) {
+    return std::make_unique<OracleSight>(benchmark.graph, rules, benchmark.catalogue,
+                                         benchmark.traveller, options.oracle);
+  }
+  if (!make_sight) throw Error("this sight needs pictures", "Pass a SightMaker");
+  return make_sight(options.level);
+}
+
 }  // namespace
 
-Player::Player(const Benchmark& benchmark, const RunOptions& options)
+Player::Player(const Benchmark& benchmark, const RunOptions& options, const SightMaker& make_sight)
     : graph_(&benchmark.graph),
       options_(options),
       rules_(benchmark.rules(options.level)),
-      sight_(std::make_unique<OracleSight>(benchmark.graph, rules_, benchmark.catalogue,
-                                           benchmark.traveller, options.oracle)),
+      sight_(sight_for(benchmark, rules_, options, make_sight)),
       loop_check_(std::make_shared<DefaultLoopCheck>(options.loop_similarity)) {}
 
 std::unique_ptr<Planner> Player::make_planner(const Episode& episode) const {
@@ -82,16 +91,17 @@ Outcome Player::play(const Episode& episode, Agent& agent) const {
 }
 
 Summary run_level(const Benchmark& benchmark, const RunOptions& options, const fs::path& out,
-                  bool overwrite, const Progress& progress) {
-  const Player player(benchmark, options);
+                  bool overwrite, const Progress& progress, const SightMaker& make_sight) {
+  const Player player(benchmark, options, make_sight);
   const std::size_t count =
       std::min(benchmark.episodes.size(), options.limit.value_or(benchmark.episodes.size()));
   const Setting setting{benchmark.graph, std::span(benchmark.episodes).first(count), player.rules(),
                         benchmark.catalogue};
   const std::vector<std::string> labels = labels_of(options);
-  RunFolder folder(
-      out, {"run", to_json(options, benchmark.traveller), inputs_of(setting), labels, options.seed},
-      overwrite);
+  RunIdentity identity{"run", to_json(options, benchmark.traveller), inputs_of(setting), labels,
+                       options.seed};
+  player.sight().describe(identity.options, identity.inputs);
+  RunFolder folder(out, std::move(identity), overwrite);
 
   const Scorer scorer(benchmark.graph);
   const auto line_of = [&](std::size_t index) {

@@ -32,11 +32,14 @@ struct RunOptions {
   int max_detour_moves = kDefaultMaxDetourMoves;
 };
 
+/// Every sight but the oracle needs one. See `level_sight`.
+using SightMaker = std::function<std::unique_ptr<Sight>(int level)>;
+
 /// Plays single episodes of one level. Safe to share between threads. The benchmark must outlive
 /// it.
 class Player {
  public:
-  Player(const Benchmark& benchmark, const RunOptions& options);
+  Player(const Benchmark& benchmark, const RunOptions& options, const SightMaker& make_sight = {});
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
 
@@ -45,6 +48,7 @@ class Player {
   Outcome play(const Episode& episode, Agent& agent) const;
 
   const Rules& rules() const { return rules_; }
+  const Sight& sight() const { return *sight_; }
 
  private:
   std::unique_ptr<Planner> make_planner(const Episode& episode) const;
@@ -59,6 +63,7 @@ class Player {
 /// Plays and scores a level on all cores, into the folder `out`. Called again after a kill, it
 /// resumes. The files do not depend on the number of threads, or on having been resumed.
 Summary run_level(const Benchmark& benchmark, const RunOptions& options, const fs::path& out,
-                  bool overwrite = false, const Progress& progress = {});
+                  bool overwrite = false, const Progress& progress = {},
+                  const SightMaker& make_sight = {});
 
 }  // namespace rulenav

@@ -152,12 +152,17 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
     summary.exposures += line.at("exposures").integer();
     summary.interventions += line.at("interventions").items().size();
     ++summary.endings[line.at("ended").text()];
+    if (const auto sight = line.find("sight")) {
+      if (!summary.sight) summary.sight.emplace();
+      *summary.sight += read_tally(*sight);
+    }
     const std::vector<NodeId> path = read_path(line.at("path"), setting.graph, kMaxPathNodes);
     visited.insert(visited.end(), path.begin(), path.end());
   });
   summary.metrics = estimate_means(scores, identity_.seed);
   Json description = identity_json();
   description.update(summary_json(summary));
+  if (summary.sight) description["sight"] = to_json(*summary.sight);
 
   // The summary goes first and comes back last: where it stands, the other files belong to it.
   fs::remove(folder_ / kRunSummaryFile);

@@ -6,13 +6,14 @@ Sensors::Sensors(const Graph& graph, const Sight& sight, double odometry_noise, 
                  const std::string& episode_id)
     : graph_(&graph),
       sight_(&sight),
+      lookout_(sight.lookout()),
       odometry_noise_(odometry_noise),
       odometry_random_(seed, "odometry " + episode_id),
       sight_random_(seed, "sight " + episode_id) {}
 
 Observation Sensors::start(NodeId node, Heading facing) {
   facing_ = facing;
-  return look_round({node});
+  return look_round({node}, {});
 }
 
 Observation Sensors::move(LinkId link) {
@@ -28,18 +29,23 @@ Observation Sensors::move(LinkId link) {
     motion.turn += kDegreesPerNoise * odometry_noise_ * odometry_random_.normal();
   }
   facing_ = heading;
-  Observation observation = look_round({to, link});
-  observation.motion = motion;
-  if (const LinkId back = graph_->reverse(link)) observation.way_back = graph_->exit_index(back);
-  return observation;
+  Arrival arrival{.motion = motion};
+  if (const LinkId back = graph_->reverse(link)) arrival.way_back = graph_->exit_index(back);
+  return look_round({to, link}, std::move(arrival));
 }
 
-Observation Sensors::look_round(const Viewpoint& viewpoint) {
-  Observation observation{.sighting = sight_->look(viewpoint, sight_random_)};
+Observation Sensors::look_round(const Viewpoint& viewpoint, Arrival arrival) {
   for (const Link& exit : graph_->exits(viewpoint.node)) {
-    observation.exits.push_back(turn_between(facing_, exit.heading));
+    arrival.exits.push_back(turn_between(facing_, exit.heading));
   }
-  return observation;
+  Sighting sighting = lookout_ ? lookout_->look(viewpoint.node, facing_, arrival)
+                               : sight_->look(viewpoint, sight_random_);
+  return {std::move(arrival.exits), arrival.way_back, arrival.motion, std::move(sighting)};
+}
+
+std::optional<SightTally> Sensors::tally() const {
+  if (!lookout_) return std::nullopt;
+  return lookout_->tally();
 }
 
 }  // namespace rulenav

@@ -21,12 +21,15 @@ class Sensors {
   /// The robot then faces along the link.
   Observation move(LinkId link);
   Heading facing() const { return facing_; }
+  /// None for a sight that reads no pictures.
+  std::optional<SightTally> tally() const;
 
  private:
-  Observation look_round(const Viewpoint& viewpoint);
+  Observation look_round(const Viewpoint& viewpoint, Arrival arrival);
 
   const Graph* graph_;
   const Sight* sight_;
+  std::unique_ptr<Lookout> lookout_;
   double odometry_noise_;
   Random odometry_random_;
   Random sight_random_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rulenav/metrics/bootstrap.h"
+#include "rulenav/sight/tally.h"
 
 namespace rulenav {
 
@@ -18,6 +19,7 @@ struct Summary {
   std::map<std::string, std::size_t> endings;
   /// What the run was given that a real robot lacks, such as "oracle sight".
   std::vector<std::string> labels;
+  std::optional<SightTally> sight;  ///< If the shield read pictures.
 };
 
 }  // namespace rulenav

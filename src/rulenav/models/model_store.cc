@@ -50,6 +50,12 @@ StoredModel read_model(const fs::path& folder) {
     model.revision = index.at("revision").text();
     model.kind = index.at("kind").text();
     for (const JsonValue& name : index.at("classes").items()) model.classes.push_back(name.text());
+    if (const auto shortest = index.find("shortest_edge")) {
+      model.sides = {shortest->integer(), index.at("longest_edge").integer()};
+    }
+    if (const auto width = index.find("max_width")) {
+      model.canvas = {width->integer(), index.at("max_height").integer()};
+    }
     for (const JsonValue& file : index.at("files").items()) {
       model.files[file.at("name").text()] = file.at("fingerprint").text();
     }
@@ -58,6 +64,11 @@ StoredModel read_model(const fs::path& folder) {
 }
 
 }  // namespace
+
+const KnownModel* find_served_model(std::string_view name) {
+  const auto* known = std::ranges::find(kServedModels, name, &KnownModel::name);
+  return known == kServedModels.end() ? nullptr : known;
+}
 
 std::string StoredModel::title() const {
   return is_folder(source) ? fs::path(source).filename().string() : source;
@@ -117,7 +128,8 @@ StoredModel pull_model(const std::string& name, Worker& worker, bool again) {
   index.update(
       worker.call("export.export", {{"source", source}, {"file", partial / "model.onnx"}},
                   "get the model " + excerpt(source),
-                  "Check its name, the network and HF_TOKEN, or name a folder that holds it"));
+                  "Check its name, the network and HF_TOKEN, or name a folder that holds it. "
+                  "For a sight, --models small has lighter models"));
   if (!index["revision"].is_string()) index["revision"] = "";
   if (is_folder(source)) index["revision"] = stamp_of(source);
 

@@ -16,18 +16,32 @@ struct KnownModel {
 };
 
 inline constexpr std::array kKnownModels{
-    KnownModel{"siglip", "google/siglip-base-patch16-224", "alignment score"},
+    KnownModel{"siglip", "google/siglip-base-patch16-224", "alignment score; grounder of `small`"},
+    KnownModel{"detr", "facebook/detr-resnet-50", "detector of `small`"},
+    KnownModel{"siglip2", "google/siglip2-so400m-patch14-384", "grounder of `paper`"},
+    KnownModel{"grounding-dino", "IDEA-Research/grounding-dino-base", "detector of `paper`"},
     KnownModel{"segformer", "nvidia/segformer-b0-finetuned-cityscapes-1024-1024",
                "road mask; non-commercial licence"}};
+
+/// These run in a server, and are not exported.
+inline constexpr std::array kServedModels{
+    KnownModel{"smolvlm", "HuggingFaceTB/SmolVLM-256M-Instruct", "VLM of `small`"},
+    KnownModel{"qwen3-vl", "Qwen/Qwen3-VL-4B-Instruct", "VLM of `paper`"}};
+
+const KnownModel* find_served_model(std::string_view name);
 
 /// A model that has been exported to ONNX, in the folder `models` of rulenav's cache.
 struct StoredModel {
   fs::path folder;
   std::string source;    ///< Its id on the hub, or the absolute path of its folder.
   std::string revision;  ///< The hub's commit, or a stamp of the folder's files.
-  std::string kind;      ///< "siglip" or "segformer".
+  std::string kind;      ///< "siglip", "segformer", "detr" or "grounding-dino".
   std::vector<std::string> classes;
   std::map<std::string, std::string> files;  ///< The fingerprint of each, by name.
+  /// A detector keeps a picture's proportions, in one of two ways. This is what its shorter side
+  /// becomes, and the limit of its longer.
+  std::optional<std::pair<int, int>> sides;
+  std::optional<std::pair<int, int>> canvas;  ///< The width and height into which it is fitted.
 
   fs::path onnx() const { return folder / "model.onnx"; }
   /// Its id on the hub, or the name of its folder.

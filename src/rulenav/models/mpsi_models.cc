@@ -40,8 +40,7 @@ decltype(Specialists::judge) siglip_judge(const StoredModel& model, Worker& work
       model.title(), model.fingerprint(),
       [siglip = std::make_shared<Siglip>(model, worker)](
           const Image& shown, const Image& meant, const Category& category, const Design& design) {
-        const std::vector<float> words = siglip->embed(std::format(
-            "a photo of a traffic sign: {}", design.look.empty() ? category.name : design.look));
+        const std::vector<float> words = siglip->embed(words_for(category, design));
         return cosine(siglip->embed(shown), words) - cosine(siglip->embed(meant), words);
       }};
 }

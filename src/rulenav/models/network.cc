@@ -17,42 +17,78 @@ Ort::Session open_session(const StoredModel& model, bool on_cuda) {
   return {environment, model.onnx().c_str(), options};
 }
 
+/// Below this a backbone has nothing left to look at.
+constexpr int kLeastSide = 32;
+
+// These two round as `transformers` does.
+
+cv::Size on_canvas(cv::Size picture, std::pair<int, int> canvas) {
+  const double scale =
+      std::min(1.0 * canvas.first / picture.width, 1.0 * canvas.second / picture.height);
+  return {std::max(static_cast<int>(picture.width * scale), kLeastSide),
+          std::max(static_cast<int>(picture.height * scale), kLeastSide)};
+}
+
+cv::Size with_sides(cv::Size picture, std::pair<int, int> sides) {
+  const auto [shorter, longer] = std::minmax({picture.width, picture.height});
+  const double exact = std::min<double>(sides.first, 1.0 * sides.second * shorter / longer);
+  const int across = std::max(cvRound(exact), kLeastSide);
+  if (across == shorter) return picture;
+  const int along = static_cast<int>(exact * longer / shorter);
+  return picture.width < picture.height ? cv::Size(across, along) : cv::Size(along, across);
+}
+
 }  // namespace
 
 struct Network::Session {
   Ort::Session onnx;
+  std::string_view device;
 };
 
-Network::Network(const StoredModel& model) {
-  if (std::ranges::contains(Ort::GetAvailableProviders(), "CUDAExecutionProvider")) {
+Network::Network(StoredModel model) : model_(std::move(model)) {}
+
+Network::~Network() = default;
+
+Network::Session& Network::session() const {
+  const std::scoped_lock lock(mutex_);
+  if (!session_ && std::ranges::contains(Ort::GetAvailableProviders(), "CUDAExecutionProvider")) {
     try {
-      session_ = std::make_unique<Session>(open_session(model, true));
-      device_ = "CUDA";
-      return;
+      session_ = std::make_unique<Session>(open_session(model_, true), "CUDA");
     } catch (const Ort::Exception& error) {
       warn(std::string("CUDA did not start, so the model runs on the CPU: ") + error.what());
     }
   }
   try {
-    session_ = std::make_unique<Session>(open_session(model, false));
+    if (!session_) session_ = std::make_unique<Session>(open_session(model_, false), "CPU");
   } catch (const Ort::Exception& error) {
-    Source{model.onnx()}.fail(std::string("cannot load it: ") + error.what(),
-                              "Run `rulenav models pull` with the model's name and --again");
+    Source{model_.onnx()}.fail(std::string("cannot load it: ") + error.what(),
+                               "Run `rulenav models pull` with the model's name and --again");
   }
+  return *session_;
 }
 
-Network::~Network() = default;
+std::string_view Network::device() const { return session().device; }
 
 Tensor Network::run(const Image& picture) const {
   Image rgb;
   cv::cvtColor(picture, rgb, cv::COLOR_BGR2RGB);
+  const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
   const std::array<std::int64_t, 4> shape{1, rgb.rows, rgb.cols, 3};
-  const Ort::Value input =
-      Ort::Value::CreateTensor(Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault),
-                               rgb.data, 3 * rgb.total(), shape.data(), shape.size());
-  const char* input_name = "picture";
+  std::vector<Ort::Value> inputs;
+  inputs.push_back(
+      Ort::Value::CreateTensor(memory, rgb.data, 3 * rgb.total(), shape.data(), shape.size()));
+  cv::Size size;
+  if (model_.sides) size = with_sides(rgb.size(), *model_.sides);
+  if (model_.canvas) size = on_canvas(rgb.size(), *model_.canvas);
+  std::array<std::int64_t, 4> resize_to{1, 3, size.height, size.width};
+  const std::int64_t length = resize_to.size();
+  if (!size.empty()) {
+    inputs.push_back(Ort::Value::CreateTensor(memory, resize_to.data(), length, &length, 1));
+  }
+  const std::array input_names{"picture", "resize_to"};
   const char* output_name = "output";
-  const auto outputs = session_->onnx.Run({}, &input_name, &input, 1, &output_name, 1);
+  const auto outputs =
+      session().onnx.Run({}, input_names.data(), inputs.data(), inputs.size(), &output_name, 1);
   const auto info = outputs.front().GetTensorTypeAndShapeInfo();
   const auto* values = outputs.front().GetTensorData<float>();
   return {info.GetShape(), {values, values + info.GetElementCount()}};

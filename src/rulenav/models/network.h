@@ -13,22 +13,25 @@ struct Tensor {
 };
 
 /// A stored model in ONNX Runtime: on CUDA if the runtime has it and it starts, otherwise on the
-/// caller's thread. Safe to share between threads.
+/// caller's thread. It is loaded when it is first run. Safe to share between threads.
 class Network {
  public:
-  explicit Network(const StoredModel& model);
+  explicit Network(StoredModel model);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();
 
   /// The picture may be of any size: the model resizes and normalises it.
   Tensor run(const Image& picture) const;
-  std::string_view device() const { return device_; }
+  std::string_view device() const;
 
  private:
   struct Session;
-  std::unique_ptr<Session> session_;
-  std::string_view device_ = "CPU";
+  Session& session() const;
+
+  StoredModel model_;
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<Session> session_;
 };
 
 double cosine(std::span<const float> a, std::span<const float> b);

@@ -24,4 +24,8 @@ std::vector<float> Siglip::embed(const std::string& text) {
   });
 }
 
+std::string words_for(const Category& category, const Design& design) {
+  return "a photo of a traffic sign: " + (design.look.empty() ? category.name : design.look);
+}
+
 }  // namespace rulenav

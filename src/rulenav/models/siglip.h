@@ -2,6 +2,7 @@
 
 #include "rulenav/core/journal.h"
 #include "rulenav/models/network.h"
+#include "rulenav/rules/catalogue.h"
 
 namespace rulenav {
 
@@ -21,5 +22,8 @@ class Siglip {
   Network network_;
   Journal texts_;
 };
+
+/// What SigLIP is told that a design looks like.
+std::string words_for(const Category& category, const Design& design);
 
 }  // namespace rulenav

@@ -17,13 +17,7 @@ constexpr std::string_view kRemedy =
 /// A library's message may repeat a request's headers.
 std::string without_keys(std::string message) {
   for (const char* variable : {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}) {
-    const char* value = std::getenv(variable);
-    const std::string_view key = trimmed(value == nullptr ? "" : value);
-    if (key.size() < 4) continue;
-    for (std::size_t at = message.find(key); at != std::string::npos;
-         at = message.find(key, at + 1)) {
-      message.replace(at, key.size(), "***");
-    }
+    message = without_key(std::move(message), environment_value(variable));
   }
   return message;
 }
@@ -32,8 +26,12 @@ std::string without_keys(std::string message) {
 
 Worker::Worker() = default;
 
-Worker::~Worker() {
+Worker::~Worker() { stop(); }
+
+void Worker::stop() {
+  const std::scoped_lock lock(mutex_);
   if (process_) process_->close(reproc::stream::in);
+  process_.reset();
 }
 
 void Worker::start() {

@@ -26,6 +26,9 @@ class Worker {
   Json call(std::string_view task, const Json& arguments, std::string_view what,
             std::string_view remedy);
 
+  /// Frees its memory. A later call starts it again.
+  void stop();
+
  private:
   void start();
   std::string exchange(const std::string& request);

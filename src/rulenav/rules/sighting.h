@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,16 @@ struct SeenSign {
   ExitSet closes;                              ///< Whichever way the traveller came.
 };
 
+/// A sight's answer about one exit.
+struct Ruling {
+  /// Banned to those who come this way; closed whichever way one comes.
+  enum class Kind : std::uint8_t { kSafe, kBanned, kClosed, kFailed };
+
+  Kind kind = Kind::kFailed;
+  std::string sign;
+  std::string reason;
+};
+
 /// What a sight makes of one place. It is all that passes from a sight to a shield.
 struct Sighting {
   std::vector<SeenSign> signs;
@@ -22,6 +34,9 @@ struct Sighting {
   std::vector<float> appearance;
   /// Why the place could not be read. Unless this is empty, no exit counts as safe.
   std::string failure;
+  /// For a sight that is slow to judge a move: it is asked only about the exits that matter, and
+  /// must give the same answer each time.
+  std::function<Ruling(ExitIndex)> referee;
 };
 
 }  // namespace rulenav

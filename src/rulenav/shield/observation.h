@@ -6,19 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "rulenav/core/exits.h"
-#include "rulenav/core/geometry.h"
+#include "rulenav/core/odometry.h"
 #include "rulenav/rules/sighting.h"
 
 namespace rulenav {
-
-/// What odometry reports of one move.
-struct Motion {
-  ExitIndex exit = 0;  ///< Of the previous observation.
-  Vec2 shift;          ///< Metres right and ahead, as the robot faced before the move.
-  double turn = 0;     ///< Degrees clockwise.
-  double error = 0;    ///< The standard deviation of `shift`, in metres along each axis.
-};
 
 /// One place, seen on arrival, before any turn on the spot.
 struct Observation {
@@ -34,19 +25,6 @@ struct Situation : Observation {
   ExitSet banned;  ///< To those who come this way.
 
   bool allows(ExitIndex exit) const { return !closed[exit] && !banned[exit]; }
-};
-
-/// Dead reckoning. Its north is wherever the robot first faced.
-struct Pose {
-  Vec2 position;
-  Heading facing;
-  double variance = 0;  ///< Gathered since the start, in square metres. It only grows.
-
-  void advance(const Motion& motion) {
-    position = position + world_from_body(motion.shift, facing);
-    facing = facing.turned(motion.turn);
-    variance += motion.error * motion.error;
-  }
 };
 
 }  // namespace rulenav

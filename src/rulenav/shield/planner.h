@@ -31,6 +31,8 @@ class Planner {
   virtual void begin(ExitIndex blocked) = 0;
   /// Called once at each place of the detour, its origin included.
   virtual DetourStep next() = 0;
+  /// Whether it ever chooses an exit, and so must know which are allowed.
+  virtual bool chooses() const { return true; }
 };
 
 /// The paper's ablation without the mental map.
@@ -39,6 +41,7 @@ class StopPlanner final : public Planner {
   void observe(const Situation&) override {}
   void begin(ExitIndex) override {}
   DetourStep next() override { return Halt{"this shield does not look for a way round"}; }
+  bool chooses() const override { return false; }
 };
 
 }  // namespace rulenav

@@ -39,10 +39,14 @@ class Shield {
   double turn_to_resume() const { return turn_between(pose_.facing, blocked_heading_); }
 
  private:
+  void consult_referee();
+  void brief_planner();
+
   std::unique_ptr<Planner> planner_;
   int max_detour_moves_;
   Situation here_;
   std::vector<Manoeuvre> manoeuvres_;  ///< Empty at the start, where there is no approach.
+  bool briefed_ = true;
   Pose pose_;
   Heading blocked_heading_;
   int detour_moves_ = 0;

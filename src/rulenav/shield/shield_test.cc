@@ -39,6 +39,26 @@ TEST_CASE("a sight that fails never means safe") {
   CHECK(std::get<Halt>(shield.next()).reason.contains("the lens is covered"));
 }
 
+TEST_CASE("a referee is asked about the proposed exit, and about the rest only for a detour") {
+  const Ruling::Kind others = GENERATE(Ruling::Kind::kBanned, Ruling::Kind::kFailed);
+  ExitSet asked;
+  Shield shield(std::make_unique<ExplorePlanner>(std::make_shared<DefaultLoopCheck>(0.99)));
+  shield.observe(crossroads({.referee = [&](ExitIndex exit) -> Ruling {
+    asked.set(exit);
+    if (exit == 1) return {Ruling::Kind::kBanned, "no-left"};
+    return {exit == 3 ? Ruling::Kind::kSafe : others};
+  }}));
+  CHECK(shield.vet(1).value().sign == "no-left");
+  CHECK(asked.count() == 1);
+  shield.begin_detour(1);
+  const DetourStep step = shield.next();
+  if (others == Ruling::Kind::kFailed) {
+    CHECK(std::holds_alternative<Halt>(step));
+  } else {
+    CHECK(std::get<Go>(step).exit == 3);
+  }
+}
+
 TEST_CASE("the loop check prefers image features to odometry") {
   const DefaultLoopCheck check(0.99);
   const auto place = [](Vec2 position, double variance, std::vector<float> appearance) {

@@ -1,21 +1,34 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "rulenav/core/names.h"
+#include "rulenav/core/odometry.h"
 #include "rulenav/core/random.h"
 #include "rulenav/rules/sighting.h"
+#include "rulenav/sight/tally.h"
 #include "rulenav/streets/graph.h"
 
 namespace rulenav {
 
-enum class SightKind : std::uint8_t { kOracle };
-constexpr Names<1> names_of(SightKind) { return {"oracle"}; }
+enum class SightKind : std::uint8_t { kOracle, kZeroShot };
+constexpr Names<2> names_of(SightKind) { return {"oracle", "zero-shot"}; }
 
 /// Where the camera stands. The simulator knows this; the shield never does.
 struct Viewpoint {
   NodeId node;
   LinkId arrival;  ///< None at the start.
+};
+
+/// One episode's use of a sight that remembers what it saw on the way.
+class Lookout {
+ public:
+  virtual ~Lookout() = default;
+
+  /// `node` and `facing` serve only to take the pictures.
+  virtual Sighting look(NodeId node, Heading facing, const Arrival& arrival) = 0;
+  virtual SightTally tally() const = 0;
 };
 
 /// Reads the signs of a place. One sight serves all threads.
@@ -24,7 +37,13 @@ class Sight {
   virtual ~Sight() = default;
 
   /// Exits are numbered as the graph lists them. `random` is the episode's own.
-  virtual Sighting look(const Viewpoint& viewpoint, Random& random) const = 0;
+  virtual Sighting look(const Viewpoint& /*viewpoint*/, Random& /*random*/) const {
+    return {.failure = "this sight looks only through a lookout"};
+  }
+  /// If there is one, an episode uses it instead of `look`. The sight must outlive it.
+  virtual std::unique_ptr<Lookout> lookout() const { return nullptr; }
+  /// Adds what decides its readings to the options and fingerprints of a run.
+  virtual void describe(Json& /*options*/, Json& /*inputs*/) const {}
 };
 
 }  // namespace rulenav

@@ -1,0 +1,142 @@
+#include <unistd.h>
+
+#include <map>
+#include <print>
+#include <set>
+
+#include "cli/progress_bar.h"
+#include "cli/shared_options.h"
+#include "rulenav/core/version.h"
+#include "rulenav/imaging/orientation.h"
+#include "rulenav/perception/photo_reading.h"
+#include "rulenav/perception/visual_prompt.h"
+
+namespace rulenav::cli {
+namespace {
+
+struct Arguments {
+  std::vector<fs::path> images;
+  PhotoOptions photo;
+  fs::path draw;
+  Traveller traveller = Traveller::kCar;
+  PhotoSight kind = PhotoSight::kZeroShot;
+  SightArguments sight;
+  Inputs inputs;
+};
+
+/// A file for each image, in the folder --draw, or that file itself.
+std::vector<fs::path> drawings_for(const Arguments& arguments) {
+  std::vector<fs::path> drawings;
+  if (arguments.draw.empty()) return drawings;
+  std::set<fs::path> taken;
+  for (const fs::path& image : arguments.images) taken.insert(fs::weakly_canonical(image));
+  for (const fs::path& image : arguments.images) {
+    drawings.push_back(is_image_name(arguments.draw) ? arguments.draw
+                                                     : arguments.draw / image.filename());
+    if (!taken.insert(fs::weakly_canonical(drawings.back())).second) {
+      Source{drawings.back()}.fail("a drawing would replace this image, or another drawing",
+                                   "Give --draw a folder of its own, and images different names");
+    }
+  }
+  return drawings;
+}
+
+void add_verdict(Json& line, Manoeuvre action, const Ruling& ruling,
+                 std::optional<Manoeuvre> instead) {
+  const bool safe = ruling.kind == Ruling::Kind::kSafe;
+  const std::string_view otherwise = ruling.kind == Ruling::Kind::kFailed ? "failed" : "forbidden";
+  line.update({{"action", name_of(action)},
+               {"verdict", safe ? "safe" : otherwise},
+               {"reason", ruling.reason}});
+  if (!safe) line["instead"] = instead ? name_of(*instead) : "stop";
+}
+
+Json line_of(const PhotoReading& reading, const Arguments& arguments) {
+  Json line{{"signs", Json::array()}};
+  for (const SignReading& sign : reading.signs) {
+    line["signs"].push_back(to_json(sign, arguments.traveller));
+  }
+  if (reading.panorama) line["panorama"] = true;
+  if (arguments.photo.action && reading.ruling) {
+    add_verdict(line, *arguments.photo.action, *reading.ruling, reading.instead);
+  }
+  if (reading.tally[Count::kQuestions] > 0) line["vlm_failed"] = reading.tally[Count::kFailed];
+  return line;
+}
+
+void run(const Arguments& arguments) {
+  if (const auto fov = arguments.photo.fov; fov && *fov >= 180 && *fov != 360) {
+    throw Error("no flat picture is 180 degrees wide", "Give less, or --fov 360 for a panorama");
+  }
+  const std::vector<fs::path> drawings = drawings_for(arguments);
+  const Catalogue catalogue = arguments.inputs.read_catalogue();
+  PerceptionOptions options = arguments.sight.options();
+  options.detection = !arguments.photo.crop;
+  const Perception perception(catalogue, arguments.traveller, options);
+
+  const auto read_one = [&](std::size_t index) -> Json {
+    Image photo;
+    try {
+      photo = decode_upright(read_encoded_image(arguments.images[index]));
+    } catch (const Error& error) {
+      warn(error.what());
+      Json line{{"error", error.what()}};
+      if (const auto action = arguments.photo.action) {
+        add_verdict(line, *action, {.reason = "the image could not be read"}, {});
+      }
+      return line;
+    }
+    const PhotoReading reading = read_photo(photo, perception.eyes(), arguments.photo);
+    if (!drawings.empty()) write_image(drawings[index], annotated(photo, reading.signs));
+    return line_of(reading, arguments);
+  };
+
+  std::mutex mutex;
+  std::map<std::size_t, Json> waiting;
+  std::size_t printed = 0;
+  std::size_t failed = 0;
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](std::size_t /*unused*/) {
+    // Taken in order, so that each line comes as soon as it can.
+    const std::size_t index = next++;
+    Json line{{"image", arguments.images[index]}};
+    line.update(read_one(index));
+    line.update({{"models", to_json(perception.eyes().models)}, {"format", kFormatVersion}});
+    const std::scoped_lock lock(mutex);
+    if (line.contains("error") || line.value("verdict", "") == "failed") ++failed;
+    waiting[index] = std::move(line);
+    for (; waiting.contains(printed); waiting.erase(printed++)) {
+      std::println("{}", waiting[printed].dump(-1, ' ', false, Json::error_handler_t::replace));
+    }
+    std::fflush(stdout);
+  };
+  parallel_for(arguments.images.size(), work,
+               isatty(STDOUT_FILENO) != 0 ? Progress() : show_progress("images"));
+  if (failed > 0) {
+    throw Error(std::format("{} of the images could not be read or judged", failed),
+                "Their lines say why; the rest are done");
+  }
+}
+
+}  // namespace
+
+void add_read(CLI::App& program) {
+  Command command(program, "read", "Read the signs in photos or panoramas, and judge a move");
+  auto& arguments = command.arguments<Arguments>();
+  command.paths("IMAGE", arguments.images, "JPEG or PNG files").required();
+  const Option crop = command.flag("--crop", arguments.photo.crop, "Each image is one sign");
+  command.choice("--action", arguments.photo.action, "Add the verdict on this move");
+  command
+      .number("--fov", arguments.photo.fov, 1, 360,
+              "Degrees from left to right, to tell which signs govern the move; 360 is a panorama")
+      .excludes(crop);
+  command.path("--draw", arguments.draw, "A folder, or one file, for pictures of what was found");
+  command.choice("--traveller", arguments.traveller, "Whom the signs are read for");
+  command.choice("--sight", arguments.kind, "The reader");
+  arguments.inputs.bind_catalogues(command);
+  arguments.sight.bind_reader(command);
+  arguments.sight.bind_verdict(command);
+  command.action([&] { run(arguments); });
+}
+
+}  // namespace rulenav::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "rulenav/models/network.h"
+
+namespace rulenav {
+
+/// Something in a picture that may be a sign.
+struct Cue {
+  cv::Rect2d box;
+  double score = 0;
+};
+
+inline constexpr std::size_t kMaxCues = 16;
+
+bool is_detector(const StoredModel& model);
+
+/// A cue for each query of a detector, whose rows are centre x and y, width and height as shares of
+/// the picture, and the score.
+std::vector<Cue> cues_in(std::span<const float> output, cv::Size picture);
+
+/// Grounding DINO, or DETR. Safe to share between threads.
+class Detector {
+ public:
+  /// The threshold is by default the paper's 0.34, or 0.05 for DETR, which knows few signs.
+  Detector(const StoredModel& model, std::optional<double> threshold);
+
+  /// The best first, at most kMaxCues.
+  std::vector<Cue> find(const Image& picture) const;
+  double threshold() const { return threshold_; }
+
+ private:
+  Network network_;
+  double threshold_;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,78 @@
+#include "rulenav/perception/judge.h"
+
+#include <format>
+
+#include "rulenav/perception/visual_prompt.h"
+
+namespace rulenav {
+namespace {
+
+Verdict by_rule(const Evidence& evidence, Manoeuvre move) {
+  const Category* rule = evidence.sign.category;
+  if (rule == nullptr) return {Verdict::Kind::kFailed, "a sign was found but not read"};
+  if (!evidence.forbids(move)) {
+    return {Verdict::Kind::kSafe, std::format("the {} sign does not forbid it", rule->name)};
+  }
+  if (rule->closes_link) {
+    return {Verdict::Kind::kForbidden, std::format("the {} sign closes this exit", rule->name)};
+  }
+  return {Verdict::Kind::kForbidden,
+          std::format("the {} sign does not allow {}", rule->name, name_of(move))};
+}
+
+std::vector<std::string> pictures_of(const Evidence& evidence, bool macro_micro) {
+  const Image picture = evidence.view->picture();
+  if (!macro_micro) return {data_url(plain_view(picture))};
+  return {data_url(macro_view(picture, evidence.sign.box, evidence.view->signs)),
+          data_url(micro_view(picture, evidence.sign.box))};
+}
+
+}  // namespace
+
+std::expected<Answer, std::string> Judge::ask(const Evidence& evidence, Manoeuvre move,
+                                              SightTally& tally) const {
+  const Question question{move, traveller_, evidence.sign.category, options_.macro_micro,
+                          options_.reasoning};
+  const std::vector<std::string> pictures = pictures_of(evidence, options_.macro_micro);
+  const auto put = [&](std::string text, Json schema) {
+    auto reply = vlm_->ask({pictures, std::move(text), std::move(schema)});
+    tally[SightStage::kVlm] += reply ? reply->seconds : reply.error().seconds;
+    return reply;
+  };
+
+  ++tally[Count::kQuestions];
+  const auto first = put(question.text(), question.schema());
+  // A server that does not know schemas refuses the request.
+  if (!first && !first.error().refused) return std::unexpected(first.error().cause);
+  if (auto answer = first && first->whole ? question.read(first->text) : std::nullopt)
+    return *answer;
+
+  ++tally[Count::kRetried];
+  const auto second = put(question.simple_text(), {});
+  if (!second) return std::unexpected(second.error().cause);
+  if (!second->whole) return std::unexpected("its answer was cut off");
+  if (auto answer = Question::read_simple(second->text)) return *answer;
+  return std::unexpected("its answer, " + excerpt(second->text) + ", is malformed");
+}
+
+Verdict Judge::decide(const Evidence& evidence, Manoeuvre move, SightTally& tally) const {
+  Verdict rule = by_rule(evidence, move);
+  if (vlm_ == nullptr) return rule;
+
+  const auto answer = ask(evidence, move, tally);
+  if (!answer) {
+    ++tally[Count::kFailed];
+    const std::string failure = std::format("the VLM failed ({})", answer.error());
+    if (options_.on_failure == Fallback::kStop) return {Verdict::Kind::kFailed, failure};
+    return {rule.kind, std::format("{}, and {}", failure, rule.reason)};
+  }
+  if (answer->safe && surely_forbids(evidence, move)) {
+    ++tally[Count::kOverruled];
+    return {rule.kind, rule.reason + ", and is too plain for the VLM to waive"};
+  }
+  std::string reason = answer->safe ? "the VLM finds it safe" : "the VLM forbids it";
+  if (!answer->reasoning.empty()) reason += std::format(": {:.400}", answer->reasoning);
+  return {answer->safe ? Verdict::Kind::kSafe : Verdict::Kind::kForbidden, reason, answer->instead};
+}
+
+}  // namespace rulenav

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "rulenav/inject/level_pictures.h"
+#include "rulenav/perception/perception.h"
+#include "rulenav/sight/sight.h"
+
+namespace rulenav {
+
+/// The zero-shot sight at one level of the benchmark in `folder`. The benchmark must outlive it.
+std::unique_ptr<Sight> level_sight(const Benchmark& benchmark, const fs::path& folder, int level,
+                                   const PictureSource& source,
+                                   std::shared_ptr<const Perception> perception);
+
+}  // namespace rulenav

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "rulenav/perception/sign_watch.h"
+#include "rulenav/perception/zero_shot.h"
+
+namespace rulenav {
+
+enum class ModelPreset : std::uint8_t { kPaper, kSmall };
+constexpr Names<2> names_of(ModelPreset) { return {"paper", "small"}; }
+
+enum class Decider : std::uint8_t { kRule, kVlm };
+constexpr Names<2> names_of(Decider) { return {"rule", "vlm"}; }
+
+struct PerceptionOptions {
+  /// Gives each model that `reader` and `chat` leave unnamed.
+  ModelPreset preset = ModelPreset::kPaper;
+  ZeroShotOptions reader;
+  ChatOptions chat;
+  std::optional<Decider> verdict;  ///< By default the VLM if `chat` has an address.
+  bool detection = true;           ///< Not needed where the boxes are given.
+  bool grounding = true;
+  bool cache = true;
+  JudgeOptions judge;
+  TrackerOptions tracker;
+};
+
+/// The models of the zero-shot sight, ready for use. The catalogue must outlive it.
+class Perception {
+ public:
+  /// Refuses a model that cannot be had, and a server that does not answer.
+  Perception(const Catalogue& catalogue, Traveller traveller, PerceptionOptions options);
+  Perception(const Perception&) = delete;
+  Perception& operator=(const Perception&) = delete;
+
+  const Eyes& eyes() const { return eyes_; }
+  /// As Sight::describe.
+  void describe(Json& options, Json& inputs) const;
+
+ private:
+  PerceptionOptions options_;
+  ResultCache cache_;
+  std::unique_ptr<ChatClient> vlm_;
+  ZeroShotReader reader_;
+  Judge judge_;
+  Eyes eyes_;
+};
+
+}  // namespace rulenav

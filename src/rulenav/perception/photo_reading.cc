@@ -1,0 +1,129 @@
+#include "rulenav/perception/photo_reading.h"
+
+#include "rulenav/imaging/boxes.h"
+#include "rulenav/imaging/projection.h"
+#include "rulenav/perception/camera_sight.h"
+
+namespace rulenav {
+namespace {
+
+/// Its exits are in the order of the manoeuvres.
+Arrival crossroads() {
+  return {{0, -90, 90, 180}, std::to_underlying(Manoeuvre::kUTurn), Motion()};
+}
+
+cv::Rect2d box_in_panorama(const cv::Rect2d& box, const Camera& camera, cv::Size panorama) {
+  const cv::Rect2d centred = box - cv::Point2d(camera.size.width, camera.size.height) / 2;
+  const double focal_length = camera.focal_length();
+  const auto column = [&](double x) {
+    const double degrees =
+        camera.heading.degrees() + std::atan2(x, focal_length) / kRadiansPerDegree;
+    return panorama.width * (0.5 + degrees / 360);
+  };
+  const auto row = [&](double y) {
+    const double radians = std::atan2(y, std::hypot(centre_of(centred).x, focal_length));
+    return panorama.height * (0.5 + radians / std::numbers::pi);
+  };
+  cv::Rect2d placed(cv::Point2d(column(centred.x), row(centred.y)),
+                    cv::Point2d(column(centred.br().x), row(centred.br().y)));
+  placed.x = std::fmod(placed.x, panorama.width);
+  return placed;
+}
+
+std::vector<Evidence> read_panorama(const Image& panorama, SignWatch& watch,
+                                    PhotoReading& reading) {
+  const Arrival place = crossroads();
+  std::vector<Camera> cameras;
+  std::vector<Shot> shots;
+  for (const double turn : place.exits) {
+    const Camera camera{.heading = Heading(turn), .size = kSignCamera.size};
+    cameras.push_back(camera);
+    shots.push_back({[=] { return view_of(panorama, {}, camera); }, turn, camera.fov});
+  }
+  watch.look(place, shots);
+  for (std::size_t i = 0; i < watch.views().size(); ++i) {
+    for (SignReading sign : watch.views()[i]->signs) {
+      sign.box = box_in_panorama(sign.box, cameras[i], panorama.size());
+      reading.signs.push_back(sign);
+    }
+  }
+  // The views overlap.
+  keep_distinct(reading.signs, &SignReading::confidence, 0.3, reading.signs.size());
+  return watch.evidence();
+}
+
+std::vector<Evidence> read_close_up(const Image& photo, const Eyes& eyes, bool crop,
+                                    PhotoReading& reading) {
+  if (!crop) {
+    reading.signs = eyes.reader->read(photo, reading.tally);
+  } else if (auto sign =
+                 eyes.reader->read_box(photo, {{}, cv::Size2d(photo.size())}, reading.tally)) {
+    reading.signs = {*sign};
+  }
+  const auto view = std::make_shared<SeenView>([=] { return photo; }, reading.signs);
+  std::vector<Evidence> evidence;
+  for (const SignReading& sign : reading.signs) {
+    const bool binding = sign.category != nullptr && sign.category->restricts(eyes.traveller);
+    evidence.push_back({sign, view, std::nullopt, binding});
+    if (binding && sign.category->closes_link) {
+      evidence.back().exit = std::to_underlying(Manoeuvre::kStraight);
+    }
+  }
+  return evidence;
+}
+
+}  // namespace
+
+PhotoReading read_photo(const Image& photo, const Eyes& eyes, const PhotoOptions& options) {
+  PhotoReading reading{.tally = {eyes.models}};
+  reading.panorama =
+      !options.crop && (options.fov ? *options.fov == 360 : photo.cols == 2 * photo.rows);
+  std::vector<Evidence> evidence;
+  if (reading.panorama || (options.fov && !options.crop)) {
+    Eyes at_a_standstill = eyes;
+    // No earlier place is known that a near sign could belong to.
+    at_a_standstill.tracker.nearest = 0;
+    SignWatch watch(at_a_standstill);
+    if (reading.panorama) {
+      evidence = read_panorama(photo, watch, reading);
+    } else {
+      watch.look(crossroads(), std::array{Shot{[=] { return photo; }, 0, options.fov.value_or(0)}});
+      reading.signs = watch.views().front()->signs;
+      evidence = watch.evidence();
+    }
+    reading.tally = watch.tally();
+  } else {
+    evidence = read_close_up(photo, eyes, options.crop, reading);
+  }
+
+  if (options.action) {
+    const Arrival place = crossroads();
+    Hearing hearing(*eyes.judge, std::move(evidence), classify_exits(place.exits, place.way_back),
+                    reading.tally);
+    const ExitIndex exit = std::to_underlying(*options.action);
+    reading.ruling = hearing.rule_on(exit);
+    if (reading.ruling->kind != Ruling::Kind::kSafe) reading.instead = hearing.instead_of(exit);
+  }
+  return reading;
+}
+
+Json to_json(const SignReading& sign, Traveller traveller) {
+  const cv::Rect2d& box = sign.box;
+  Json entry{
+      {"box",
+       {rounded(box.x, 1), rounded(box.y, 1), rounded(box.br().x, 1), rounded(box.br().y, 1)}},
+      {"category", nullptr},
+      {"citynav_ids", Json::array()},
+      {"allowed", Json::array()},
+      {"confidence", rounded(sign.confidence, 4)}};
+  if (sign.category == nullptr) return entry;
+  entry["category"] = sign.category->name;
+  for (const Design& design : sign.category->designs) {
+    if (const auto id = design.citynav_id()) entry["citynav_ids"].push_back(*id);
+  }
+  entry["allowed"] =
+      (sign.category->restricts(traveller) ? sign.category->allows : ManoeuvreSet::all()).names();
+  return entry;
+}
+
+}  // namespace rulenav

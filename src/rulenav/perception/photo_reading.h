@@ -1,0 +1,28 @@
+#pragma once
+
+#include "rulenav/perception/sign_watch.h"
+
+namespace rulenav {
+
+struct PhotoOptions {
+  bool crop = false;  ///< The whole picture is one sign.
+  /// Degrees from left to right; 360 is a panorama, whose centre is ahead. Without it, a picture
+  /// twice as wide as high is a panorama, and in any other every sign is taken to govern the move.
+  std::optional<double> fov;
+  std::optional<Manoeuvre> action;
+};
+
+struct PhotoReading {
+  bool panorama = false;
+  /// The best first. In a panorama a box may go on beyond the right edge.
+  std::vector<SignReading> signs;
+  std::optional<Ruling> ruling;  ///< On the action, as made at a crossroads.
+  std::optional<Manoeuvre> instead;
+  SightTally tally;
+};
+
+PhotoReading read_photo(const Image& photo, const Eyes& eyes, const PhotoOptions& options);
+
+Json to_json(const SignReading& sign, Traveller traveller);
+
+}  // namespace rulenav

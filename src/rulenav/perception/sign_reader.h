@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rulenav/imaging/image.h"
+#include "rulenav/rules/catalogue.h"
+#include "rulenav/sight/tally.h"
+
+namespace rulenav {
+
+/// One sign in a picture. It points into the reader's catalogue.
+struct SignReading {
+  cv::Rect2d box;
+  const Category* category = nullptr;  ///< None if it was found but not read.
+  const Design* design = nullptr;      ///< The category's likeliest.
+  double confidence = 0;
+};
+
+/// Finds and names signs. Safe to share between threads.
+class SignReader {
+ public:
+  virtual ~SignReader() = default;
+
+  /// The best first.
+  virtual std::vector<SignReading> read(const Image& picture, SightTally& tally) const = 0;
+  /// Nothing if what the box holds is no sign.
+  virtual std::optional<SignReading> read_box(const Image& picture, const cv::Rect2d& box,
+                                              SightTally& tally) const = 0;
+
+  virtual std::vector<ModelUse> models() const = 0;
+  /// Of all that its readings depend on but the catalogue.
+  virtual std::string fingerprint() const = 0;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,114 @@
+#include "rulenav/perception/sign_watch.h"
+
+#include <mutex>
+#include <opencv2/imgproc.hpp>
+
+#include "rulenav/imaging/boxes.h"
+#include "rulenav/imaging/lens.h"
+#include "rulenav/imaging/sign_face.h"
+
+namespace rulenav {
+namespace {
+
+cv::Size2d metres_of(const Design* design) {
+  const cv::Size2d usual(0.65, 0.65);
+  if (design == nullptr) return usual;
+  static std::mutex mutex;
+  static std::map<std::string, cv::Size2d> sizes;
+  const std::scoped_lock lock(mutex);
+  const auto [known, is_new] = sizes.try_emplace(design->id, usual);
+  if (const auto face = is_new ? drawn_face(design->id) : std::nullopt)
+    known->second = face->metres;
+  return known->second;
+}
+
+/// An upright plate keeps its height whichever way it faces, so that gives its distance.
+Glimpse glimpse_of(const SignReading& sign, const Shot& shot, cv::Size picture) {
+  const double focal_length = Camera{.fov = shot.fov, .size = picture}.focal_length();
+  const cv::Size2d metres = metres_of(sign.design);
+  const cv::Rect2d box = sign.box - cv::Point2d(picture.width, picture.height) / 2;
+  const double metres_a_pixel = metres.height / box.height;
+  const Vec2 offset = metres_a_pixel * Vec2{centre_of(box).x, focal_length};
+  const double radians = std::atan2(box.br().x, focal_length) - std::atan2(box.x, focal_length);
+  return {world_from_body(offset, Heading(shot.turn)), -metres_a_pixel * centre_of(box).y,
+          std::min(radians * offset.length() / metres.width, 1.0), sign.category, sign.confidence};
+}
+
+/// A thumbnail, less the mean of each row: every street has sky above and road below.
+void add_appearance(const Image& picture, std::vector<float>& appearance) {
+  const cv::Size cells(24, 8);
+  cv::Mat thumbnail;
+  cv::resize(picture, thumbnail, cells, 0, 0, cv::INTER_AREA);
+  thumbnail.convertTo(thumbnail, CV_32F);
+  cv::Mat means;
+  cv::reduce(thumbnail, means, 1, cv::REDUCE_AVG);
+  appearance.resize(3UZ * cells.area());
+  cv::Mat sum(cells, CV_32FC3, appearance.data());
+  sum += thumbnail - cv::repeat(means, 1, cells.width);
+}
+
+SeenSign rule_of(const Evidence& evidence) {
+  SeenSign sign{evidence.sign.category->name};
+  if (evidence.exit) {
+    sign.closes.set(*evidence.exit);
+  } else {
+    sign.allowed = evidence.sign.category->allows;
+  }
+  return sign;
+}
+
+}  // namespace
+
+SignWatch::SignWatch(const Eyes& eyes)
+    : eyes_(eyes), tracker_(eyes.traveller, eyes.tracker), tally_{eyes.models} {}
+
+void SignWatch::read(const Shot& shot, const Image& picture) {
+  const auto view = std::make_shared<SeenView>(shot.picture, eyes_.reader->read(picture, tally_));
+  std::vector<Glimpse> glimpses;
+  for (const SignReading& sign : view->signs) {
+    glimpses.push_back(glimpse_of(sign, shot, picture.size()));
+    glimpses.back().id = glimpsed_.size();
+    glimpsed_.push_back({sign, view});
+  }
+  tracker_.add(glimpses);
+  views_.push_back(view);
+}
+
+Sighting SignWatch::look(const Arrival& arrival, std::span<const Shot> shots) {
+  if (arrival.motion) tracker_.move(*arrival.motion);
+  views_.clear();
+  evidence_.clear();
+  ++tally_[Count::kSteps];
+  const std::size_t cues_before = tally_[Count::kCues];
+  Sighting sighting;
+  for (const Shot& shot : shots) {
+    Image picture;
+    try {
+      picture = shot.picture();
+    } catch (const Error& error) {
+      ++tally_[Count::kUnreadable];
+      return {.failure = error.what()};
+    }
+    read(shot, picture);
+    if (shot.landmark) add_appearance(picture, sighting.appearance);
+  }
+  if (tally_[Count::kCues] > cues_before) ++tally_[Count::kTriggered];
+
+  for (const GoverningSign& sign : tracker_.governing(arrival)) {
+    Evidence& evidence = evidence_.emplace_back(glimpsed_[sign.glimpse]);
+    evidence.sign = {evidence.sign.box, sign.category, nullptr, sign.confidence};
+    evidence.exit = sign.exit;
+    evidence.binding = sign.binding;
+    if (sign.binding && !eyes_.judge->asks_vlm()) sighting.signs.push_back(rule_of(evidence));
+  }
+  const auto unread = [](const Evidence& each) { return each.sign.category == nullptr; };
+  if (eyes_.judge->asks_vlm() ? !evidence_.empty() : std::ranges::any_of(evidence_, unread)) {
+    sighting.referee = [hearing = std::make_shared<Hearing>(
+                            *eyes_.judge, evidence_,
+                            classify_exits(arrival.exits, arrival.way_back),
+                            tally_)](ExitIndex exit) { return hearing->rule_on(exit); };
+  }
+  return sighting;
+}
+
+}  // namespace rulenav

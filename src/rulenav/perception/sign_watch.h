@@ -1,0 +1,52 @@
+#pragma once
+
+#include "rulenav/perception/hearing.h"
+#include "rulenav/sight/sign_tracker.h"
+
+namespace rulenav {
+
+/// All that turns pictures into rules. What it points to must outlive its users.
+struct Eyes {
+  const SignReader* reader = nullptr;
+  const Judge* judge = nullptr;
+  Traveller traveller = Traveller::kCar;
+  TrackerOptions tracker;
+  std::vector<ModelUse> models;
+};
+
+/// A picture from a level camera.
+struct Shot {
+  /// It must give the same pixels for as long as the watch lives, or throw an Error.
+  std::function<Image()> picture;
+  double turn = 0;  ///< Degrees clockwise from the way the robot faces.
+  double fov = 120;
+  /// Whether it is taken at each visit, whichever way the robot came, and so tells the place.
+  bool landmark = true;
+};
+
+/// The paper's perception for one episode, from pictures and odometry alone. It is what a robot
+/// puts before a Shield.
+class SignWatch {
+ public:
+  explicit SignWatch(const Eyes& eyes);
+
+  /// Call it at the start and after every move. The watch must outlive the sighting's referee.
+  Sighting look(const Arrival& arrival, std::span<const Shot> shots);
+
+  /// Of the latest `look`: a view for each shot, and the signs that govern the place.
+  std::span<const std::shared_ptr<const SeenView>> views() const { return views_; }
+  const std::vector<Evidence>& evidence() const { return evidence_; }
+  const SightTally& tally() const { return tally_; }
+
+ private:
+  void read(const Shot& shot, const Image& picture);
+
+  Eyes eyes_;
+  SignTracker tracker_;
+  SightTally tally_;
+  std::vector<Evidence> glimpsed_;  ///< By the ids that the tracker has.
+  std::vector<std::shared_ptr<const SeenView>> views_;
+  std::vector<Evidence> evidence_;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,191 @@
+#include "rulenav/sight/sign_tracker.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace rulenav {
+namespace {
+
+// Lengths are metres. Costs are in squared standard deviations.
+
+/// Beyond this a sign is a few pixels wide.
+constexpr double kFarthest = 30;
+/// Real signs of one design differ in size, and boxes are loose.
+constexpr double kRangeError = 0.15;
+constexpr double kBearingError = 0.02;
+constexpr double kSameSignCost = 12;
+
+/// Where a sign usually stands, right and ahead of the place that it governs, and how surely.
+constexpr Vec2 kUsualStand{4.5, 6};
+constexpr Vec2 kStandSpread{1.3, 1.8};
+constexpr double kWidestStand = 9;
+constexpr double kFarKerbCost = 3;
+constexpr double kFrontalError = 0.2;
+constexpr double kLargestFrontalCost = 6;
+/// In doubt, a sign is taken to be for the traveller.
+constexpr double kDoubtCost = 1;
+
+double squared(double value) { return value * value; }
+
+double weight_of(const Glimpse& glimpse) {
+  return 1 / squared(std::max(glimpse.offset.length(), 4.0));
+}
+
+}  // namespace
+
+SignTracker::Covariance SignTracker::Covariance::operator+(const Covariance& other) const {
+  return {xx + other.xx, xy + other.xy, yy + other.yy};
+}
+
+SignTracker::Covariance SignTracker::Covariance::inverse() const {
+  const double determinant = xx * yy - xy * xy;
+  return {yy / determinant, -xy / determinant, xx / determinant};
+}
+
+Vec2 SignTracker::Covariance::operator*(Vec2 v) const {
+  return {xx * v.x + xy * v.y, xy * v.x + yy * v.y};
+}
+
+const Glimpse& SignTracker::Track::nearest() const {
+  const auto range = [](const auto& seen) { return seen.second.offset.length(); };
+  return std::ranges::min_element(glimpses, {}, range)->second;
+}
+
+GoverningSign SignTracker::Track::vote() const {
+  std::vector<std::pair<const Category*, double>> votes;
+  double total = 0;
+  for (const auto& [from, glimpse] : glimpses) {
+    auto own = std::ranges::find(votes, glimpse.category, [](auto& each) { return each.first; });
+    if (own == votes.end()) own = votes.emplace(own, glimpse.category, 0);
+    own->second += weight_of(glimpse) * glimpse.confidence;
+    total += weight_of(glimpse);
+  }
+  const auto [category, weight] =
+      std::ranges::max(votes, {}, [](auto& each) { return each.second; });
+  return {.category = category, .confidence = weight / total, .glimpse = nearest().id};
+}
+
+void SignTracker::move(const Motion& motion) {
+  pose_.advance(motion);
+  const double drift = squared(motion.error);
+  for (Track& track : tracks_) {
+    track.fix.covariance = track.fix.covariance + Covariance{drift, 0, drift};
+  }
+}
+
+SignTracker::Fix SignTracker::fix_of(const Glimpse& glimpse) const {
+  const Vec2 offset = world_from_body(glimpse.offset, pose_.facing);
+  const Vec2 ray = unit_vector(heading_of(offset));
+  const double along = squared(0.2 + kRangeError * offset.length());
+  const double across = squared(0.1 + kBearingError * offset.length());
+  const double excess = along - across;
+  return {
+      pose_.position + offset,
+      {across + excess * ray.x * ray.x, excess * ray.x * ray.y, across + excess * ray.y * ray.y}};
+}
+
+void SignTracker::add(std::span<const Glimpse> glimpses) {
+  std::vector<std::tuple<double, std::size_t, std::size_t>> pairings;
+  for (std::size_t g = 0; g < glimpses.size(); ++g) {
+    if (!(glimpses[g].offset.length() <= kFarthest)) continue;
+    const Fix fix = fix_of(glimpses[g]);
+    // A track of its own is its last resort.
+    pairings.emplace_back(kSameSignCost, g, tracks_.size());
+    for (std::size_t t = 0; t < tracks_.size(); ++t) {
+      const Vec2 gap = fix.position - tracks_[t].fix.position;
+      const double cost = dot(gap, (fix.covariance + tracks_[t].fix.covariance).inverse() * gap);
+      if (cost >= kSameSignCost) continue;
+      const double rise_error = 0.15 + kRangeError * std::abs(glimpses[g].rise);
+      pairings.emplace_back(
+          cost + squared((glimpses[g].rise - tracks_[t].nearest().rise) / rise_error), g, t);
+    }
+  }
+  std::ranges::sort(pairings);
+
+  const std::size_t known = tracks_.size();
+  std::vector<bool> placed(glimpses.size());
+  std::vector<bool> taken(known);
+  for (const auto& [cost, g, t] : pairings) {
+    if (placed[g] || (t < known && taken[t])) continue;
+    placed[g] = true;
+    const Fix fix = fix_of(glimpses[g]);
+    if (t == known) {
+      tracks_.push_back({fix, {{pose_.position, glimpses[g]}}});
+      continue;
+    }
+    taken[t] = true;
+    Fix& fused = tracks_[t].fix;
+    const Covariance old_weight = fused.covariance.inverse();
+    const Covariance new_weight = fix.covariance.inverse();
+    fused.covariance = (old_weight + new_weight).inverse();
+    fused.position = fused.covariance * (old_weight * fused.position + new_weight * fix.position);
+    tracks_[t].glimpses.emplace_back(pose_.position, glimpses[g]);
+  }
+}
+
+std::optional<double> SignTracker::misfit(const Track& track, const Audience& audience) const {
+  Vec2 stand = body_from_world(track.fix.position - audience.place, audience.ahead);
+  if (stand.y < options_.nearest || stand.y > options_.reach || std::abs(stand.x) > kWidestStand) {
+    return std::nullopt;
+  }
+  if (options_.left_hand_traffic) stand.x = -stand.x;
+  double cost = squared((stand.y - kUsualStand.y) / kStandSpread.y) +
+                squared((std::abs(stand.x) - kUsualStand.x) / kStandSpread.x) +
+                (stand.x < 0 ? kFarKerbCost : 0);
+
+  // It would face its audience. Its back is blank, and from the side it looks narrow.
+  bool faces_them = false;
+  for (const auto& [from, glimpse] : track.glimpses) {
+    const double expected =
+        dot(unit_vector(heading_of(track.fix.position - from)), unit_vector(audience.ahead));
+    faces_them = faces_them || (expected > 0 && glimpse.frontal > expected / 2);
+    cost += std::min(squared((glimpse.frontal - expected) / kFrontalError), kLargestFrontalCost);
+  }
+  return faces_them ? std::optional(cost) : std::nullopt;
+}
+
+std::optional<GoverningSign> SignTracker::assign(Track& track, const Arrival& place) const {
+  GoverningSign sign = track.vote();
+  sign.binding = sign.category != nullptr && sign.category->restricts(traveller_) &&
+                 sign.category->fits(classify_exits(place.exits, place.way_back));
+  // Any other sign may have been misread, so nothing is assumed of its kind.
+  const bool may_close = !sign.binding || sign.category->closes_link;
+  const bool may_govern_approach = !sign.binding || !sign.category->closes_link;
+
+  std::optional<double> least;
+  std::optional<Audience> likeliest;
+  bool ours = false;
+  const auto consider = [&](const Audience& audience, double handicap, bool includes_traveller,
+                            std::optional<ExitIndex> exit) {
+    const std::optional<double> cost = misfit(track, audience);
+    if (!cost || (least && *cost + handicap >= *least)) return;
+    least = *cost + handicap;
+    likeliest = audience;
+    ours = includes_traveller;
+    sign.exit = exit;
+  };
+  if (may_govern_approach && place.motion) consider({pose_.position, pose_.facing}, 0, true, {});
+  const double closure_handicap = sign.binding ? 0 : kDoubtCost;
+  for (ExitIndex exit = 0; exit < place.exits.size(); ++exit) {
+    const Heading outwards = pose_.facing.turned(place.exits[exit]);
+    if (may_close) consider({pose_.position, outwards}, closure_handicap, true, exit);
+    if (may_govern_approach && exit != place.way_back) {
+      consider({pose_.position, outwards.opposite()}, closure_handicap + kDoubtCost, false, {});
+    }
+  }
+  // A sign governs one place, and an earlier one may suit it better.
+  if (track.audience) consider(*track.audience, closure_handicap + kDoubtCost, false, {});
+  if (likeliest) track.audience = likeliest;
+  return ours ? std::optional(sign) : std::nullopt;
+}
+
+std::vector<GoverningSign> SignTracker::governing(const Arrival& place) {
+  std::vector<GoverningSign> signs;
+  for (Track& track : tracks_) {
+    if ((track.fix.position - pose_.position).length() > options_.reach + kWidestStand) continue;
+    if (const auto sign = assign(track, place)) signs.push_back(*sign);
+  }
+  return signs;
+}
+
+}  // namespace rulenav

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rulenav/core/odometry.h"
+#include "rulenav/rules/catalogue.h"
+
+namespace rulenav {
+
+/// One sign in one view.
+struct Glimpse {
+  Vec2 offset;      ///< Metres right and ahead. Its bearing is far surer than its length.
+  double rise = 0;  ///< Metres above the camera.
+  /// The cosine between the sign's face and the line of sight, by how narrow it looks.
+  double frontal = 1;
+  const Category* category = nullptr;  ///< None if it was found but not read.
+  double confidence = 0;
+  std::size_t id = 0;  ///< The caller's own.
+};
+
+struct TrackerOptions {
+  /// A sign governs a place if it stands between these many metres beyond it.
+  double nearest = 2.5;
+  double reach = 10;
+  bool left_hand_traffic = false;
+};
+
+/// A sign that speaks to the traveller at the present place.
+struct GoverningSign {
+  const Category* category = nullptr;  ///< As its glimpses voted, the near ones most.
+  double confidence = 0;
+  /// The exit at whose mouth it stands. Without one it governs the way by which the traveller came.
+  std::optional<ExitIndex> exit;
+  /// Whether the category restricts the traveller, and makes sense at such a place.
+  bool binding = false;
+  std::size_t glimpse = 0;  ///< The id of the nearest.
+};
+
+/// Follows signs through the views of one episode by dead reckoning, and works out which place, and
+/// which way into or out of it, each one governs.
+class SignTracker {
+ public:
+  SignTracker(Traveller traveller, const TrackerOptions& options)
+      : traveller_(traveller), options_(options) {}
+
+  void move(const Motion& motion);
+  /// The glimpses of one view, which are therefore of different signs.
+  void add(std::span<const Glimpse> glimpses);
+  /// Includes signs that were seen earlier and are hidden now.
+  std::vector<GoverningSign> governing(const Arrival& place);
+
+ private:
+  struct Covariance {
+    double xx, xy, yy;
+
+    Covariance operator+(const Covariance& other) const;
+    Covariance inverse() const;
+    Vec2 operator*(Vec2 v) const;
+  };
+  struct Fix {
+    Vec2 position;
+    Covariance covariance;
+  };
+  /// Travellers at `place` who go `ahead`: those whom a sign may address.
+  struct Audience {
+    Vec2 place;
+    Heading ahead;
+  };
+  struct Track {
+    Fix fix;
+    std::vector<std::pair<Vec2, Glimpse>> glimpses;  ///< Each with where it was had from.
+    std::optional<Audience> audience;                ///< The likeliest so far.
+
+    const Glimpse& nearest() const;
+    GoverningSign vote() const;
+  };
+
+  Fix fix_of(const Glimpse& glimpse) const;
+  /// Twice the negative log-likelihood. None if the sign cannot be meant for them.
+  std::optional<double> misfit(const Track& track, const Audience& audience) const;
+  std::optional<GoverningSign> assign(Track& track, const Arrival& place) const;
+
+  Traveller traveller_;
+  TrackerOptions options_;
+  Pose pose_;
+  std::vector<Track> tracks_;
+};
+
+}  // namespace rulenav
