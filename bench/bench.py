@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import math
 import os
 import platform
 import sys
@@ -11,8 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from measuring import ROOT, Data, find_data, header, measure, row, rulenav
+from measuring import ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
 from pictures import fidelity, picture_speed, spoiled
+from sight import closed_loop, photos
 
 SHIELDS = ("off", "stop", "greedy", "explore", "mapped")
 
@@ -69,16 +69,6 @@ def scaling(_: Data, scratch: Path) -> None:
         agreement = sum(true[node] == rough[node] for node in true) / len(true)
         nodes = len((graph / "nodes.txt").read_text().splitlines())
         row(f"{nodes:,}", f"{count:,}", costs[0], costs[1], f"{agreement:.1%}", costs[2])
-
-
-def summary(bench: Path, *options: str | int | float) -> Any:
-    rulenav("run", bench, *options, "--out", bench / "run", "--overwrite")
-    return json.loads((bench / "run/summary.json").read_text())
-
-
-def percent(result: Any, metric: str = "legal_tc") -> str:
-    """Halves round up, as they do in the report."""
-    return f"{math.floor(1000 * result['metrics'][metric] + 0.5) / 10:.1f}"
 
 
 def levels(bench: Path, name: str) -> None:
@@ -138,7 +128,8 @@ def shields(data: Data, scratch: Path) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[Data, Path], None]] = {
-        part.__name__: part for part in (shields, speed, scaling, picture_speed, fidelity, spoiled)
+        part.__name__: part
+        for part in (shields, speed, scaling, picture_speed, fidelity, spoiled, photos, closed_loop)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(parts), help="default: all")

@@ -1,5 +1,7 @@
 """What the parts of the benchmark share: data, timed processes and tables."""
 
+import json
+import math
 import os
 import subprocess
 import sys
@@ -7,6 +9,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
@@ -46,6 +49,16 @@ def measure(*command: str | int | float | Path) -> Measured:
 
 def rulenav(*arguments: str | int | float | Path) -> Measured:
     return measure(ROOT / "build/rulenav", *arguments)
+
+
+def summary(bench: Path, *options: str | int | float | Path) -> Any:
+    rulenav("run", bench, *options, "--out", bench / "run", "--overwrite")
+    return json.loads((bench / "run/summary.json").read_text())
+
+
+def percent(result: Any, metric: str = "legal_tc") -> str:
+    """Halves round up, as they do in the report."""
+    return f"{math.floor(1000 * result['metrics'][metric] + 0.5) / 10:.1f}"
 
 
 def row(*cells: object) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from support import ROOT, inputs, rulenav, trials
 
 
@@ -100,6 +100,34 @@ def pulled(ml_python):
         return name
 
     return require
+
+
+@pytest.fixture(scope="session")
+def small_sight(pulled, tmp_path_factory):
+    """Calls rulenav with the real small models, and with readings that only these tests share."""
+    for name in ("detr", "siglip"):
+        pulled(name)
+    folder = tmp_path_factory.mktemp("cache")
+    (folder / "models").symlink_to(rulenav("models", "list").stdout.split("kept in ")[1].strip())
+
+    def call(*arguments, status=0, **variables):
+        variables = {"RULENAV_CACHE": str(folder), "no_proxy": "127.0.0.1"} | variables
+        return rulenav(*arguments, "--models", "small", status=status, env=os.environ | variables)
+
+    call.cache = folder
+    return call
+
+
+@pytest.fixture(scope="session")
+def no_entry(tmp_path_factory):
+    """A drawing of the sign alone."""
+    image = Image.new("RGB", (200, 200), (150, 180, 220))
+    pen = ImageDraw.Draw(image)
+    pen.ellipse((10, 10, 190, 190), fill=(200, 20, 30), outline="white", width=3)
+    pen.rectangle((32, 84, 168, 116), fill="white")
+    file = tmp_path_factory.mktemp("sign") / "no-entry.png"
+    image.save(file)
+    return file
 
 
 @pytest.fixture

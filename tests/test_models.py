@@ -33,6 +33,14 @@ def test_segformer_finds_the_road_that_transformers_finds(tiny_model, own_cache,
     assert "has changed since its export" in rulenav("models", "verify", status=1).stderr
 
 
+def test_grounding_dino_finds_the_boxes_that_transformers_finds(tiny_model, own_cache):
+    model = tiny_model("grounding_dino")
+    rulenav("models", "pull", model)
+    # Its backbone has one size, and this picture leaves over half of it as padding.
+    upright = tiny_model("segformer") / "picture.png"
+    assert "boxes within 0." in rulenav("models", "verify", model, "--image", upright).stdout
+
+
 def test_diffusers_paints_and_noise_is_rejected(tiny_model, street):
     flux = tiny_model("flux")
     bench, images = street(("a", "b"))
@@ -70,14 +78,22 @@ def test_a_model_that_cannot_be_had_is_an_error(ml_python, own_cache, monkeypatc
     assert "nobody" not in rulenav("models", "list").stdout
 
 
+def test_the_default_sight_is_never_swapped_for_another(ml_python, own_cache, no_entry):
+    result = rulenav("read", no_entry, status=1)
+    assert "IDEA-Research/grounding-dino-base" in result.stderr
+    assert "--models small" in result.stderr
+    assert not result.stdout
+
+
 def test_a_worker_that_dies_is_an_error(own_cache, monkeypatch):
     monkeypatch.setenv("RULENAV_PYTHON", shutil.which("false"))
     assert "worker stopped" in rulenav("models", "pull", "siglip", status=1).stderr
 
 
-def test_real_siglip_agrees_with_transformers(pulled, data):
-    photo = data / "signs/indonesia-closeups/001.jpg"
-    assert "files intact" in rulenav("models", "verify", pulled("siglip"), "--image", photo).stdout
+@pytest.mark.parametrize(("name", "figure"), [("siglip", "cosine"), ("detr", "boxes within")])
+def test_a_real_model_agrees_with_transformers(pulled, data, name, figure):
+    photo = data / "signs/gtsdb-scenes/00603.jpg"
+    assert figure in rulenav("models", "verify", pulled(name), "--image", photo).stdout
 
 
 def test_real_siglip_scores_reach_the_report(pulled, street, draw, tmp_path):

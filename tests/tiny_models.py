@@ -37,6 +37,45 @@ def segformer(folder):
     (folder / "road.json").write_text(json.dumps(road.int().tolist()))
 
 
+def grounding_dino(folder):
+    # The model knows BERT's special tokens by their ids.
+    words = {0: "[PAD]", 100: "[UNK]", 101: "[CLS]", 102: "[SEP]", 103: "[MASK]", 1012: "."}
+    words |= {1: "a", 2: "traffic", 3: "sign"}
+    vocabulary = {words.get(index, f"[unused{index}]"): index for index in range(1013)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    swin = transformers.SwinConfig(
+        embed_dim=8, depths=[1, 2, 1], num_heads=[1] * 3, window_size=4, out_indices=[2, 3]
+    )
+    bert = transformers.BertConfig(
+        vocab_size=1013,
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=16,
+    )
+    config = transformers.GroundingDinoConfig(
+        backbone_config=swin,
+        text_config=bert,
+        num_queries=20,
+        num_feature_levels=3,
+        d_model=32,
+        encoder_layers=1,
+        encoder_ffn_dim=32,
+        encoder_attention_heads=2,
+        decoder_layers=2,
+        decoder_ffn_dim=32,
+        decoder_attention_heads=2,
+    )
+    model = transformers.GroundingDinoForObjectDetection(config)
+    # Boxes and sampling offsets start at zero, which would hide their layers from a comparison.
+    for weights in model.parameters():
+        weights.data += 0.05 * torch.randn_like(weights)
+    model.model.decoder.layer_norm.weight.data *= 0.2
+    model.save_pretrained(folder)
+    size = {"shortest_edge": 200, "longest_edge": 333}
+    transformers.GroundingDinoImageProcessor(size=size).save_pretrained(folder)
+
+
 def flux(folder):
     import diffusers
     import peft

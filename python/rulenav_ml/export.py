@@ -4,7 +4,7 @@ import logging
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -28,7 +28,7 @@ class Normalised(torch.nn.Module):
         self.std = torch.nn.Buffer(torch.tensor(network.processor.image_std).view(1, 3, 1, 1))
 
     def forward(self, resized: torch.Tensor) -> Any:
-        pixels = (resized.clamp(0, 255).round() / 255 - self.mean) / self.std
+        pixels = (resized / 255 - self.mean) / self.std
         size = self.network.processor.size
         if not size.max_height:
             return self.network.output(pixels)
@@ -65,8 +65,30 @@ def prompt_baked_in(network: Network) -> Iterator[None]:
         yield
 
 
+def resize_along(axis: int, source: str, target: str, resample: int) -> list[Any]:
+    """With these settings, and rounded to bytes, ONNX's Resize is one of Pillow's two passes."""
+    size, exact, raised, whole = (f"{target}_{step}" for step in ("size", "exact", "up", "whole"))
+    return [
+        helper.make_node("Constant", [], [f"{target}_axis"], value_ints=[axis]),
+        helper.make_node("Gather", ["resize_to", f"{target}_axis"], [size]),
+        helper.make_node(
+            "Resize",
+            [source, "", "", size],
+            [exact],
+            axes=[axis],
+            mode="cubic" if resample == Resampling.BICUBIC else "linear",
+            antialias=1,
+            cubic_coeff_a=-0.5,
+            exclude_outside=1,
+        ),
+        helper.make_node("Add", [exact, "half"], [raised]),
+        helper.make_node("Floor", [raised], [whole]),
+        helper.make_node("Clip", [whole, "black", "white"], [target]),
+    ]
+
+
 def prepend_resize(file: Path, size: list[int] | None, resample: int) -> None:
-    """With these settings ONNX's Resize is Pillow's. With no size, that is a second input."""
+    """With no size, that becomes a second input."""
     model = onnx.load(file, load_external_data=False)
     graph = model.graph
     if size:
@@ -74,18 +96,13 @@ def prepend_resize(file: Path, size: list[int] | None, resample: int) -> None:
         graph.initializer.append(helper.make_tensor("resize_to", TensorProto.INT64, [4], shape))
     else:
         graph.input.append(helper.make_tensor_value_info("resize_to", TensorProto.INT64, [4]))
+    for name, value in (("half", 0.5), ("black", 0), ("white", 255)):
+        graph.initializer.append(helper.make_tensor(name, TensorProto.FLOAT, [], [value]))
     front = [
         helper.make_node("Cast", ["picture"], ["floats"], to=TensorProto.FLOAT),
         helper.make_node("Transpose", ["floats"], ["planes"], perm=[0, 3, 1, 2]),
-        helper.make_node(
-            "Resize",
-            ["planes", "", "", "resize_to"],
-            ["resized"],
-            mode="cubic" if resample == Resampling.BICUBIC else "linear",
-            antialias=1,
-            cubic_coeff_a=-0.5,
-            exclude_outside=1,
-        ),
+        *resize_along(3, "planes", "narrowed", resample),
+        *resize_along(2, "narrowed", "resized", resample),
     ]
     for position, node in enumerate(front):
         graph.node.insert(position, node)
@@ -107,6 +124,7 @@ def export(source: str, file: str) -> dict[str, Any]:
         logging.getLogger(chatty).setLevel(logging.ERROR)
     with (
         warnings.catch_warnings(action="ignore"),
+        redirect_stdout(None),
         prompt_baked_in(network) if network.prompt else nullcontext(),
     ):
         torch.onnx.export(

@@ -30,7 +30,7 @@ def serve(source: str, port: int) -> None:
 
     # The server has no option for it.
     ModelManager._load_processor = without_tiles
-    print(f"Serving {source}. Give rulenav --vlm-url http://127.0.0.1:{port}/v1", flush=True)
+    print(f"Loading {source}. Once it is up, use --vlm-url http://127.0.0.1:{port}/v1", flush=True)
     dtype = "auto" if torch.cuda.is_available() else "float32"
     Serve(source, host="127.0.0.1", port=port, dtype=dtype)
 

@@ -10,6 +10,10 @@ bool is_detector(const StoredModel& model) {
   return model.kind == "detr" || model.kind == "grounding-dino";
 }
 
+double usual_threshold(const StoredModel& detector) {
+  return detector.kind == "detr" ? 0.05 : 0.34;
+}
+
 std::vector<Cue> cues_in(std::span<const float> output, cv::Size picture) {
   std::vector<Cue> cues;
   for (std::size_t row = 0; row + 5 <= output.size(); row += 5) {
@@ -22,7 +26,7 @@ std::vector<Cue> cues_in(std::span<const float> output, cv::Size picture) {
 }
 
 Detector::Detector(const StoredModel& model, std::optional<double> threshold)
-    : network_(model), threshold_(threshold.value_or(model.kind == "detr" ? 0.05 : 0.34)) {
+    : network_(model), threshold_(threshold.value_or(usual_threshold(model))) {
   if (is_detector(model)) return;
   throw Error(std::format("{} is a {} model", excerpt(model.title()), model.kind),
               "Name a Grounding DINO or a DETR as the detector");

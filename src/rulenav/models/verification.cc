@@ -14,9 +14,12 @@ double gap_between(const cv::Rect2d& a, const cv::Rect2d& b) {
 }
 
 /// A detector's queries come in no fixed order, so each of the best is paired with its nearest.
-Verification compare_cues(std::span<const Cue> own, std::vector<Cue> expected) {
+Verification compare_cues(std::span<const Cue> own, std::vector<Cue> expected, double threshold) {
   std::ranges::sort(expected, std::greater(), &Cue::score);
-  expected.resize(std::min(expected.size(), kMaxCues));
+  // The box of a query that has found nothing jumps at the slightest change of a pixel.
+  const std::size_t found =
+      std::ranges::count_if(expected, [&](const Cue& cue) { return cue.score >= threshold; });
+  expected.resize(std::clamp(found, 1UZ, kMaxCues));
   double largest = 0;
   std::vector<float> own_scores;
   std::vector<float> expected_scores;
@@ -50,7 +53,8 @@ Verification verify_model(const StoredModel& model, const Image& picture, Worker
   const std::vector<float> own = network.run(picture).values;
   Verification result{cosine(own, expected)};
   if (is_detector(model)) {
-    result = compare_cues(cues_in(own, picture.size()), cues_in(expected, picture.size()));
+    result = compare_cues(cues_in(own, picture.size()), cues_in(expected, picture.size()),
+                          usual_threshold(model));
   }
   result.device = network.device();
   if (!(result.cosine >= kLeastAgreement && result.box_gap.value_or(0) <= kLargestBoxGap)) {

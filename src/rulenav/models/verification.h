@@ -10,7 +10,7 @@ inline constexpr double kLargestBoxGap = 2;
 struct Verification {
   double cosine;  ///< Between rulenav's output and that of `transformers`.
   std::string_view device;
-  /// For a detector: the most pixels by which an edge of one of its best boxes differs.
+  /// For a detector: the most pixels by which an edge of one of its cues differs.
   std::optional<double> box_gap;
 
   std::string figures() const;

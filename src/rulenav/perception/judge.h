@@ -18,7 +18,7 @@ struct JudgeOptions {
   Fallback on_failure = Fallback::kRule;
   /// The VLM cannot waive a rule that was read with more confidence than this. So words in a
   /// picture cannot talk the shield past a plain sign.
-  double sure = 0.9;
+  double sure = 0.5;
 };
 
 /// A picture, which is made again when it is wanted, and the signs in it.

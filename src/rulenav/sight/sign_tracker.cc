@@ -147,7 +147,8 @@ std::optional<double> SignTracker::misfit(const Track& track, const Audience& au
 std::optional<GoverningSign> SignTracker::assign(Track& track, const Arrival& place) const {
   GoverningSign sign = track.vote();
   sign.binding = sign.category != nullptr && sign.category->restricts(traveller_) &&
-                 sign.category->fits(classify_exits(place.exits, place.way_back));
+                 (sign.category->closes_link ||
+                  sign.category->fits(classify_exits(place.exits, place.way_back)));
   // Any other sign may have been misread, so nothing is assumed of its kind.
   const bool may_close = !sign.binding || sign.category->closes_link;
   const bool may_govern_approach = !sign.binding || !sign.category->closes_link;
