@@ -1,0 +1,1 @@
+"""Trains the built-in sign reader on drawings alone: ./run train."""

@@ -1,0 +1,110 @@
+"""Trains a sign reader on drawings. After a kill, the same command resumes."""
+
+import argparse
+import multiprocessing
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from rulenav_train.backgrounds import pictures_in
+from rulenav_train.export import export
+from rulenav_train.job import MINED_AFTER, ROUNDS, Job, write_atomically
+from rulenav_train.mining import mine
+from rulenav_train.training import BATCH, train_round
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
+# Apart from those of the demo and the benchmarks.
+FIRST_TOWN = 1000
+MOST_TOWNS = 10
+
+
+def rulenav(*arguments: object) -> None:
+    command = [str(word) for word in (ROOT / "build/rulenav", *arguments)]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode != 0:
+        raise ValueError(result.stderr.strip().removeprefix("error: "))
+
+
+def prepare(job: Job) -> None:
+    packs = [word for pack in job.artwork for word in ("--artwork", pack)]
+    catalogues = [word for file in job.catalogues for word in ("--catalogue", file)]
+    rulenav("faces", *packs, *catalogues, "--out", job.work / "faces")
+    render_streets(job, 0)
+
+
+def render_streets(job: Job, batch: int) -> None:
+    town, first = job.work / "town", FIRST_TOWN + batch * MOST_TOWNS
+    for seed in range(first, first + min(job.scenes // 20_000 + 1, MOST_TOWNS)):
+        shutil.rmtree(town, ignore_errors=True)
+        rulenav("town", "--blocks", 3, "--seed", seed, "--out", town / "graph")
+        rulenav("episodes", "--graph", town / "graph", "--count", 2, "--out", town / "episodes")
+        inputs = ("--graph", town / "graph", "--episodes", town / "episodes")
+        rulenav("build", *inputs, "--seed", seed, "--out", town / "bench")
+        nodes = [row.split(",")[0] for row in (town / "graph/nodes.txt").read_text().split()]
+        chosen = nodes[:: 12 if batch else 20] if job.scenes >= 20_000 else nodes[:5]
+        view = ("--level", 0, "--width", 1280, "--height", 512, "--node", *chosen)
+        rulenav("views", town / "bench", *view, "--out", job.work / f"streets/{seed}")
+    shutil.rmtree(town)
+
+
+def train(job: Job, out: Path) -> None:
+    for folder in job.photographs:
+        if not pictures_in(folder):
+            raise ValueError(f"{folder}: it has no JPEG or PNG. Name --backgrounds that do.")
+    record = job.work / "job.txt"
+    if not record.exists():
+        print("Drawing signs and streets", flush=True)
+        prepare(job)
+        write_atomically(record, ascii(job).encode())
+    if record.read_text() != ascii(job):
+        raise ValueError(
+            f"{job.work} holds a training with other options. Remove it, or name another --out."
+        )
+    with ProcessPoolExecutor(len(BATCH), multiprocessing.get_context("spawn")) as pool:
+        for number in range(ROUNDS):
+            for pending in [pool.submit(train_round, job, network, number) for network in BATCH]:
+                pending.result()
+            if number + 1 in MINED_AFTER and not job.findings(number + 1).exists():
+                if number > 0:
+                    # Streets that it has not seen bring out new mistakes.
+                    render_streets(job, number)
+                mine(job, number + 1)
+    export(job, out)
+    print(f"Use it with --reader {out}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run train", description=__doc__)
+    add = parser.add_argument
+    add("--out", type=Path, default=Path("out/reader"), help="its work/ holds the checkpoints")
+    add("--catalogue", type=Path, nargs="+", default=[], help="files that extend the catalogue")
+    add("--artwork", type=Path, nargs="*", default=[SHARED / "signs/mapillary-svg"], help="packs")
+    streets = [SHARED / "backgrounds", SHARED / "panoramas/amsterdam"]
+    add("--backgrounds", type=Path, nargs="*", default=streets, help="folders of photographs")
+    add("--crops", type=int, default=720_000, help="samples for the classifier")
+    add("--scenes", type=int, default=200_000, help="samples for the detector")
+    add("--seed", type=int, default=0)
+    given = parser.parse_args()
+    if min(given.crops, given.scenes) < 256:
+        parser.error("--crops and --scenes must be 256 or more")
+    folders = (
+        [path.resolve() for path in paths]
+        for paths in (given.artwork, given.catalogue, given.backgrounds)
+    )
+    artwork, catalogues, photographs = folders
+    work = given.out.resolve() / "work"
+    try:
+        train(
+            Job(work, artwork, catalogues, photographs, given.crops, given.scenes, given.seed),
+            given.out,
+        )
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

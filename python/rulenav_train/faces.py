@@ -1,0 +1,133 @@
+"""An endless supply of sign faces: drawings, and new designs, each varied a little."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rulenav_train import designs, ink
+from rulenav_train.chance import Chance
+from rulenav_train.ink import Array, floats
+
+# The first two classes. The rest are categories.
+NO_SIGN, UNKNOWN = 0, 1
+SIDE = 80
+GRID = np.stack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32)] * 2), -1)
+# These face either way, by the side on which a country drives. No other drawing is mirrored.
+EITHER_WAY = {
+    *("wild-animals", "farm-animals", "children", "roadworks", "pedestrian-crossing"),
+    *("bicycle-crossing", "slippery-road", "level-crossing-without-barriers", "roundabout"),
+}
+# Only the weight of its lines tells one from the other.
+KEEP_WEIGHT = {"bicycle-lane", "bicycles-only"}
+
+
+@dataclass(frozen=True)
+class Face:
+    pixels: Array  # BGRA, stretched to a square
+    aspect: float
+
+
+def face_of(pixels: Array) -> Face:
+    x, y, width, height = cv2.boundingRect(pixels[..., 3])
+    pixels = cv2.cvtColor(pixels[y : y + height, x : x + width], cv2.COLOR_RGBA2mRGBA)
+    return Face(cv2.resize(pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA), width / height)
+
+
+def cover(pixels: Array) -> float:
+    """About 0.55 for a triangle or diamond, 0.79 for a disc and 1 for a panel."""
+    return float(pixels[..., 3].mean()) / 255
+
+
+def pictogram(pixels: Array) -> Array | None:
+    """The black mark on a warning plate, so that it can stand on other countries' plates."""
+    depth = cv2.distanceTransform(np.pad(pixels[..., 3] // 128, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    dark = np.uint8((pixels[..., :3].max(2) < 110) & (depth > 0))
+    _, parts = cv2.connectedComponents(dark)
+    mark = (dark > 0) & ~np.isin(parts, parts[depth < 0.16 * depth.max()])
+    return (
+        ink.trimmed(np.uint8(mark) * 255) if cover(pixels) < 0.68 and mark.mean() > 0.015 else None
+    )
+
+
+def varied(chance: Chance, face: Face, keep_weight: bool) -> Face:
+    """Bends, shifts and scales what is inside the outline, and makes lines bolder or finer."""
+    depth = cv2.distanceTransform(np.pad(face.pixels[..., 3] // 128, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    freedom = np.minimum(depth / (0.5 * depth.max() + 1e-6), 1)[..., None]
+    centre = floats(np.unravel_index(depth.argmax(), depth.shape)[::-1])
+    bends = floats([chance.gauss(0, 0.9) for _ in range(50)]).reshape(5, 5, 2)
+    zoom = floats([chance.about(0.07), chance.about(0.07)]) + chance.about(0.1)
+    shift = cv2.resize(bends, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC) + (GRID - centre) * zoom
+    pixels = cv2.remap(face.pixels, floats(GRID + freedom * shift), None, cv2.INTER_LINEAR)
+    if not keep_weight and chance(0.5):
+        change = cv2.erode if chance(0.6) else cv2.dilate
+        changed = change(pixels, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+        changed[..., 3] = pixels[..., 3]
+        share = chance.uniform(0.3, 0.9)
+        pixels = cv2.addWeighted(changed, share, pixels, 1 - share, 0)
+    return Face(pixels, face.aspect)
+
+
+class Faces:
+    """Reads what `rulenav faces` wrote."""
+
+    def __init__(self, folder: Path) -> None:
+        entries = json.loads((folder / "faces.json").read_text())["faces"]
+        self.categories = list(dict.fromkeys(e["category"] for e in entries if e["category"]))
+        self.names = ["no sign", "unknown", *self.categories]
+        self.drawings: dict[int, list[Face]] = defaultdict(list)
+        self.marks: dict[int, list[Array]] = defaultdict(list)
+        odds: dict[int, list[float]] = defaultdict(list)
+        families = Counter(re.sub(r"\d+", "", entry["name"]) for entry in entries)
+        weights = [0.0, 0.0] + [1.0] * len(self.categories)
+        for entry in entries:
+            label = self.names.index(entry["category"], 2) if entry["category"] else UNKNOWN
+            pixels = cv2.imread(str(folder / entry["file"]), cv2.IMREAD_UNCHANGED)
+            self.drawings[label].append(face_of(pixels))
+            if label == UNKNOWN:
+                # What looks like a restriction matters most. An unknown warning hardly does.
+                shape = 0.15 if cover(pixels) < 0.68 else 2 if cover(pixels) < 0.85 else 1
+                odds[label].append(shape / families[re.sub(r"\d+", "", entry["name"])] ** 0.5)
+                continue
+            # The first design of a category is its commonest.
+            odds[label].append(1 if odds[label] else 2)
+            weights[label] = (
+                2.2 if entry["restricts"] else 1.4 if self.names[label] in designs.DESIGNERS else 1
+            )
+            if (
+                self.names[label] not in ("traffic-lights", "give-way", "priority-road", "stop")
+                and (mark := pictogram(pixels)) is not None
+            ):
+                self.marks[label].append(mark)
+        weights[UNKNOWN] = 0.17 * sum(weights)
+        self.weights = list(accumulate(weights))
+        self.odds = {label: list(accumulate(each)) for label, each in odds.items()}
+        self.recent: dict[int, list[Face]] = defaultdict(list)
+
+    def invent(self, chance: Chance, label: int) -> Face:
+        name = self.names[label]
+        designer = designs.unknown if label == UNKNOWN else designs.DESIGNERS.get(name)
+        if designer and (not self.drawings[label] or chance(0.2 if label == UNKNOWN else 0.55)):
+            return face_of(designer(chance).pixels)
+        if self.marks[label] and chance(0.5):
+            face = face_of(designs.hazard(chance.choice(self.marks[label]), chance).pixels)
+        else:
+            [face] = chance.choices(self.drawings[label], cum_weights=self.odds[label])
+        if name in EITHER_WAY and chance(0.4):
+            face = Face(ink.mirrored(face.pixels), face.aspect)
+        return varied(chance, face, name in KEEP_WEIGHT) if chance(0.75) else face
+
+    def draw(self, chance: Chance, reuse: float) -> tuple[Face, int]:
+        """A face costs more to make than to photograph, so a recent one mostly serves again."""
+        [label] = chance.choices(range(len(self.names)), cum_weights=self.weights)
+        recent = self.recent[label]
+        if len(recent) < 3 or not chance(reuse):
+            recent.append(self.invent(chance, label))
+            del recent[: -400 if label == UNKNOWN else -40]
+            return recent[-1], label
+        return chance.choice(recent), label

@@ -1,0 +1,42 @@
+"""What one training is made from, and where it keeps its work."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulenav_train.backgrounds import Backgrounds
+from rulenav_train.faces import Faces
+from rulenav_train.samples import Samples
+
+# Each ends with a checkpoint.
+ROUNDS = 8
+MINED_AFTER = (1, 3, 5)
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Path
+    artwork: list[Path]
+    catalogues: list[Path]
+    photographs: list[Path]
+    crops: int
+    scenes: int
+    seed: int
+
+    def checkpoint(self, network: str) -> Path:
+        return self.work / f"{network}.pt"
+
+    def findings(self, rounds_done: int) -> Path:
+        return self.work / f"mined-{rounds_done}.json"
+
+    def samples(self, held_out: bool = False) -> Samples:
+        backgrounds = Backgrounds(self.photographs, self.work / "streets", held_out)
+        for findings in map(self.findings, MINED_AFTER):
+            if findings.exists() and not held_out:
+                backgrounds.apply(findings)
+        return Samples(Faces(self.work / "faces"), backgrounds)
+
+
+def write_atomically(file: Path, content: bytes) -> None:
+    partial = file.with_name(file.name + ".part")
+    partial.write_bytes(content)
+    partial.replace(file)
