@@ -55,28 +55,29 @@ rulenav_library(inject USES rulenav::benchmark rulenav::render)
 rulenav_library(models USES rulenav::inject PRIVATE onnxruntime reproc++)
 set_source_files_properties(src/rulenav/models/worker.cc PROPERTIES
                             COMPILE_DEFINITIONS RULENAV_CHECKOUT="${PROJECT_SOURCE_DIR}")
-rulenav_library(perception USES rulenav::models rulenav::sight)
+rulenav_library(perception USES rulenav::models rulenav::sight
+                EMBEDS weights/reader.json weights/detector.onnx weights/classifier.onnx)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(rulenav ${cli_sources})
 target_link_libraries(rulenav PRIVATE rulenav::perception rulenav::report CLI11::CLI11
                                       indicators::indicators)
+# The commands only parse and print.
+target_compile_options(rulenav PRIVATE $<$<CONFIG:Release>:-O1>)
 
 if(RULENAV_TESTS)
   find_package(Catch2 3 REQUIRED)
   enable_testing()
   include(Catch)
 
-  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS src/*_test.cc src/rulenav/testing/*.cc)
-  add_executable(rulenav_tests ${test_sources})
-  target_link_libraries(rulenav_tests PRIVATE rulenav::perception rulenav::report
-                                              Catch2::Catch2WithMain)
-  # Tests are cheap to run and slow to optimise.
-  target_compile_options(rulenav_tests PRIVATE -O0)
-  catch_discover_tests(rulenav_tests DISCOVERY_MODE PRE_TEST)
+  rulenav_tests(rulenav_tests LABEL core FIXTURES fixtures.cc
+                OF core streets rules sim metrics benchmark sight shield agents eval report)
+  rulenav_tests(rulenav_picture_tests LABEL pictures FIXTURES fixtures.cc picture_fixtures.cc
+                OF imaging render inject models perception)
+  target_link_libraries(rulenav_picture_tests PRIVATE rulenav::eval)
 
   add_executable(rulenav_speed bench/speed.cc)
   target_link_libraries(rulenav_speed PRIVATE rulenav::eval)
   add_executable(rulenav_picture_trials bench/picture_trials.cc)
-  target_link_libraries(rulenav_picture_trials PRIVATE rulenav::models)
+  target_link_libraries(rulenav_picture_trials PRIVATE rulenav::perception)
 endif()

@@ -12,8 +12,9 @@ from typing import Any
 
 from measuring import ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
 from pictures import fidelity, picture_speed, spoiled
-from sight import closed_loop, photos
+from sight import ablation, city, closed_loop, photo_artwork, photos, sight_speed
 
+ORACLE = ("--sight", "oracle")
 SHIELDS = ("off", "stop", "greedy", "explore", "mapped")
 
 
@@ -61,7 +62,7 @@ def scaling(_: Data, scratch: Path) -> None:
         inputs: list[str | Path] = ["--graph", graph, "--episodes", episodes]
         sampled = rulenav("build", *inputs, "--samples", 1000, "--out", bench)
         exact = rulenav("build", *inputs, "--out", bench)
-        run = rulenav("run", bench, "--level", 4, "--out", bench / "run")
+        run = rulenav("run", bench, "--sight", "oracle", "--level", 4, "--out", bench / "run")
         true, rough = (
             quartiles(rulenav("criticality", *inputs, "--samples", n).output) for n in (0, 1000)
         )
@@ -101,7 +102,9 @@ def shields(data: Data, scratch: Path) -> None:
             *("Shield", "Level 1", "Level 2", "Level 3", "Level 4", "Legal SPL at 4", "Violations"),
         )
         for shield in SHIELDS:
-            results = [summary(bench, "--level", n, "--shield", shield) for n in range(1, 5)]
+            results = [
+                summary(bench, *ORACLE, "--level", n, "--shield", shield) for n in range(1, 5)
+            ]
             violations = sum(result["totals"]["violations"] for result in results)
             row(
                 f"`{shield}`", *map(percent, results), percent(results[-1], "legal_spl"), violations
@@ -115,21 +118,37 @@ def shields(data: Data, scratch: Path) -> None:
             ("--confusion-rate", 0.1),
         ):
             results = [
-                summary(bench, "--level", 4, "--shield", s, option, value) for s in SHIELDS[2:]
+                summary(bench, *ORACLE, "--level", 4, "--shield", s, option, value)
+                for s in SHIELDS[2:]
             ]
             row(f"`{option} {value}`", *(f"{percent(r)} ({percent(r, 'cvr')})" for r in results))
 
         header(f"Level 4 on {name} by build seed: legal TC", "Seed", *SHIELDS[1:], "Gap closed")
         for seed in range(5):
             rulenav("build", *data.inputs(name), "--seed", seed, "--out", bench)
-            by_shield = {s: summary(bench, "--level", 4, "--shield", s) for s in SHIELDS[1:]}
+            by_shield = {
+                s: summary(bench, *ORACLE, "--level", 4, "--shield", s) for s in SHIELDS[1:]
+            }
             row(seed, *map(percent, by_shield.values()), gap_closed(by_shield))
 
 
 def main() -> None:
     parts: dict[str, Callable[[Data, Path], None]] = {
         part.__name__: part
-        for part in (shields, speed, scaling, picture_speed, fidelity, spoiled, photos, closed_loop)
+        for part in (
+            shields,
+            speed,
+            scaling,
+            picture_speed,
+            fidelity,
+            spoiled,
+            photos,
+            sight_speed,
+            city,
+            photo_artwork,
+            closed_loop,
+            ablation,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(parts), help="default: all")

@@ -2,6 +2,7 @@
 //   post GRAPH OUT          makes a benchmark with a restricting sign before every link
 //   spoil BENCH PANORAMAS   injects it with SigLIP and a third of the signs spoiled
 //   speed BENCH PANORAMA    times views of a photograph, and of rendered streets
+//   read SIGHT PANORAMA     times a reader on views of a photograph, uncached
 //   road MODEL PICTURE      gives the rows of a SegFormer's road mask
 //   mixture FILE            fits the mixture to a JSON list of scores
 
@@ -15,6 +16,8 @@
 #include "rulenav/imaging/projection.h"
 #include "rulenav/inject/injection.h"
 #include "rulenav/models/mpsi_models.h"
+#include "rulenav/perception/camera_sight.h"
+#include "rulenav/perception/perception.h"
 #include "rulenav/streets/graph_io.h"
 #include "timing.h"
 
@@ -156,6 +159,34 @@ Json speed(const fs::path& folder, const fs::path& photograph) {
   return figures;
 }
 
+Json read(const fs::path& sight, const fs::path& photograph) {
+  cv::setNumThreads(1);
+  const Image panorama = decode_image(read_encoded_image(photograph));
+  const Catalogue catalogue = Catalogue::built_in();
+  const Perception perception(catalogue, Traveller::kCar,
+                              {.kind = find_named<SightKind>(sight.string()).value(),
+                               .preset = ModelPreset::kSmall,
+                               .cache = false});
+  std::vector<Image> views;
+  for (const double heading : {0, 90, 180, 270})
+    views.push_back(view_of(panorama, {}, {.heading = Heading(heading), .size = kSignCamera.size}));
+  const auto read_all = [&] {
+    parallel_for(views.size(), [&](std::size_t index) {
+      SightTally tally;
+      perception.eyes().reader->read(views[index], tally);
+    });
+    return views.size();
+  };
+  read_all();
+  Json figures;
+  for (const int threads : {0, 1}) {
+    with_threads(threads, [&] {
+      figures[threads == 0 ? "all cores" : "one core"] = 1000 / per_second(read_all);
+    });
+  }
+  return figures;
+}
+
 Json road(const fs::path& model, const fs::path& picture) {
   Worker worker;
   const Mask mask = segformer_road_finder(pull_model(model, worker))
@@ -180,7 +211,7 @@ Json run(const std::vector<std::string>& words) {
   const std::string& task = words.at(0);
   if (task == "mixture") return mixture(words.at(1));
   const std::map<std::string, decltype(&post)> tasks{
-      {"post", post}, {"spoil", spoil}, {"speed", speed}, {"road", road}};
+      {"post", post}, {"spoil", spoil}, {"speed", speed}, {"read", read}, {"road", road}};
   return tasks.at(task)(words.at(1), words.at(2));
 }
 

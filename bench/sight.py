@@ -1,5 +1,6 @@
-"""The parts of the benchmark about the zero-shot sight, with the real `small` models."""
+"""The parts of the benchmark about sights. The zero-shot one has the real `small` models."""
 
+import csv
 import json
 import os
 import socket
@@ -11,10 +12,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import cv2
 from measuring import ROOT, SHARED, Data, header, percent, row, rulenav, summary
-from pictures import COLLEGE_COURT, EYE_HEIGHT, has_panoramas
+from pictures import AMSTERDAM, COLLEGE_COURT, EYE_HEIGHT, has_panoramas, trials
 
 SMALL = ("--models", "small")
+SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+SIGHTS = (("--sight", "builtin"), ("--sight", "zero-shot", *SMALL))
 
 
 def share(figure: Any) -> str:
@@ -25,19 +29,105 @@ def photos(_: Data, _scratch: Path) -> None:
     if not has_panoramas():
         return
     shares = ("found", "right", "restrictions_read", "restrictions_invented")
-    header("`eval-sight --models small`", "Set", *shares, "false_boxes")
+    header("`eval-sight`", "Set", "Sight", *shares, "False boxes", "Calibration error")
     for name, *options in (
+        ("gtsrb-crops",),
         ("gtsrb-crops", "--limit", "430"),
         ("gtsdb-scenes",),
-        ("gtsdb-scenes", "--true-boxes"),
         ("indonesia-closeups",),
-        ("indonesia-closeups", "--true-boxes"),
     ):
-        job = rulenav("eval-sight", SHARED / "signs" / name, *SMALL, *options, "--json")
-        score = json.loads(job.output)
+        for sight in SIGHTS[:1] if (name, options) == ("gtsrb-crops", []) else SIGHTS:
+            job = rulenav("eval-sight", SHARED / "signs" / name, *sight, *options, "--json")
+            score = json.loads(job.output)
+            false_boxes = f"{score['false_boxes']}: {score['false_boxes_by_class']}"
+            figures = (
+                *(share(score[key]) for key in shares),
+                false_boxes,
+                score["calibration_error"],
+            )
+            row(" ".join([name, *options]), sight[1], *figures)
+
+
+def sight_speed(_: Data, _scratch: Path) -> None:
+    if not has_panoramas():
+        return
+    header("Reading a view of 120 degrees, uncached", "Cores", "builtin", "zero-shot", "Ratio")
+    own, other = (trials("read", sight[1], min(AMSTERDAM.glob("*.jpg"))) for sight in SIGHTS)
+    for cores in own:
         row(
-            " ".join([name, *options]), *(share(score[key]) for key in shares), score["false_boxes"]
+            cores,
+            f"{own[cores]:.1f} ms",
+            f"{other[cores]:.0f} ms",
+            f"{other[cores] / own[cores]:.0f}x",
         )
+
+
+def compare(title: str, bench: Path, *options: str | int | Path) -> None:
+    print("\nThe agent is `follower`, which knows the route.")
+    header(title, "Shield", "CVR", "Legal TC", "Interventions", "Sight")
+    report("`off`", bench, *options, "--sight", "oracle", "--shield", "off")
+    report("`explore`, oracle sight", bench, *options, "--sight", "oracle")
+
+
+def report(name: str, bench: Path, *options: str | int | Path) -> None:
+    result = summary(bench, "--level", 4, *options)
+    figures = percent(result, "cvr"), percent(result), result["totals"]["interventions"]
+    row(name, *figures, json.dumps(result.get("sight", "")))
+
+
+def city(data: Data, scratch: Path) -> None:
+    rulenav("build", *data.inputs(), "--out", scratch)
+    rulenav("inject", scratch, "--level", 4, "--signs-only")
+    compare("Touchdown at Level 4, rendered, 200 episodes", scratch, "--limit", 200)
+    report("`explore`, `builtin`", scratch, "--limit", 200, *SIGHTS[0])
+
+
+def college_court(scratch: Path, *artwork: str | Path) -> tuple[Path, tuple[str | Path, ...]]:
+    """The benchmark, and the options that name its pictures."""
+    graph, episodes, bench = COLLEGE_COURT / "graph", scratch / "episodes", scratch / "bench"
+    lengths = ("--min-moves", 8, "--max-moves", 15)
+    rulenav("episodes", "--graph", graph, "--count", 40, *lengths, "--out", episodes)
+    rulenav("build", "--graph", graph, "--episodes", episodes, "--out", bench)
+    pictures = ("--panoramas", COLLEGE_COURT / "images", *artwork)
+    rulenav("inject", bench, "--level", 4, *pictures, *EYE_HEIGHT)
+    return bench, pictures
+
+
+def pack_of_photos(pack: Path) -> set[str]:
+    """The labelled signs, in CityNav-Rules' layout. Returns the designs."""
+    designs = {"no-entry": 17, "no-left": 67, "no-right": 72, "no-u-turn": 73}
+    for name in ("gtsrb-crops", "indonesia-closeups"):
+        folder = SHARED / "signs" / name
+        for index, label in enumerate(
+            csv.DictReader((folder / "labels.csv").read_text().splitlines())
+        ):
+            if not label["citynav_id"] and label["rule"] not in designs:
+                continue
+            photo = cv2.imread(str(folder / label["file"]))
+            if label["x0"]:
+                x0, y0, x1, y1 = (int(label[key]) for key in ("x0", "y0", "x1", "y1"))
+                photo = photo[y0:y1, x0:x1]
+            design = pack / f"{int(label['citynav_id'] or designs[label['rule']]):05}"
+            design.mkdir(parents=True, exist_ok=True)
+            cv2.imwrite(str(design / f"{name}-{index}.png"), photo)
+    return {design.name for design in pack.iterdir()}
+
+
+def photo_artwork(_: Data, scratch: Path) -> None:
+    if not has_panoramas():
+        return
+    designs = pack_of_photos(scratch / "pack")
+    bench, pictures = college_court(scratch, "--artwork", scratch / "pack")
+    catalogue = map(json.loads, rulenav("rules", "--json").output.splitlines())
+    covered = {c["name"] for c in catalogue if designs & {d["id"] for d in c["designs"]}}
+    signs = [
+        json.loads(line)["category"]
+        for line in (bench / "level-4/postings.jsonl").read_text().splitlines()
+    ]
+    drawn = [sign for sign in signs if sign not in covered]
+    print(f"\nOf {len(signs)} signs, these have no photograph and are drawn: {drawn}")
+    compare("College Court at Level 4, with photo crops as artwork", bench)
+    report("`explore`, `builtin`", bench, *pictures, *SIGHTS[0])
 
 
 @contextmanager
@@ -64,26 +154,25 @@ def small_vlm() -> Iterator[str]:
 def closed_loop(_: Data, scratch: Path) -> None:
     if not has_panoramas():
         return
-    graph, episodes, bench = COLLEGE_COURT / "graph", scratch / "episodes", scratch / "bench"
-    lengths = ("--min-moves", 8, "--max-moves", 15)
-    rulenav("episodes", "--graph", graph, "--count", 40, *lengths, "--out", episodes)
-    rulenav("build", "--graph", graph, "--episodes", episodes, "--out", bench)
-    level = ("--level", 4, "--panoramas", COLLEGE_COURT / "images")
-    rulenav("inject", bench, *level, *EYE_HEIGHT)
+    bench, pictures = college_court(scratch)
+    compare("College Court at Level 4", bench)
+    report("`explore`, `builtin`", bench, *pictures, *SIGHTS[0])
 
-    print("\nThe agent is `follower`, which knows the route.")
-    header("College Court at Level 4", "Shield", "CVR", "Legal TC", "Interventions", "Sight")
-
-    def report(name: str, *options: str | int | Path) -> None:
-        result = summary(bench, *options)
-        figures = percent(result, "cvr"), percent(result), result["totals"]["interventions"]
-        row(name, *figures, json.dumps(result.get("sight", "")))
-
-    report("`off`", "--level", 4, "--shield", "off")
-    report("`explore`, oracle sight", "--level", 4)
-    report("`explore`, `--verdict rule`", *level, *SMALL, "--sight", "zero-shot")
+    few = ("--limit", 10)
+    compare("Its first 10 episodes, since the models are slow", bench, *few)
+    report("`explore`, `builtin`", bench, *few, *pictures, *SIGHTS[0])
+    report("`explore`, `zero-shot`, `--verdict rule`", bench, *few, *pictures, *SIGHTS[1])
     with small_vlm() as url:
-        vlm = (*level, *SMALL, "--vlm-url", url)
-        report("`explore`, `--verdict vlm`", *vlm, "--sight", "zero-shot")
-        ablation = rulenav("ablate", bench, *vlm, "--limit", 10, "--out", scratch / "ablation")
-        print(f"\n{ablation.output}")
+        vlm = (*few, *pictures, "--vlm-url", url, "--vlm-model", SMOLVLM, "--vlm-timeout", 600)
+        report("`explore`, `zero-shot`, `--verdict vlm`", bench, *vlm, *SIGHTS[1])
+        report("`explore`, `cascade`", bench, *vlm, "--sight", "cascade")
+
+
+def ablation(_: Data, scratch: Path) -> None:
+    if not has_panoramas():
+        return
+    bench, pictures = college_court(scratch)
+    with small_vlm() as url:
+        vlm = (*pictures, *SMALL, "--vlm-url", url, "--vlm-timeout", 600)
+        out = ("--limit", 1, "--out", scratch / "ablation")
+        print(f"\n{rulenav('ablate', bench, '--level', 4, *vlm, *out).output}")

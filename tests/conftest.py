@@ -80,6 +80,14 @@ def ml_python():
 
 
 @pytest.fixture(scope="session")
+def train_python():
+    python = ROOT / ".pixi/envs/train/bin/python"
+    if not python.exists():
+        unavailable("the training environment is not installed: ./run test-models")
+    return python
+
+
+@pytest.fixture(scope="session")
 def tiny_model(ml_python, tmp_path_factory):
     @cache
     def make(kind):

@@ -49,7 +49,7 @@ class Level:
 def built(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "town":
-        assert rulenav("demo", "--out", folder).stderr.count("warning") == 0
+        assert rulenav("demo", "--limit", 1, "--out", folder).stderr.count("warning") == 0
     else:
         data = request.getfixturevalue("data")
         episodes = data / request.param / "dev.json"
@@ -87,7 +87,9 @@ def test_levels_are_calibrated_solvable_and_hard(built, number, share):
 
 @pytest.mark.parametrize("shield", ["off", "stop", "greedy", "explore", "mapped"])
 def test_reported_violations_are_the_true_ones(built, tmp_path, shield):
-    shown = rulenav("run", built, "--level", 4, "--shield", shield, "--out", tmp_path).stdout
+    shown = rulenav(
+        "run", built, "--sight", "oracle", "--level", 4, "--shield", shield, "--out", tmp_path
+    ).stdout
     level = Level(built, 4)
     lines = read_lines(tmp_path / "episodes.jsonl")
     for line in lines:
@@ -121,7 +123,7 @@ def test_a_tiny_graph_gets_a_warning_and_still_runs(tmp_path):
         tmp_path / "episodes.jsonl", [{"id": 1, "route_panoids": ["a", "b"], "start_heading": 0}]
     )
     assert "warning: Level 4" in rulenav("build", *inputs(tmp_path), "--out", tmp_path / "b").stderr
-    rulenav("sweep", tmp_path / "b", "--out", tmp_path / "out")
+    rulenav("sweep", tmp_path / "b", "--sight", "oracle", "--out", tmp_path / "out")
     assert read_json(tmp_path / "out/runs/level-4-explore/summary.json")["metrics"]["legal_tc"] == 1
 
 
@@ -138,5 +140,5 @@ def test_a_benchmark_keeps_its_own_catalogue(bench, tmp_path):
     mine = write_lines(tmp_path / "mine.json", [{"categories": [gate]}])
     rulenav("build", *inputs(bench), "--catalogue", mine, "--out", tmp_path / "b")
     mine.unlink()
-    rulenav("run", tmp_path / "b", "--level", 4, "--out", tmp_path / "run")
+    rulenav("run", tmp_path / "b", "--sight", "oracle", "--level", 4, "--out", tmp_path / "run")
     assert "gate closes the way" in (tmp_path / "run/episodes.jsonl").read_text()

@@ -78,8 +78,8 @@ def test_a_model_that_cannot_be_had_is_an_error(ml_python, own_cache, monkeypatc
     assert "nobody" not in rulenav("models", "list").stdout
 
 
-def test_the_default_sight_is_never_swapped_for_another(ml_python, own_cache, no_entry):
-    result = rulenav("read", no_entry, status=1)
+def test_the_papers_models_are_never_swapped_for_others(ml_python, own_cache, no_entry):
+    result = rulenav("read", no_entry, "--sight", "zero-shot", status=1)
     assert "IDEA-Research/grounding-dino-base" in result.stderr
     assert "--models small" in result.stderr
     assert not result.stdout

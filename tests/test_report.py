@@ -12,7 +12,7 @@ HOSTILE = '</script><img src=x onerror="document.title=1"> <!-- {{map}} &amp; é
 def test_the_page_shows_figures_labels_and_episodes(bench, draw, tmp_path):
     runs = [tmp_path / shield for shield in ("off", "explore")]
     for run in runs:
-        rulenav("run", bench, "--level", 4, "--shield", run.name, "--out", run)
+        rulenav("run", bench, "--sight", "oracle", "--level", 4, "--shield", run.name, "--out", run)
     page = tmp_path / "report.html"
     rulenav("report", *runs, "--out", page)
     assert not re.search(r'(src|href)="(?!#)', page.read_text())
@@ -38,7 +38,7 @@ def test_users_text_stays_text_and_runs_need_no_benchmark(copy, draw, tmp_path):
     episodes = read_lines(copy / "episodes.jsonl")
     episodes[0] |= {"route_id": HOSTILE, "navigation_text": HOSTILE}
     write_lines(copy / "episodes.jsonl", episodes)
-    rulenav("run", copy, "--level", 0, "--limit", 1, "--out", tmp_path / "run")
+    rulenav("run", copy, "--sight", "oracle", "--level", 0, "--limit", 1, "--out", tmp_path / "run")
     shutil.rmtree(copy)
     rulenav("report", tmp_path / "run", "--out", tmp_path / "report.html")
     dom = draw(tmp_path / "report.html")
@@ -47,7 +47,7 @@ def test_users_text_stays_text_and_runs_need_no_benchmark(copy, draw, tmp_path):
 
 
 def test_a_run_that_was_cut_short_is_refused(bench, tmp_path):
-    rulenav("run", bench, "--level", 1, "--out", tmp_path)
+    rulenav("run", bench, "--sight", "oracle", "--level", 1, "--out", tmp_path)
     write_lines(tmp_path / "episodes.jsonl", read_lines(tmp_path / "episodes.jsonl")[:-1])
     assert "cut short" in rulenav("report", tmp_path, "--out", tmp_path / "r.html", status=1).stderr
 

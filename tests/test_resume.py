@@ -5,7 +5,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(copy, tmp_path):
     rulenav(
         "episodes", "--graph", copy / "graph", "--count", 4000, "--out", copy / "episodes.jsonl"
     )
-    command = ["run", copy, "--level", 4, "--odometry-noise", 0.02, "--out"]
+    command = ["run", copy, "--sight", "oracle", "--level", 4, "--odometry-noise", 0.02, "--out"]
     rulenav(*command, tmp_path / "whole")
 
     journal = tmp_path / "killed/unfinished.jsonl"

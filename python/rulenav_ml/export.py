@@ -55,11 +55,11 @@ def prompt_baked_in(network: Network) -> Iterator[None]:
         text = encoder(tokens, masks[:, None], torch.zeros_like(tokens), positions)
     with (
         mock.patch.object(torch.Tensor, "unbind", unbind),
-        mock.patch.object(encoder, "forward", lambda *_, **__: text),
+        mock.patch.object(encoder, "forward", return_value=text),
         mock.patch.object(
             dino,
             "generate_masks_with_special_tokens_and_transfer_map",
-            lambda _: (masks, positions),
+            return_value=(masks, positions),
         ),
     ):
         yield

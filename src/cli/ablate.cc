@@ -10,7 +10,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments : RunArguments {
+struct AblateArguments : RunArguments {
   fs::path out;
 };
 
@@ -68,8 +68,8 @@ void print(const Json& ablation) {
                100 * ablation["trigger_rate"].get<double>());
 }
 
-void run(const Arguments& arguments) {
-  if (arguments.run.sight != SightKind::kZeroShot ||
+void run(const AblateArguments& arguments) {
+  if (arguments.sight.kind != SightKind::kZeroShot ||
       arguments.sight.given.verdict == Decider::kRule) {
     throw Error("the paper's set-ups are of the zero-shot sight and its VLM",
                 "Leave out --sight and --verdict");
@@ -85,7 +85,7 @@ void run(const Arguments& arguments) {
     changed.run.shield = set_up.shield.value_or(arguments.run.shield);
     const std::string name = std::format("{}-{}", runs.size() + 1, set_up.name);
     runs.push_back(arguments.out / "runs" / name);
-    summary = run_level(benchmark, changed.options(), runs.back(), arguments.overwrite,
+    summary = run_level(benchmark, changed.options(benchmark), runs.back(), arguments.overwrite,
                         show_progress(name), changed.sight_maker(benchmark));
     const SightTally tally = summary.sight.value_or(SightTally());
     Json row{{"name", name}, {"shield", name_of(changed.run.shield)}};
@@ -114,8 +114,8 @@ void run(const Arguments& arguments) {
 
 void add_ablate(CLI::App& program) {
   Command command(program, "ablate", "Run the paper's five set-ups, and time its stages");
-  auto& arguments = command.arguments<Arguments>();
-  arguments.run.sight = SightKind::kZeroShot;
+  auto& arguments = command.arguments<AblateArguments>();
+  arguments.sight.kind = SightKind::kZeroShot;
   arguments.run.shield = ShieldKind::kGreedy;
   command.number("--level", arguments.run.level, 1, kLevels, "The level").required();
   command.path("--out", arguments.out, "Folder for runs/, ablation.json and report.html")

@@ -11,7 +11,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct ArtworkArguments {
   Inputs inputs;
   CategorySearch search;
   std::vector<fs::path> packs;
@@ -20,7 +20,7 @@ struct Arguments {
   std::size_t variants = 1;
 };
 
-void run(const Arguments& arguments) {
+void run(const ArtworkArguments& arguments) {
   if (!is_image_name(arguments.out)) {
     Source{arguments.out}.fail("this is no name for a picture", "End it in .png or .jpg");
   }
@@ -52,7 +52,7 @@ void run(const Arguments& arguments) {
 
 void add_artwork(CLI::App& program) {
   Command command(program, "artwork", "Draw a contact sheet of the signs");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<ArtworkArguments>();
   arguments.search.bind(command);
   command.path("--out", arguments.out, "The PNG or JPEG to write").required();
   bind_packs(command, arguments.packs);

@@ -11,13 +11,13 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct AuditArguments {
   fs::path benchmark;
   bool json = false;
   bool recompile = false;
 };
 
-void run(const Arguments& arguments) {
+void run(const AuditArguments& arguments) {
   const Benchmark benchmark = read_benchmark(
       arguments.benchmark, arguments.recompile ? ForbiddenFiles::kRewrite : ForbiddenFiles::kCheck);
   const std::vector<LevelAudit> levels = audit(benchmark);
@@ -36,7 +36,7 @@ void run(const Arguments& arguments) {
 
 void add_audit(CLI::App& program) {
   Command command(program, "audit", "Measure how hard and how solvable a benchmark is");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<AuditArguments>();
   command.path("BENCH", arguments.benchmark, "Folder made by `rulenav build`").required();
   command.flag("--json", arguments.json, "Print JSON, with the ids of unsolvable episodes");
   command.flag("--recompile", arguments.recompile,

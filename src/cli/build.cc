@@ -8,7 +8,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct BuildArguments {
   Inputs inputs;
   fs::path out;
   std::vector<fs::path> manifests;
@@ -17,7 +17,7 @@ struct Arguments {
   std::size_t samples = 0;
 };
 
-void run(const Arguments& arguments) {
+void run(const BuildArguments& arguments) {
   check_benchmark_destination(arguments.out);
   Benchmark benchmark = arguments.inputs.read();
   benchmark.traveller = arguments.traveller;
@@ -37,7 +37,7 @@ void run(const Arguments& arguments) {
 
 void add_build(CLI::App& program) {
   Command command(program, "build", "Build a benchmark: four levels of signs on a graph");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<BuildArguments>();
   arguments.inputs.bind_graph(command).required();
   arguments.inputs.bind_episodes(command).required();
   command.path("--out", arguments.out, "Folder to write; an earlier benchmark is replaced")

@@ -105,10 +105,11 @@ int dispatch(int argc, char** argv) {
                    "rulenav");
   program.set_version_flag("--version", std::format("rulenav {}", program_version()));
   program.require_subcommand(0, 1);
-  for (const auto add : {add_demo,    add_fetch,       add_town,   add_episodes, add_rules,
-                         add_artwork, add_criticality, add_build,  add_audit,    add_inject,
-                         add_views,   add_quality,     add_models, add_read,     add_eval_sight,
-                         add_run,     add_sweep,       add_ablate, add_score,    add_report}) {
+  for (const auto add :
+       {add_demo,    add_fetch,       add_town,  add_episodes,   add_rules,  add_artwork,
+        add_faces,   add_criticality, add_build, add_audit,      add_inject, add_views,
+        add_quality, add_models,      add_read,  add_eval_sight, add_run,    add_sweep,
+        add_ablate,  add_score,       add_report}) {
     add(program);
   }
   try {

@@ -116,6 +116,7 @@ void add_criticality(CLI::App& program);
 void add_demo(CLI::App& program);
 void add_episodes(CLI::App& program);
 void add_eval_sight(CLI::App& program);
+void add_faces(CLI::App& program);
 void add_fetch(CLI::App& program);
 void add_inject(CLI::App& program);
 void add_models(CLI::App& program);

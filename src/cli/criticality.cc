@@ -7,13 +7,13 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct CriticalityArguments {
   Inputs inputs;
   BetweennessOptions betweenness;
   fs::path out;
 };
 
-void run(const Arguments& arguments) {
+void run(const CriticalityArguments& arguments) {
   refuse_to_overwrite(arguments.inputs.episodes, arguments.out);
   const Benchmark benchmark = arguments.inputs.read();
   const auto scores = criticality(benchmark.graph, benchmark.episodes, arguments.betweenness,
@@ -25,7 +25,7 @@ void run(const Arguments& arguments) {
 
 void add_criticality(CLI::App& program) {
   Command command(program, "criticality", "Score how much each node on a route matters, as TSV");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<CriticalityArguments>();
   arguments.inputs.bind_graph(command).required();
   arguments.inputs.bind_episodes(command).required();
   command.path("--out", arguments.out, "File to write, instead of standard output");

@@ -7,18 +7,46 @@
 #include "cli/sweep.h"
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/levels.h"
+#include "rulenav/perception/level_sight.h"
 #include "rulenav/sim/episode_generator.h"
 #include "rulenav/streets/town.h"
 
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct DemoArguments {
   fs::path out = "demo";
   std::uint64_t seed = 0;
+  std::size_t limit = 30;
 };
 
-void run(const Arguments& arguments) {
+std::vector<fs::path> run_from_pixels(const Benchmark& benchmark, const DemoArguments& arguments) {
+  const auto perception = std::make_shared<const Perception>(
+      benchmark.catalogue, benchmark.traveller, PerceptionOptions());
+  const auto make_sight = [&](int level) {
+    return level_sight(benchmark, arguments.out / "bench", level, {}, perception);
+  };
+  std::println("From pixels: Level {}, rendered streets, the built-in reader", kLevels);
+  std::vector<fs::path> runs;
+  Summary summary;
+  for (const ShieldKind shield : {ShieldKind::kOff, ShieldKind::kExplore}) {
+    const RunOptions options{.level = kLevels,
+                             .shield = shield,
+                             .sight = SightKind::kBuiltin,
+                             .seed = arguments.seed,
+                             .limit = arguments.limit};
+    runs.push_back(arguments.out / "runs" / std::format("from-pixels-{}", name_of(shield)));
+    summary =
+        run_level(benchmark, options, runs.back(), true, show_progress("episodes"), make_sight);
+    std::println("{:<8} legal TC {:5.1f}%, {} violations in {} episodes", name_of(shield),
+                 100 * summary.metrics[Metric::kLegalTc].mean, summary.violations,
+                 summary.episodes);
+  }
+  print_labels(summary.labels);
+  return runs;
+}
+
+void run(const DemoArguments& arguments) {
   Benchmark benchmark{generate_town({.seed = arguments.seed})};
   benchmark.seed = arguments.seed;
   benchmark.episodes = generate_episodes(benchmark.graph, {.seed = arguments.seed});
@@ -33,15 +61,19 @@ void run(const Arguments& arguments) {
     print_injection(inject(benchmark, arguments.out / "bench", options), options);
   }
   std::println("");
-  sweep(benchmark, arguments.out / "bench", {.seed = arguments.seed}, arguments.out, true);
+  std::vector<fs::path> runs = run_from_pixels(benchmark, arguments);
+  std::println("\nThe planners compared, with the oracle's sight");
+  runs.append_range(sweep(benchmark, {.seed = arguments.seed}, arguments.out, true));
+  write_report(runs, arguments.out / "bench", arguments.out);
 }
 
 }  // namespace
 
 void add_demo(CLI::App& program) {
   Command command(program, "demo", "Build, run and report on a generated town, with no download");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<DemoArguments>();
   command.path("--out", arguments.out, "Folder to write; an earlier demo is replaced");
+  command.number("--limit", arguments.limit, 1, 1e9, "Episodes to play from pixels");
   command.seed(arguments.seed);
   command.action([&] { run(arguments); });
 }

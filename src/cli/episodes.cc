@@ -6,7 +6,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct EpisodesArguments {
   Inputs inputs;
   EpisodeOptions episodes;
   std::optional<int> min_moves;
@@ -14,7 +14,7 @@ struct Arguments {
   fs::path out;
 };
 
-void run(const Arguments& arguments) {
+void run(const EpisodesArguments& arguments) {
   // One bound given alone takes the other along.
   EpisodeOptions options = arguments.episodes;
   options.max_moves =
@@ -28,7 +28,7 @@ void run(const Arguments& arguments) {
 
 void add_episodes(CLI::App& program) {
   Command command(program, "episodes", "Generate routes and instructions on any graph");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<EpisodesArguments>();
   arguments.inputs.bind_graph(command).required();
   command.path("--out", arguments.out, "File to write, instead of standard output");
   command.number("--count", arguments.episodes.count, 1, 1e6, "How many");

@@ -10,13 +10,12 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct EvalSightArguments {
   fs::path set;
   fs::path readings;
   bool true_boxes = false;
   std::optional<std::size_t> limit;
   bool json = false;
-  PhotoSight kind = PhotoSight::kZeroShot;
   SightArguments sight;
   Inputs inputs;
 };
@@ -47,8 +46,11 @@ std::vector<SignReading> read_one(const LabelledPhoto& photo, const SignReader& 
 
 std::vector<std::vector<SignReading>> read_all(std::span<const LabelledPhoto> photos,
                                                const Catalogue& catalogue,
-                                               const Arguments& arguments, SightTally& total) {
+                                               const EvalSightArguments& arguments,
+                                               SightTally& total) {
   PerceptionOptions options = arguments.sight.options();
+  // No move is judged here.
+  if (options.kind == SightKind::kCascade) options.kind = SightKind::kBuiltin;
   options.detection = !arguments.true_boxes && !std::ranges::all_of(photos, is_crop);
   const Perception perception(catalogue, Traveller::kCar, options);
   std::vector<std::vector<SignReading>> readings(photos.size());
@@ -80,9 +82,11 @@ void print(const SightScore& score) {
   row("Other signs taken for a restriction", score.restrictions_invented);
   std::println("{:<43}{:>6}", "False boxes", score.false_boxes);
   std::println("{:<43}{:>6}", "Restrictions where no sign is labelled", score.stray_restrictions);
+  if (const auto error = score.calibration_error())
+    std::println("{:<36}{:>6.1f}%", "Calibration error", 100 * *error);
 }
 
-void run(const Arguments& arguments) {
+void run(const EvalSightArguments& arguments) {
   const Catalogue catalogue = arguments.inputs.read_catalogue();
   std::vector<LabelledPhoto> photos = read_photo_set(arguments.set, catalogue);
   if (arguments.limit) photos = evenly_spaced(photos, *arguments.limit);
@@ -102,7 +106,8 @@ void run(const Arguments& arguments) {
     return;
   }
   Json figures{{"format", kFormatVersion}, {"labels", labels}, {"models", to_json(tally.models)}};
-  if (arguments.readings.empty()) figures["seconds"] = to_json(tally)["seconds"];
+  if (arguments.sight.chosen() == SightKind::kZeroShot)
+    figures["seconds"] = to_json(tally)["seconds"];
   figures.update(to_json(score));
   std::println("{}", figures.dump(2));
 }
@@ -111,9 +116,9 @@ void run(const Arguments& arguments) {
 
 void add_eval_sight(CLI::App& program) {
   Command command(program, "eval-sight", "Score a sight on labelled photographs");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<EvalSightArguments>();
   command.path("SET", arguments.set, "A folder of photos with labels.csv, or that file").required();
-  const Option sight = command.choice("--sight", arguments.kind, "The reader");
+  const Option sight = arguments.sight.bind_reader(command);
   const Option true_boxes = command.flag("--true-boxes", arguments.true_boxes,
                                          "Skip the detector, and read the labelled boxes");
   command
@@ -124,7 +129,6 @@ void add_eval_sight(CLI::App& program) {
   command.number("--limit", arguments.limit, 1, 1e9, "Score only N photos, evenly spaced");
   command.flag("--json", arguments.json, "Print JSON");
   arguments.inputs.bind_catalogues(command);
-  arguments.sight.bind_reader(command);
   command.action([&] { run(arguments); });
 }
 

@@ -17,7 +17,7 @@ constexpr std::span<const std::string_view> names_of(Synthesis /*unused*/) {
   return kSynthesisNames;
 }
 
-struct Arguments {
+struct InjectArguments {
   LevelArguments level;
   bool signs_only = false;
   std::string road_model;
@@ -26,7 +26,7 @@ struct Arguments {
   DiffusionOptions diffusion;
 };
 
-Specialists specialists_for(const Arguments& arguments, Worker& worker) {
+Specialists specialists_for(const InjectArguments& arguments, Worker& worker) {
   const auto pulled = [&](const std::string& name) {
     if (!find_model(name)) std::println(stderr, "Pulling {}; this takes minutes", excerpt(name));
     return pull_model(name, worker);
@@ -42,7 +42,7 @@ Specialists specialists_for(const Arguments& arguments, Worker& worker) {
   return specialists;
 }
 
-void run(const Arguments& arguments) {
+void run(const InjectArguments& arguments) {
   const fs::path& folder = arguments.level.benchmark;
   Benchmark benchmark = read_benchmark(folder);
   Worker worker;
@@ -91,7 +91,7 @@ void print_injection(const Injection& injection, const InjectOptions& options) {
 
 void add_inject(CLI::App& program) {
   Command command(program, "inject", "Put a level's signs into its panoramas (MPSI)");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<InjectArguments>();
   arguments.level.bind(command, 1).required();
   PictureSource& source = arguments.level.source;
   command.number("--eye-height", source.eye_height, 0.3, 10, "Of the camera, in metres");

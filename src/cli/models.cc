@@ -14,7 +14,7 @@ enum class Task : std::uint8_t { kList, kPull, kVerify };
 constexpr Names<3> kTaskNames{"list", "pull", "verify"};
 constexpr std::span<const std::string_view> names_of(Task /*unused*/) { return kTaskNames; }
 
-struct Arguments {
+struct ModelsArguments {
   Task task = Task::kList;
   std::vector<std::string> names;
   bool again = false;
@@ -40,7 +40,7 @@ void list() {
   std::println("\nExports are kept in {}", (cache_folder() / "models").string());
 }
 
-void pull(const Arguments& arguments) {
+void pull(const ModelsArguments& arguments) {
   if (arguments.names.empty()) throw Error("no model is named", "See `rulenav models list`");
   Worker worker;
   for (const std::string& name : arguments.names) {
@@ -63,7 +63,7 @@ Image probe(const fs::path& file) {
       NodeId(0), {.heading = town.exits(NodeId(0)).front().heading, .size = {640, 480}});
 }
 
-void verify(const Arguments& arguments) {
+void verify(const ModelsArguments& arguments) {
   std::vector<StoredModel> models;
   if (arguments.names.empty()) models = stored_models();
   for (const std::string& name : arguments.names) {
@@ -87,7 +87,7 @@ void verify(const Arguments& arguments) {
 
 void add_models(CLI::App& program) {
   Command command(program, "models", "List, pull and verify the optional models");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<ModelsArguments>();
   command.choice("TASK", arguments.task, "What to do");
   command.texts("MODEL", arguments.names,
                 "Names from the list, ids on the Hugging Face hub, or folders");

@@ -13,14 +13,14 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct QualityArguments {
   LevelArguments level;
   fs::path other;
   bool perceptual = false;
   bool json = false;
 };
 
-Fidelity of_two_files(const Arguments& arguments) {
+Fidelity of_two_files(const QualityArguments& arguments) {
   const Image before = decode_image(read_encoded_image(arguments.level.benchmark));
   const Image after = decode_image(read_encoded_image(arguments.other));
   if (before.size() != after.size() || std::min(before.cols, before.rows) < 7) {
@@ -31,7 +31,7 @@ Fidelity of_two_files(const Arguments& arguments) {
       1, [&](std::size_t) { return std::pair(before, after); }, arguments.perceptual);
 }
 
-Fidelity of_level(const Arguments& arguments) {
+Fidelity of_level(const QualityArguments& arguments) {
   const LevelArguments& level = arguments.level;
   if (level.level == 0) throw Error("neither a level nor a second picture is named", "Add --level");
   const Benchmark benchmark = read_benchmark(level.benchmark);
@@ -74,7 +74,7 @@ Json to_json(const Fidelity& fidelity) {
 void add_quality(CLI::App& program) {
   Command command(program, "quality",
                   "Compare a level's pictures with the originals, or two pictures");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<QualityArguments>();
   const Option level = arguments.level.bind(command, 1);
   command.path("PICTURE", arguments.other, "A picture to compare with one named in place of BENCH")
       .excludes(level);

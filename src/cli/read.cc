@@ -14,18 +14,17 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct ReadArguments {
   std::vector<fs::path> images;
   PhotoOptions photo;
   fs::path draw;
   Traveller traveller = Traveller::kCar;
-  PhotoSight kind = PhotoSight::kZeroShot;
   SightArguments sight;
   Inputs inputs;
 };
 
 /// A file for each image, in the folder --draw, or that file itself.
-std::vector<fs::path> drawings_for(const Arguments& arguments) {
+std::vector<fs::path> drawings_for(const ReadArguments& arguments) {
   std::vector<fs::path> drawings;
   if (arguments.draw.empty()) return drawings;
   std::set<fs::path> taken;
@@ -51,7 +50,7 @@ void add_verdict(Json& line, Manoeuvre action, const Ruling& ruling,
   if (!safe) line["instead"] = instead ? name_of(*instead) : "stop";
 }
 
-Json line_of(const PhotoReading& reading, const Arguments& arguments) {
+Json line_of(const PhotoReading& reading, const ReadArguments& arguments) {
   Json line{{"signs", Json::array()}};
   for (const SignReading& sign : reading.signs) {
     line["signs"].push_back(to_json(sign, arguments.traveller));
@@ -64,7 +63,7 @@ Json line_of(const PhotoReading& reading, const Arguments& arguments) {
   return line;
 }
 
-void run(const Arguments& arguments) {
+void run(const ReadArguments& arguments) {
   if (const auto fov = arguments.photo.fov; fov && *fov >= 180 && *fov != 360) {
     throw Error("no flat picture is 180 degrees wide", "Give less, or --fov 360 for a panorama");
   }
@@ -122,7 +121,7 @@ void run(const Arguments& arguments) {
 
 void add_read(CLI::App& program) {
   Command command(program, "read", "Read the signs in photos or panoramas, and judge a move");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<ReadArguments>();
   command.paths("IMAGE", arguments.images, "JPEG or PNG files").required();
   const Option crop = command.flag("--crop", arguments.photo.crop, "Each image is one sign");
   command.choice("--action", arguments.photo.action, "Add the verdict on this move");
@@ -132,7 +131,6 @@ void add_read(CLI::App& program) {
       .excludes(crop);
   command.path("--draw", arguments.draw, "A folder, or one file, for pictures of what was found");
   command.choice("--traveller", arguments.traveller, "Whom the signs are read for");
-  command.choice("--sight", arguments.kind, "The reader");
   arguments.inputs.bind_catalogues(command);
   arguments.sight.bind_reader(command);
   arguments.sight.bind_verdict(command);

@@ -7,7 +7,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct ReportArguments {
   std::vector<fs::path> runs;
   fs::path out;
 };
@@ -16,7 +16,7 @@ struct Arguments {
 
 void add_report(CLI::App& program) {
   Command command(program, "report", "Write one self-contained HTML page about some runs");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<ReportArguments>();
   command.paths("RUN", arguments.runs, "Folders of runs or that hold them, and injected benchmarks")
       .required();
   command.path("--out", arguments.out, "The HTML file to write").required();

@@ -6,7 +6,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct RulesArguments {
   Inputs inputs;
   CategorySearch search;
   bool json = false;
@@ -20,7 +20,7 @@ void print_category(const Category& category) {
   for (const Design& design : category.designs) std::println("  {}  {}", design.id, design.look);
 }
 
-void run(const Arguments& arguments) {
+void run(const RulesArguments& arguments) {
   const Catalogue catalogue = arguments.inputs.read_catalogue();
   for (const Category* category : arguments.search.find(catalogue)) {
     if (arguments.json) {
@@ -35,7 +35,7 @@ void run(const Arguments& arguments) {
 
 void add_rules(CLI::App& program) {
   Command command(program, "rules", "List or search the sign catalogue");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<RulesArguments>();
   arguments.search.bind(command);
   command.flag("--json", arguments.json, "Print one JSON line a category");
   arguments.inputs.bind_catalogues(command);

@@ -8,13 +8,13 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments : RunArguments {
+struct OneRunArguments : RunArguments {
   fs::path out;
 };
 
-void run(const Arguments& arguments) {
+void run(const OneRunArguments& arguments) {
   const Benchmark benchmark = read_benchmark(arguments.benchmark);
-  const RunOptions options = arguments.options();
+  const RunOptions options = arguments.options(benchmark);
   const Summary summary = run_level(benchmark, options, arguments.out, arguments.overwrite,
                                     show_progress("episodes"), arguments.sight_maker(benchmark));
   std::println("Level {}, agent {}, shield {}, {} protocol", options.level, name_of(options.agent),
@@ -26,7 +26,7 @@ void run(const Arguments& arguments) {
 
 void add_run(CLI::App& program) {
   Command command(program, "run", "Run an agent behind a shield at one level, and score it");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<OneRunArguments>();
   command.number("--level", arguments.run.level, 0, kLevels, "0 (no signs) to 4").required();
   command.path("--out", arguments.out, "Folder to write; a killed run resumes there").required();
   command.choice("--shield", arguments.run.shield, "What happens on a conflict");

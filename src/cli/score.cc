@@ -8,7 +8,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct ScoreArguments {
   Inputs inputs;
   fs::path manifest;
   fs::path benchmark;
@@ -19,7 +19,7 @@ struct Arguments {
   bool overwrite = false;
 };
 
-void run(const Arguments& arguments) {
+void run(const ScoreArguments& arguments) {
   if (arguments.benchmark.empty() && arguments.inputs.graph.empty()) {
     throw Error("there is nothing to score against",
                 "Give --graph and --episodes, or --bench and --level");
@@ -47,7 +47,7 @@ void run(const Arguments& arguments) {
 
 void add_score(CLI::App& program) {
   Command command(program, "score", "Score the paths or actions of another tool");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<ScoreArguments>();
   command.path("--runs", arguments.runs, "Lines with id and path or actions, or VELMA's results")
       .required();
   command.path("--out", arguments.out, "Folder to write").required();

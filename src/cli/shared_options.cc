@@ -1,6 +1,7 @@
 #include "cli/shared_options.h"
 
 #include "cli/picture_options.h"
+#include "rulenav/imaging/sign_drawing.h"
 #include "rulenav/perception/level_sight.h"
 #include "rulenav/streets/graph_io.h"
 
@@ -56,7 +57,6 @@ WalkOptions WalkArguments::options() const {
 Option RunArguments::bind(Command& command) {
   command.path("BENCH", benchmark, "Folder made by `rulenav build`").required();
   command.choice("--agent", run.agent, "The base policy");
-  command.choice("--sight", run.sight, "Where the shield's signs come from");
   command.number("--limit", run.limit, 1, kHuge, "Play only the first N episodes");
   command.flag("--overwrite", overwrite, "Start afresh, replacing what --out holds");
   command.seed(run.seed);
@@ -89,18 +89,31 @@ Option RunArguments::bind(Command& command) {
   return sight.bind_verdict(command);
 }
 
-RunOptions RunArguments::options() const {
+SightKind RunArguments::sight_for(const Benchmark& opened) const {
+  if (sight.kind || sight.chosen() != SightKind::kBuiltin || !sight.given.weights.empty())
+    return sight.chosen();
+  if (run.oracle.miss_rate > 0 || run.oracle.confusion_rate > 0) return SightKind::kOracle;
+  const auto is_undrawn = [](const Posting& posting) { return !sign_svg(posting.design); };
+  const bool has_own_signs =
+      std::ranges::any_of(opened.levels | std::views::values | std::views::join, is_undrawn);
+  return has_own_signs && pictures.panoramas.empty() && pictures.packs.empty()
+             ? SightKind::kOracle
+             : SightKind::kBuiltin;
+}
+
+RunOptions RunArguments::options(const Benchmark& opened) const {
   RunOptions options = run;
+  options.sight = sight_for(opened);
   options.walk = walk.options();
   return options;
 }
 
 SightMaker RunArguments::sight_maker(const Benchmark& opened) const {
-  if (run.sight == SightKind::kOracle) {
+  if (sight_for(opened) == SightKind::kOracle) {
     const PerceptionOptions& given = sight.given;
-    if (!pictures.panoramas.empty() || !given.chat.url.empty() || given.verdict ||
-        given.preset != ModelPreset::kPaper) {
-      throw Error("the oracle uses no pictures and no models", "Add --sight zero-shot");
+    if (!pictures.panoramas.empty() || !given.chat.url.empty() || given.verdict || sight.preset ||
+        !given.weights.empty()) {
+      throw Error("the oracle uses no pictures and no models", "Name another --sight");
     }
     return {};
   }

@@ -45,7 +45,9 @@ struct RunArguments {
 
   /// Returns the option --vlm-url.
   Option bind(Command& command);
-  RunOptions options() const;
+  /// Without --sight it is the oracle if the options are the oracle's, or a sign has no artwork.
+  SightKind sight_for(const Benchmark& opened) const;
+  RunOptions options(const Benchmark& opened) const;
   /// Makes the sight's models ready. `opened` is the benchmark, and must outlive the result.
   SightMaker sight_maker(const Benchmark& opened) const;
 };

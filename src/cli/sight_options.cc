@@ -2,9 +2,13 @@
 
 namespace rulenav::cli {
 
-void SightArguments::bind_reader(Command& command) {
+Option SightArguments::bind_reader(Command& command) {
+  const Option sight =
+      command.choice("--sight", kind, "Where the signs come from (default builtin)");
+  command.path("--reader", given.weights, "A folder made by `./run train`, for the built-in one");
   for (const Option option : {
-           command.choice("--models", given.preset, "The preset for each model that is not named"),
+           command.choice("--models", preset,
+                          "The preset for each model that is not named (default paper)"),
            command.text("--detector", given.reader.detector,
                         "A Grounding DINO or DETR, named as for `rulenav models`"),
            command.text("--grounder", given.reader.grounder, "A SigLIP, likewise"),
@@ -14,6 +18,7 @@ void SightArguments::bind_reader(Command& command) {
        }) {
     option.group("ZERO-SHOT SIGHT");
   }
+  return sight;
 }
 
 Option SightArguments::bind_verdict(Command& command) {
@@ -28,6 +33,8 @@ Option SightArguments::bind_verdict(Command& command) {
            command.flag("--left-hand-traffic", given.tracker.left_hand_traffic,
                         "Signs stand on the left kerb"),
            url,
+           command.number("--doubt", given.doubt, 0, 0.5,
+                          "A cascade asks if a move's risk is further than this from 0 and 1"),
            command.text("--vlm-model", given.chat.model, "The model to ask the server for"),
            command.flag("--no-reasoning", no_reasoning, "Ask for no chain of thought"),
            command.choice("--on-vlm-failure", given.judge.on_failure, "What then decides"),
@@ -38,13 +45,25 @@ Option SightArguments::bind_verdict(Command& command) {
            command.number("--vlm-attempts", given.chat.attempts, 1, 8, "Attempts at a request"),
            command.number("--vlm-max-tokens", given.chat.max_tokens, 1, 1e5, "Longest answer"),
        }) {
-    option.group("ZERO-SHOT VERDICT");
+    option.group("VERDICT");
   }
   return url;
 }
 
+SightKind SightArguments::chosen() const {
+  if (kind) return *kind;
+  const ZeroShotOptions& reader = given.reader;
+  if (preset || !reader.detector.empty() || !reader.grounder.empty() || reader.cue_threshold)
+    return SightKind::kZeroShot;
+  return given.chat.url.empty() || given.verdict ? SightKind::kBuiltin : SightKind::kCascade;
+}
+
 PerceptionOptions SightArguments::options() const {
+  if (kind == SightKind::kOracle)
+    throw Error("the oracle reads no pictures", "Name another --sight");
   PerceptionOptions options = given;
+  options.kind = chosen();
+  options.preset = preset.value_or(ModelPreset::kPaper);
   options.cache = !no_cache;
   options.judge.reasoning = !no_reasoning;
   return options;

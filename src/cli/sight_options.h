@@ -5,20 +5,22 @@
 
 namespace rulenav::cli {
 
-/// The options of the zero-shot sight.
+/// The options of the sights that read pictures.
 struct SightArguments {
+  std::optional<SightKind> kind;
+  std::optional<ModelPreset> preset;
   PerceptionOptions given;
   bool no_cache = false;
   bool no_reasoning = false;
 
-  void bind_reader(Command& command);
+  /// Returns the option --sight.
+  Option bind_reader(Command& command);
   /// How a move is judged. Returns the option --vlm-url.
   Option bind_verdict(Command& command);
+  /// Without --sight: the one that the other options are for, or else the built-in one.
+  SightKind chosen() const;
+  /// Refuses the oracle.
   PerceptionOptions options() const;
 };
-
-/// For commands that read photographs, where there is no oracle.
-enum class PhotoSight : std::uint8_t { kZeroShot };
-constexpr Names<1> names_of(PhotoSight) { return {"zero-shot"}; }
 
 }  // namespace rulenav::cli

@@ -12,15 +12,15 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct SweepArguments {
   RunArguments run;
   fs::path out;
 };
 
 }  // namespace
 
-void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions options,
-           const fs::path& out, bool overwrite, const SightMaker& make_sight) {
+std::vector<fs::path> sweep(const Benchmark& benchmark, RunOptions options, const fs::path& out,
+                            bool overwrite, const SightMaker& make_sight) {
   std::println("Legal TC % (CVR %) of agent {}", name_of(options.agent));
   std::print("{:<8}", "shield");
   for (const int level : std::views::keys(benchmark.levels))
@@ -53,20 +53,25 @@ void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions option
   }
   print_labels(labels);
   if (sight) print_sight(*sight);
-  write_atomically(out / "report.html", report_html(runs, std::array{folder}));
+  return runs;
+}
 
+void write_report(std::span<const fs::path> runs, const fs::path& benchmark, const fs::path& out) {
+  write_atomically(out / "report.html", report_html(runs, std::array{benchmark}));
   std::println("\nOpen {}", fs::absolute(out / "report.html").string());
 }
 
 void add_sweep(CLI::App& program) {
   Command command(program, "sweep", "Run every shield at every level, and write the report");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<SweepArguments>();
   command.path("--out", arguments.out, "Folder for runs/ and report.html").required();
   arguments.run.bind(command);
   command.action([&] {
     const Benchmark benchmark = read_benchmark(arguments.run.benchmark);
-    sweep(benchmark, arguments.run.benchmark, arguments.run.options(), arguments.out,
-          arguments.run.overwrite, arguments.run.sight_maker(benchmark));
+    const std::vector<fs::path> runs =
+        sweep(benchmark, arguments.run.options(benchmark), arguments.out, arguments.run.overwrite,
+              arguments.run.sight_maker(benchmark));
+    write_report(runs, arguments.run.benchmark, arguments.out);
   });
 }
 

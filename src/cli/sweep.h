@@ -4,9 +4,11 @@
 
 namespace rulenav::cli {
 
-/// Runs every shield at every level into `out`/runs, prints the table, and writes
-/// `out`/report.html, with the pictures of the benchmark in `folder` if it has any.
-void sweep(const Benchmark& benchmark, const fs::path& folder, RunOptions options,
-           const fs::path& out, bool overwrite, const SightMaker& make_sight = {});
+/// Runs every shield at every level into `out`/runs, prints the table, and returns the runs.
+std::vector<fs::path> sweep(const Benchmark& benchmark, RunOptions options, const fs::path& out,
+                            bool overwrite, const SightMaker& make_sight = {});
+
+/// Writes `out`/report.html, with the pictures of the benchmark in that folder if it has any.
+void write_report(std::span<const fs::path> runs, const fs::path& benchmark, const fs::path& out);
 
 }  // namespace rulenav::cli

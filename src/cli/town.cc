@@ -8,13 +8,13 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct TownArguments {
   TownOptions town;
   fs::path out;
   bool overwrite = false;
 };
 
-void run(const Arguments& arguments) {
+void run(const TownArguments& arguments) {
   if (!arguments.overwrite && fs::exists(arguments.out / "nodes.txt")) {
     Source{arguments.out}.fail("it holds a graph", "Choose another --out, or give --overwrite");
   }
@@ -28,7 +28,7 @@ void run(const Arguments& arguments) {
 
 void add_town(CLI::App& program) {
   Command command(program, "town", "Generate a street graph with irregular blocks");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<TownArguments>();
   command.path("--out", arguments.out, "Folder for nodes.txt and links.txt").required();
   command.number("--blocks", arguments.town.blocks, 1, 400, "Blocks along each side");
   command.flag("--overwrite", arguments.overwrite, "Replace a graph that --out holds");

@@ -9,7 +9,7 @@
 namespace rulenav::cli {
 namespace {
 
-struct Arguments {
+struct ViewsArguments {
   LevelArguments level;
   ViewOptions views;
   std::optional<int> height;
@@ -19,7 +19,7 @@ struct Arguments {
   fs::path out;
 };
 
-std::vector<NodeId> chosen_nodes(const Arguments& arguments, const Benchmark& benchmark) {
+std::vector<NodeId> chosen_nodes(const ViewsArguments& arguments, const Benchmark& benchmark) {
   std::set<NodeId> nodes;
   for (const std::string& name : arguments.nodes) {
     nodes.insert(benchmark.graph.nodes().require(name, {"--node"}));
@@ -34,7 +34,7 @@ std::vector<NodeId> chosen_nodes(const Arguments& arguments, const Benchmark& be
   return {nodes.begin(), nodes.end()};
 }
 
-void run(Arguments arguments) {
+void run(ViewsArguments arguments) {
   const Benchmark benchmark = read_benchmark(arguments.level.benchmark);
   const std::vector<NodeId> nodes = chosen_nodes(arguments, benchmark);
   arguments.level.source.cache_bytes = arguments.cache_megabytes << 20U;
@@ -52,7 +52,7 @@ void run(Arguments arguments) {
 
 void add_views(CLI::App& program) {
   Command command(program, "views", "Export the view along each link, as <id>_<heading>.jpg");
-  auto& arguments = command.arguments<Arguments>();
+  auto& arguments = command.arguments<ViewsArguments>();
   arguments.level.bind(command, 0).required();
   command.path("--out", arguments.out, "Folder to write; a job that was cut off resumes")
       .required();

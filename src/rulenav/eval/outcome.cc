@@ -24,6 +24,7 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
                {"reason", each.objection.reason},
                {"resumed", each.resumed}};
     if (!each.resumed) entry["halt_reason"] = each.halt_reason;
+    if (each.saw) entry["saw"] = {{"view", each.saw->view}, {"box", each.saw->box}};
     line["interventions"].push_back(std::move(entry));
   }
   if (outcome.sight) line["sight"] = to_json(*outcome.sight);

@@ -6,7 +6,7 @@
 
 #include "rulenav/metrics/metrics.h"
 #include "rulenav/shield/shield.h"
-#include "rulenav/sight/tally.h"
+#include "rulenav/sight/sight.h"
 #include "rulenav/sim/episode.h"
 
 namespace rulenav {
@@ -24,6 +24,7 @@ struct Intervention {
   Objection objection;
   bool resumed = false;
   std::string halt_reason;  ///< Unless it resumed.
+  std::optional<Snapshot> saw;
 };
 
 /// How one episode went.

@@ -20,6 +20,7 @@ Intervention intervene(Walk& walk, Shield& shield, Sensors& sensors, LinkId bloc
   const Graph& graph = walk.graph();
   const auto position = [&] { return walk.trace().path.size() - 1; };
   Intervention intervention{position(), 0, graph.link(blocked).to, std::move(objection)};
+  intervention.saw = sensors.snapshot(intervention.objection.sign);
   walk.forfeit_action();
   shield.begin_detour(graph.exit_index(blocked));
   DetourStep step = shield.next();

@@ -2,6 +2,7 @@
 
 #include "rulenav/eval/play.h"
 #include "rulenav/eval/run_folder.h"
+#include "rulenav/eval/snapshots.h"
 #include "rulenav/shield/explore.h"
 #include "rulenav/shield/mapped.h"
 
@@ -107,6 +108,9 @@ Summary run_level(const Benchmark& benchmark, const RunOptions& options, const f
   const auto line_of = [&](std::size_t index) {
     const Episode& episode = setting.episodes[index];
     const Outcome outcome = player.play(episode);
+    for (const Intervention& intervention : outcome.interventions) {
+      if (intervention.saw) store_snapshot(out, *intervention.saw);
+    }
     return episode_line(benchmark.graph, episode, outcome,
                         scorer.score(outcome.trace, episode.route, player.rules().mask()), labels);
   };

@@ -6,6 +6,7 @@
 
 #include "rulenav/core/hash.h"
 #include "rulenav/core/version.h"
+#include "rulenav/eval/snapshots.h"
 #include "rulenav/rules/rules_io.h"
 #include "rulenav/streets/graph_io.h"
 
@@ -144,6 +145,7 @@ Summary RunFolder::complete(const Setting& setting,
 Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) const {
   Summary summary{.episodes = setting.episodes.size(), .labels = identity_.labels};
   std::vector<Scores> scores;
+  std::set<fs::path> snapshots;
   std::vector<NodeId> visited;
   for_each_record(lines, [&](const JsonValue& line) {
     Scores& own = scores.emplace_back();
@@ -151,6 +153,10 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
     summary.violations += line.at("violations").integer();
     summary.exposures += line.at("exposures").integer();
     summary.interventions += line.at("interventions").items().size();
+    for (const JsonValue& intervention : line.at("interventions").items()) {
+      if (const auto saw = intervention.find("saw"))
+        snapshots.insert(snapshot_file(folder_, saw->at("view")));
+    }
     ++summary.endings[line.at("ended").text()];
     if (const auto sight = line.find("sight")) {
       if (!summary.sight) summary.sight.emplace();
@@ -166,6 +172,7 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
 
   // The summary goes first and comes back last: where it stands, the other files belong to it.
   fs::remove(folder_ / kRunSummaryFile);
+  keep_only_snapshots(folder_, snapshots);
   write_atomically(folder_ / kRunEpisodesFile, lines.text);
   write_atomically(folder_ / kRunSceneFile, scene_text(setting, std::move(visited)));
   write_atomically(folder_ / kRunSummaryFile, description.dump(2) + '\n');

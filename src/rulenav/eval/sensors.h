@@ -23,6 +23,9 @@ class Sensors {
   Heading facing() const { return facing_; }
   /// None for a sight that reads no pictures.
   std::optional<SightTally> tally() const;
+  std::optional<Snapshot> snapshot(std::string_view category) const {
+    return lookout_ ? lookout_->snapshot(category) : std::nullopt;
+  }
 
  private:
   Observation look_round(const Viewpoint& viewpoint, Arrival arrival);

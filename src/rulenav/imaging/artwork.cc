@@ -51,7 +51,9 @@ void Artwork::add_pack(const fs::path& folder) {
   bool used = false;
   for (const fs::path& file : pictures_in(folder)) {
     // The folder first: photographs are often numbered just as designs are.
-    used |= add_file(file, file.parent_path().filename()) || add_file(file, file.stem());
+    const bool named = add_file(file, file.parent_path().filename()) || add_file(file, file.stem());
+    if (!named) unnamed_.push_back(file);
+    used |= named;
   }
   if (!used) {
     Source{folder}.fail("no picture in it is named after a sign",

@@ -24,6 +24,9 @@ class Artwork {
   /// The files that a sign can be given: those of its design, or else of its category.
   std::span<const fs::path> files_for(std::string_view design) const;
 
+  /// Those that are named after no sign of the catalogue.
+  std::span<const fs::path> unnamed_files() const { return unnamed_; }
+
   /// Where several files would do, `choice` picks one. Refuses a design with no face at all.
   SignFace face(const std::string& design, std::uint64_t choice = 0) const;
 
@@ -41,6 +44,7 @@ class Artwork {
   const Catalogue* catalogue_;
   std::map<std::string, Files, std::less<>> by_design_;
   std::map<std::string, Files, std::less<>> by_category_;
+  std::vector<fs::path> unnamed_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::optional<SignFace>> drawings_;
 };

@@ -15,7 +15,7 @@ void draw(const SignFace& face, double pixels_per_metre, cv::Point centre, Image
   cv::resize(scaled, scaled, {size.width, std::max(size.height, 1)}, 0, 0, cv::INTER_AREA);
   Image target = cell({centre - cv::Point(scaled.size() / 2), scaled.size()});
   for (auto pixel = target.begin(); pixel != target.end(); ++pixel) {
-    const cv::Vec4b over = scaled(pixel.pos());
+    const cv::Vec4b& over = scaled(pixel.pos());
     *pixel = *pixel * (1 - over[3] / 255.0) + cv::Vec3b(over.val);
   }
 }

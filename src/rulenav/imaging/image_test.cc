@@ -68,7 +68,7 @@ TEST_CASE("the cache stays within its bound, and drops what was used longest ago
       loaded += key;
       return Image(10, 10, cv::Vec3b::all(key));
     });
-    CHECK(image(0, 0)[0] == key);
+    CHECK(image(0, 0)[0] == static_cast<std::uint8_t>(key));
     CHECK(cache.bytes() <= 3 * kBytesEach);
   }
   CHECK(loaded == "abcdb");

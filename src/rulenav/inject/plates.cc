@@ -33,7 +33,7 @@ cv::Mat4b bare_metal(const cv::Mat4b& front) {
 
 }  // namespace
 
-Plate::Plate(SignFace artwork)
+Plate::Plate(const SignFace& artwork)
     : face{within(artwork.image, 256), artwork.metres},
       front(face.image),
       back(bare_metal(face.image)),

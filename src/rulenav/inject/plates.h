@@ -10,7 +10,7 @@ namespace rulenav {
 
 /// The two sides of a sign, ready to be drawn.
 struct Plate {
-  explicit Plate(SignFace artwork);
+  explicit Plate(const SignFace& artwork);
 
   SignFace face;
   Texture front;

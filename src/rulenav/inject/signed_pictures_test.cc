@@ -30,7 +30,7 @@ struct Street {
   Studio studio{benchmark, {}};
 };
 
-Picture plain(Heading yaw, cv::Vec3b colour = {140, 140, 140}) {
+Picture plain(Heading yaw, const cv::Vec3b& colour = {140, 140, 140}) {
   const cv::Size size(3000, 1500);
   return {Image(size, colour), Lens::panorama(yaw, size)};
 }
@@ -106,7 +106,7 @@ TEST_CASE("a wall that is nearer hides a sign") {
 
 TEST_CASE("a sign takes on the exposure and colour cast of its picture") {
   const Street street;
-  const auto bar = [&](cv::Vec3b light) {
+  const auto bar = [&](const cv::Vec3b& light) {
     const Composition seen = street.seen_from('b', plain({}, light));
     const cv::Rect box = seen.labels.at(0).plate_box;
     return cv::Vec3i(seen.pixels((box.tl() + box.br()) / 2));

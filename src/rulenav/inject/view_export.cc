@@ -15,7 +15,7 @@
 namespace rulenav {
 namespace {
 
-constexpr std::string_view kJournalFile = ".views.journal";
+constexpr std::string_view kViewJournalFile = ".views.journal";
 
 void export_view(const LevelPictures& pictures, NodeId node, const Camera& camera,
                  const std::string& source, const fs::path& file, Journal& journal) {
@@ -47,7 +47,7 @@ ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId
     Source{folder}.fail("this folder holds the original panoramas", "Choose another --out");
   }
   const FolderLock lock(folder);
-  Journal journal(folder / kJournalFile);
+  Journal journal(folder / kViewJournalFile);
   std::atomic<std::size_t> count = 0;
   std::vector<std::string> problems(nodes.size());
   const auto export_node = [&](std::size_t i) {

@@ -9,12 +9,21 @@
 namespace rulenav {
 namespace {
 
-Ort::Session open_session(const StoredModel& model, bool on_cuda) {
-  static const Ort::Env environment(ORT_LOGGING_LEVEL_ERROR, "rulenav");
+const Ort::Env& environment() {
+  static const Ort::Env kEnvironment(ORT_LOGGING_LEVEL_ERROR, "rulenav");
+  return kEnvironment;
+}
+
+Ort::SessionOptions on_the_callers_thread() {
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);
+  return options;
+}
+
+Ort::Session open_session(const StoredModel& model, bool on_cuda) {
+  Ort::SessionOptions options = on_the_callers_thread();
   if (on_cuda) options.AppendExecutionProvider_CUDA({});
-  return {environment, model.onnx().c_str(), options};
+  return {environment(), model.onnx().c_str(), options};
 }
 
 /// Below this a backbone has nothing left to look at.
@@ -45,7 +54,16 @@ struct Network::Session {
   std::string_view device;
 };
 
-Network::Network(StoredModel model) : model_(std::move(model)) {}
+Network::Network(StoredModel model) : model_(std::move(model)), name_(model_.onnx()) {}
+
+Network::Network(const fs::path& name, std::string_view onnx) : name_(name), takes_bgr_(true) {
+  try {
+    session_ = std::make_unique<Session>(
+        Ort::Session(environment(), onnx.data(), onnx.size(), on_the_callers_thread()), "CPU");
+  } catch (const Ort::Exception& error) {
+    Source{name}.fail(std::string("cannot load it: ") + error.what(), "Train it again");
+  }
+}
 
 Network::~Network() = default;
 
@@ -70,16 +88,20 @@ Network::Session& Network::session() const {
 std::string_view Network::device() const { return session().device; }
 
 Tensor Network::run(const Image& picture) const {
-  Image rgb;
-  cv::cvtColor(picture, rgb, cv::COLOR_BGR2RGB);
+  Image pixels;
+  if (takes_bgr_) {
+    pixels = picture.isContinuous() ? picture : picture.clone();
+  } else {
+    cv::cvtColor(picture, pixels, cv::COLOR_BGR2RGB);
+  }
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
-  const std::array<std::int64_t, 4> shape{1, rgb.rows, rgb.cols, 3};
+  const std::array<std::int64_t, 4> shape{1, pixels.rows, pixels.cols, 3};
   std::vector<Ort::Value> inputs;
-  inputs.push_back(
-      Ort::Value::CreateTensor(memory, rgb.data, 3 * rgb.total(), shape.data(), shape.size()));
+  inputs.push_back(Ort::Value::CreateTensor(memory, pixels.data, 3 * pixels.total(), shape.data(),
+                                            shape.size()));
   cv::Size size;
-  if (model_.sides) size = with_sides(rgb.size(), *model_.sides);
-  if (model_.canvas) size = on_canvas(rgb.size(), *model_.canvas);
+  if (model_.sides) size = with_sides(pixels.size(), *model_.sides);
+  if (model_.canvas) size = on_canvas(pixels.size(), *model_.canvas);
   std::array<std::int64_t, 4> resize_to{1, 3, size.height, size.width};
   const std::int64_t length = resize_to.size();
   if (!size.empty()) {
@@ -87,8 +109,13 @@ Tensor Network::run(const Image& picture) const {
   }
   const std::array input_names{"picture", "resize_to"};
   const char* output_name = "output";
-  const auto outputs =
-      session().onnx.Run({}, input_names.data(), inputs.data(), inputs.size(), &output_name, 1);
+  std::vector<Ort::Value> outputs;
+  try {
+    outputs =
+        session().onnx.Run({}, input_names.data(), inputs.data(), inputs.size(), &output_name, 1);
+  } catch (const Ort::Exception& error) {
+    Source{name_}.fail(std::string("cannot run it: ") + error.what(), "Pull or train it again");
+  }
   const auto info = outputs.front().GetTensorTypeAndShapeInfo();
   const auto* values = outputs.front().GetTensorData<float>();
   return {info.GetShape(), {values, values + info.GetElementCount()}};

@@ -17,6 +17,8 @@ struct Tensor {
 class Network {
  public:
   explicit Network(StoredModel model);
+  /// One that is already in memory, and takes BGR. It runs on the CPU. `name` is for messages.
+  Network(const fs::path& name, std::string_view onnx);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();
@@ -30,6 +32,8 @@ class Network {
   Session& session() const;
 
   StoredModel model_;
+  fs::path name_;
+  bool takes_bgr_ = false;
   mutable std::mutex mutex_;
   mutable std::unique_ptr<Session> session_;
 };

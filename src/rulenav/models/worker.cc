@@ -30,7 +30,8 @@ Worker::~Worker() { stop(); }
 
 void Worker::stop() {
   const std::scoped_lock lock(mutex_);
-  if (process_) process_->close(reproc::stream::in);
+  // It may have ended already.
+  if (process_) std::ignore = process_->close(reproc::stream::in);
   process_.reset();
 }
 

@@ -1,17 +1,45 @@
 #include "rulenav/perception/camera_sight.h"
 
+#include <opencv2/imgproc.hpp>
+
+#include "rulenav/core/hash.h"
+
 namespace rulenav {
 namespace {
 
 /// A view this near to another shows the same kerbs.
 constexpr double kSameViewDegrees = 10;
 
+std::array<double, 4> corners_of(const cv::Rect2d& box) {
+  return {std::round(box.x), std::round(box.y), std::round(box.br().x), std::round(box.br().y)};
+}
+
+Json describe_view(const SeenView& view) {
+  constexpr double kScale = 0.75;
+  const Image picture = view.picture();
+  Image smaller;
+  cv::resize(picture, smaller, {}, kScale, kScale, cv::INTER_AREA);
+  Json signs = Json::array();
+  for (const SignReading& sign : view.signs) {
+    signs.push_back({{"box", corners_of(sign.box)},
+                     {"category", sign.category != nullptr ? sign.category->name : "unknown"},
+                     {"confidence", rounded(sign.confidence, 2)}});
+  }
+  return {{"size", {picture.cols, picture.rows}}, {"signs", signs}, {"picture", data_url(smaller)}};
+}
+
 class CameraLookout final : public Lookout {
  public:
-  CameraLookout(const Graph& graph, const Pictures& pictures, const Eyes& eyes)
-      : graph_(&graph), pictures_(&pictures), watch_(eyes) {}
+  CameraLookout(const Graph& graph, const Pictures& pictures, const Eyes& eyes,
+                const CameraSight::Fingerprint& fingerprint)
+      : graph_(&graph),
+        pictures_(&pictures),
+        reader_(eyes.reader->fingerprint()),
+        fingerprint_(&fingerprint),
+        watch_(eyes) {}
 
   Sighting look(NodeId node, Heading facing, const Arrival& arrival) override {
+    const std::string place = *fingerprint_ ? (*fingerprint_)(node) : "";
     std::vector<Shot> shots;
     const auto shoot = [&](Heading heading, bool landmark) {
       const double turn = turn_between(facing, heading);
@@ -24,6 +52,9 @@ class CameraLookout final : public Lookout {
       shots.push_back(
           {[pictures = pictures_, node, camera] { return pictures->view(node, camera); }, turn,
            camera.fov, landmark});
+      if (place.empty()) return;
+      shots.back().key =
+          fingerprint_of({reader_, graph_->name(node), place, std::to_string(heading.degrees())});
     };
     for (const Link& exit : graph_->exits(node)) shoot(exit.heading, true);
     if (arrival.motion) shoot(facing, false);
@@ -32,16 +63,29 @@ class CameraLookout final : public Lookout {
 
   SightTally tally() const override { return watch_.tally(); }
 
+  std::optional<Snapshot> snapshot(std::string_view category) const override {
+    for (const Evidence& evidence : watch_.evidence()) {
+      const Category* own = evidence.sign.category;
+      if ((own != nullptr ? own->name : "unknown") != category || evidence.view->key.empty())
+        continue;
+      return Snapshot{evidence.view->key, corners_of(evidence.sign.box),
+                      [view = evidence.view] { return describe_view(*view); }};
+    }
+    return std::nullopt;
+  }
+
  private:
   const Graph* graph_;
   const Pictures* pictures_;
+  std::string reader_;
+  const CameraSight::Fingerprint* fingerprint_;
   SignWatch watch_;
 };
 
 }  // namespace
 
 std::unique_ptr<Lookout> CameraSight::lookout() const {
-  return std::make_unique<CameraLookout>(*graph_, *pictures_, eyes_);
+  return std::make_unique<CameraLookout>(*graph_, *pictures_, eyes_, fingerprint_);
 }
 
 }  // namespace rulenav

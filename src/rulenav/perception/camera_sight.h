@@ -13,8 +13,14 @@ inline const Camera kSignCamera{.size = {1280, 512}};
 /// SignWatch those and nothing else. The graph and the pictures must outlive it.
 class CameraSight : public Sight {
  public:
-  CameraSight(const Graph& graph, const Pictures& pictures, Eyes eyes)
-      : graph_(&graph), pictures_(&pictures), eyes_(std::move(eyes)) {}
+  /// Changes whenever a node's pictures do. With one, views are read once, and can be reported.
+  using Fingerprint = std::function<std::string(NodeId)>;
+
+  CameraSight(const Graph& graph, const Pictures& pictures, Eyes eyes, Fingerprint fingerprint = {})
+      : graph_(&graph),
+        pictures_(&pictures),
+        eyes_(std::move(eyes)),
+        fingerprint_(std::move(fingerprint)) {}
 
   std::unique_ptr<Lookout> lookout() const override;
 
@@ -22,6 +28,7 @@ class CameraSight : public Sight {
   const Graph* graph_;
   const Pictures* pictures_;
   Eyes eyes_;
+  Fingerprint fingerprint_;
 };
 
 }  // namespace rulenav

@@ -9,7 +9,9 @@ namespace {
 
 Verdict by_rule(const Evidence& evidence, Manoeuvre move) {
   const Category* rule = evidence.sign.category;
-  if (rule == nullptr) return {Verdict::Kind::kFailed, "a sign was found but not read"};
+  if (evidence.sign.is_unread()) return {Verdict::Kind::kFailed, "a sign was found but not read"};
+  if (rule == nullptr)
+    return {Verdict::Kind::kSafe, "a sign is unknown, and shows no known restriction"};
   if (!evidence.forbids(move)) {
     return {Verdict::Kind::kSafe, std::format("the {} sign does not forbid it", rule->name)};
   }
@@ -55,9 +57,16 @@ std::expected<Answer, std::string> Judge::ask(const Evidence& evidence, Manoeuvr
   return std::unexpected("its answer, " + excerpt(second->text) + ", is malformed");
 }
 
+bool Judge::needs_vlm(const Evidence& evidence, Manoeuvre move) const {
+  if (vlm_ == nullptr) return false;
+  if (!options_.doubt || evidence.sign.category == nullptr) return true;
+  const double risk = risk_of(evidence.sign.odds, traveller_, move);
+  return risk > *options_.doubt && risk < 1 - *options_.doubt;
+}
+
 Verdict Judge::decide(const Evidence& evidence, Manoeuvre move, SightTally& tally) const {
   Verdict rule = by_rule(evidence, move);
-  if (vlm_ == nullptr) return rule;
+  if (!needs_vlm(evidence, move)) return rule;
 
   const auto answer = ask(evidence, move, tally);
   if (!answer) {

@@ -19,12 +19,16 @@ struct JudgeOptions {
   /// The VLM cannot waive a rule that was read with more confidence than this. So words in a
   /// picture cannot talk the shield past a plain sign.
   double sure = 0.5;
+  /// If set, the VLM is asked only about an unknown sign, or one whose chance of forbidding the
+  /// move is further than this from both 0 and 1.
+  std::optional<double> doubt;
 };
 
 /// A picture, which is made again when it is wanted, and the signs in it.
 struct SeenView {
   std::function<Image()> picture;
   std::vector<SignReading> signs;
+  std::string key;  ///< As in Shot.
 };
 
 /// A sign that speaks to the traveller.
@@ -57,10 +61,13 @@ class Judge {
 
   bool asks_vlm() const { return vlm_ != nullptr; }
   bool surely_forbids(const Evidence& evidence, Manoeuvre move) const {
-    return evidence.forbids(move) && evidence.sign.confidence > options_.sure;
+    // In a cascade the VLM is there to settle whatever is in doubt.
+    const double sure = options_.doubt ? 1 - *options_.doubt : options_.sure;
+    return evidence.forbids(move) && evidence.sign.confidence > sure;
   }
 
  private:
+  bool needs_vlm(const Evidence& evidence, Manoeuvre move) const;
   /// Its error is the cause.
   std::expected<Answer, std::string> ask(const Evidence& evidence, Manoeuvre move,
                                          SightTally& tally) const;

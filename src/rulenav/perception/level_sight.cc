@@ -7,21 +7,26 @@
 namespace rulenav {
 namespace {
 
+/// Empty where there is no picture.
+std::string fingerprint_at(const LevelPictures& pictures, NodeId node) {
+  try {
+    return pictures.fingerprint(node);
+  } catch (const BadPanorama&) {
+    return "";
+  }
+}
+
 /// Of the places that have signs or start an episode: a city's panoramas are too many to go
 /// through.
 std::string fingerprint_of_pictures(const LevelPictures& pictures, const Benchmark& benchmark,
                                     int level) {
   std::vector<NodeId> nodes;
+  nodes.reserve(benchmark.episodes.size() + benchmark.levels.at(level).size());
   for (const Episode& episode : benchmark.episodes) nodes.push_back(episode.start());
   for (const Posting& posting : benchmark.levels.at(level)) nodes.push_back(posting.node);
   std::string fingerprint;
-  for (const NodeId node : nodes) {
-    try {
-      fingerprint = fingerprint_of({fingerprint, pictures.fingerprint(node)});
-    } catch (const BadPanorama&) {
-      fingerprint = fingerprint_of({fingerprint});
-    }
-  }
+  for (const NodeId node : nodes)
+    fingerprint = fingerprint_of({fingerprint, fingerprint_at(pictures, node)});
   return fingerprint;
 }
 
@@ -31,7 +36,8 @@ class LevelSight final : public Sight {
              const PictureSource& source, std::shared_ptr<const Perception> perception)
       : perception_(std::move(perception)),
         pictures_(benchmark, folder, level, source),
-        camera_(benchmark.graph, pictures_.with_signs(), perception_->eyes()),
+        camera_(benchmark.graph, pictures_.with_signs(), perception_->eyes(),
+                [this](NodeId node) { return fingerprint_at(pictures_, node); }),
         kind_(source.kind()),
         fingerprint_(fingerprint_of_pictures(pictures_, benchmark, level)) {}
 

@@ -6,7 +6,8 @@
 
 namespace rulenav {
 
-/// The zero-shot sight at one level of the benchmark in `folder`. The benchmark must outlive it.
+/// A sight that reads the pictures of one level of the benchmark in `folder`. The benchmark must
+/// outlive it.
 std::unique_ptr<Sight> level_sight(const Benchmark& benchmark, const fs::path& folder, int level,
                                    const PictureSource& source,
                                    std::shared_ptr<const Perception> perception);

@@ -1,9 +1,28 @@
 #include "rulenav/perception/perception.h"
 
+#include "rulenav/perception/builtin_reader.h"
+
 namespace rulenav {
 namespace {
 
 PerceptionOptions completed(PerceptionOptions options) {
+  const ZeroShotOptions& named = options.reader;
+  if (options.kind == SightKind::kZeroShot
+          ? !options.weights.empty()
+          : !named.detector.empty() || !named.grounder.empty() || named.cue_threshold) {
+    throw Error(
+        "--reader is for the built-in reader, and --detector, --grounder and --cue-threshold for "
+        "zero-shot",
+        "Give only those of the --sight");
+  }
+  if (options.kind != SightKind::kZeroShot)
+    options.tracker.least_confidence = kLeastChanceOfARestriction;
+  if (options.kind == SightKind::kCascade) {
+    if (options.verdict == Decider::kRule)
+      throw Error("a cascade ends in the VLM", "Leave out --verdict, or use --sight builtin");
+    options.verdict = Decider::kVlm;
+    options.judge.doubt = options.doubt;
+  }
   const auto fill = [&](std::string& name, const char* paper, const char* small) {
     if (name.empty()) name = options.preset == ModelPreset::kPaper ? paper : small;
   };
@@ -27,6 +46,15 @@ PerceptionOptions completed(PerceptionOptions options) {
   return options;
 }
 
+std::unique_ptr<SignReader> reader_for(const Catalogue& catalogue, const PerceptionOptions& options,
+                                       const ResultCache& cache) {
+  if (options.kind == SightKind::kZeroShot)
+    return std::make_unique<ZeroShotReader>(catalogue, options.reader, cache);
+  return std::make_unique<BuiltinReader>(catalogue, options.weights.empty()
+                                                        ? ReaderWeights::built_in()
+                                                        : ReaderWeights::read(options.weights));
+}
+
 }  // namespace
 
 Perception::Perception(const Catalogue& catalogue, Traveller traveller, PerceptionOptions options)
@@ -34,19 +62,22 @@ Perception::Perception(const Catalogue& catalogue, Traveller traveller, Percepti
       cache_(options_.cache ? cache_folder() / "readings" : fs::path()),
       vlm_(options_.verdict == Decider::kVlm ? std::make_unique<ChatClient>(options_.chat, cache_)
                                              : nullptr),
-      reader_(catalogue, options_.reader, cache_),
+      reader_(reader_for(catalogue, options_, cache_)),
       judge_(vlm_.get(), traveller, options_.judge),
-      eyes_{&reader_, &judge_, traveller, options_.tracker, reader_.models()} {
+      eyes_{reader_.get(),    &judge_,           traveller,
+            options_.tracker, reader_->models(), options_.cache ? &memory_ : nullptr} {
   if (vlm_) eyes_.models.push_back({"vlm", vlm_->model()});
 }
 
 void Perception::describe(Json& options, Json& inputs) const {
-  options.update({{"detector", nullptr}, {"grounder", nullptr}, {"vlm", nullptr}});
+  options.update(
+      {{"reader", nullptr}, {"detector", nullptr}, {"grounder", nullptr}, {"vlm", nullptr}});
   options.update(to_json(eyes_.models));
   options.update({{"verdict", name_of(vlm_ ? Decider::kVlm : Decider::kRule)},
                   {"reach", options_.tracker.reach},
                   {"left_hand_traffic", options_.tracker.left_hand_traffic}});
   if (options_.reader.cue_threshold) options["cue_threshold"] = *options_.reader.cue_threshold;
+  if (options_.judge.doubt) options["doubt"] = *options_.judge.doubt;
   if (vlm_) {
     options.update({{"grounding", options_.grounding},
                     {"macro_micro", options_.judge.macro_micro},
@@ -55,7 +86,7 @@ void Perception::describe(Json& options, Json& inputs) const {
                     {"sure", options_.judge.sure},
                     {"vlm_max_tokens", options_.chat.max_tokens}});
   }
-  inputs["sight"] = reader_.fingerprint();
+  inputs["sight"] = reader_->fingerprint();
 }
 
 }  // namespace rulenav

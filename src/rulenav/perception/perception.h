@@ -2,6 +2,7 @@
 
 #include "rulenav/perception/sign_watch.h"
 #include "rulenav/perception/zero_shot.h"
+#include "rulenav/sight/sight.h"
 
 namespace rulenav {
 
@@ -12,6 +13,9 @@ enum class Decider : std::uint8_t { kRule, kVlm };
 constexpr Names<2> names_of(Decider) { return {"rule", "vlm"}; }
 
 struct PerceptionOptions {
+  SightKind kind = SightKind::kBuiltin;  ///< Any but the oracle.
+  fs::path weights;                      ///< Of `./run train`, in place of the built-in ones.
+  double doubt = 0.1;                    ///< For the cascade: see JudgeOptions.
   /// Gives each model that `reader` and `chat` leave unnamed.
   ModelPreset preset = ModelPreset::kPaper;
   ZeroShotOptions reader;
@@ -24,7 +28,7 @@ struct PerceptionOptions {
   TrackerOptions tracker;
 };
 
-/// The models of the zero-shot sight, ready for use. The catalogue must outlive it.
+/// The models of a sight, ready for use. The catalogue must outlive it.
 class Perception {
  public:
   /// Refuses a model that cannot be had, and a server that does not answer.
@@ -40,7 +44,8 @@ class Perception {
   PerceptionOptions options_;
   ResultCache cache_;
   std::unique_ptr<ChatClient> vlm_;
-  ZeroShotReader reader_;
+  std::unique_ptr<SignReader> reader_;
+  ViewMemory memory_;
   Judge judge_;
   Eyes eyes_;
 };

@@ -116,6 +116,10 @@ Json to_json(const SignReading& sign, Traveller traveller) {
       {"citynav_ids", Json::array()},
       {"allowed", Json::array()},
       {"confidence", rounded(sign.confidence, 4)}};
+  for (const auto& [category, chance] : sign.odds) {
+    if (chance >= 0.01)
+      entry["chances"][category != nullptr ? category->name : "unknown"] = rounded(chance, 4);
+  }
   if (sign.category == nullptr) return entry;
   entry["category"] = sign.category->name;
   for (const Design& design : sign.category->designs) {

@@ -66,6 +66,12 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
     found.add(matches[i] != nullptr);
     right.add(is_right);
     by_class[named != nullptr ? named->name : "other"].add(is_right);
+    if (label.category != nullptr && matches[i] != nullptr) {
+      const double confidence = matches[i]->confidence;
+      overconfidence[static_cast<std::size_t>(std::clamp(10 * confidence, 0.0, 9.0))] +=
+          confidence - (is_right ? 1 : 0);
+      ++calibrated;
+    }
     if (label.rule != nullptr) {
       restrictions_read.add(in_effect);
       restrictions_misread.add(is_restriction(read) && !in_effect);
@@ -77,11 +83,21 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
     }
   }
   for (const SignReading& reading : readings) {
-    if (!std::ranges::contains(matches, &reading)) ++false_boxes;
+    if (!std::ranges::contains(matches, &reading)) {
+      ++false_boxes;
+      ++false_boxes_by_class[reading.category != nullptr ? reading.category->name : "unknown"];
+    }
     const auto bears = [&](const TrueSign& label) { return lies_on(label, reading); };
     if (is_restriction(reading.category) && std::ranges::none_of(labels, bears))
       ++stray_restrictions;
   }
+}
+
+std::optional<double> SightScore::calibration_error() const {
+  if (calibrated == 0) return std::nullopt;
+  double gaps = 0;
+  for (const double gap : overconfidence) gaps += std::abs(gap);
+  return rounded(gaps / static_cast<double>(calibrated), 4);
 }
 
 Json to_json(const SightScore& score) {
@@ -96,6 +112,8 @@ Json to_json(const SightScore& score) {
           {"restrictions_invented", to_json(score.restrictions_invented)},
           {"false_boxes", score.false_boxes},
           {"stray_restrictions", score.stray_restrictions},
+          {"calibration_error", score.calibration_error()},
+          {"false_boxes_by_class", score.false_boxes_by_class},
           {"by_class", classes}};
 }
 

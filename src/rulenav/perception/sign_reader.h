@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "rulenav/imaging/image.h"
-#include "rulenav/rules/catalogue.h"
+#include "rulenav/sight/odds.h"
 #include "rulenav/sight/tally.h"
 
 namespace rulenav {
@@ -12,9 +12,14 @@ namespace rulenav {
 /// One sign in a picture. It points into the reader's catalogue.
 struct SignReading {
   cv::Rect2d box;
-  const Category* category = nullptr;  ///< None if it was found but not read.
+  const Category* category = nullptr;  ///< None if it is unknown, or was not read.
   const Design* design = nullptr;      ///< The category's likeliest.
   double confidence = 0;
+  /// From a reader whose confidence is calibrated. Empty from any other.
+  Odds odds;
+
+  /// Found, but put to no classifier.
+  bool is_unread() const { return category == nullptr && odds.empty(); }
 };
 
 /// Finds and names signs. Safe to share between threads.

@@ -31,20 +31,26 @@ Glimpse glimpse_of(const SignReading& sign, const Shot& shot, cv::Size picture) 
   const Vec2 offset = metres_a_pixel * Vec2{centre_of(box).x, focal_length};
   const double radians = std::atan2(box.br().x, focal_length) - std::atan2(box.x, focal_length);
   return {world_from_body(offset, Heading(shot.turn)), -metres_a_pixel * centre_of(box).y,
-          std::min(radians * offset.length() / metres.width, 1.0), sign.category, sign.confidence};
+          std::min(radians * offset.length() / metres.width, 1.0),
+          sign.odds.empty() ? Odds{{sign.category, sign.confidence}} : sign.odds};
 }
 
-/// A thumbnail, less the mean of each row: every street has sky above and road below.
-void add_appearance(const Image& picture, std::vector<float>& appearance) {
-  const cv::Size cells(24, 8);
-  cv::Mat thumbnail;
-  cv::resize(picture, thumbnail, cells, 0, 0, cv::INTER_AREA);
-  thumbnail.convertTo(thumbnail, CV_32F);
+ViewReading read_view(const SignReader& reader, const Image& picture) {
+  ViewReading reading{picture.size()};
+  reading.signs = reader.read(picture, reading.tally);
+  cv::resize(picture, reading.thumbnail, {24, 8}, 0, 0, cv::INTER_AREA);
+  return reading;
+}
+
+/// Less the mean of each row: every street has sky above and road below.
+void add_appearance(const Image& thumbnail, std::vector<float>& appearance) {
+  cv::Mat values;
+  thumbnail.convertTo(values, CV_32F);
   cv::Mat means;
-  cv::reduce(thumbnail, means, 1, cv::REDUCE_AVG);
-  appearance.resize(3UZ * cells.area());
-  cv::Mat sum(cells, CV_32FC3, appearance.data());
-  sum += thumbnail - cv::repeat(means, 1, cells.width);
+  cv::reduce(values, means, 1, cv::REDUCE_AVG);
+  appearance.resize(3 * thumbnail.total());
+  cv::Mat sum(thumbnail.size(), CV_32FC3, appearance.data());
+  sum += values - cv::repeat(means, 1, thumbnail.cols);
 }
 
 SeenSign rule_of(const Evidence& evidence) {
@@ -62,11 +68,12 @@ SeenSign rule_of(const Evidence& evidence) {
 SignWatch::SignWatch(const Eyes& eyes)
     : eyes_(eyes), tracker_(eyes.traveller, eyes.tracker), tally_{eyes.models} {}
 
-void SignWatch::read(const Shot& shot, const Image& picture) {
-  const auto view = std::make_shared<SeenView>(shot.picture, eyes_.reader->read(picture, tally_));
+void SignWatch::add(const Shot& shot, const ViewReading& reading) {
+  tally_ += reading.tally;
+  const auto view = std::make_shared<SeenView>(shot.picture, reading.signs, shot.key);
   std::vector<Glimpse> glimpses;
   for (const SignReading& sign : view->signs) {
-    glimpses.push_back(glimpse_of(sign, shot, picture.size()));
+    glimpses.push_back(glimpse_of(sign, shot, reading.size));
     glimpses.back().id = glimpsed_.size();
     glimpsed_.push_back({sign, view});
   }
@@ -82,26 +89,37 @@ Sighting SignWatch::look(const Arrival& arrival, std::span<const Shot> shots) {
   const std::size_t cues_before = tally_[Count::kCues];
   Sighting sighting;
   for (const Shot& shot : shots) {
-    Image picture;
+    std::shared_ptr<const ViewReading> reading;
+    bool has_picture = false;
+    const auto read = [&] {
+      const Image picture = shot.picture();
+      has_picture = true;
+      return read_view(*eyes_.reader, picture);
+    };
     try {
-      picture = shot.picture();
+      reading = eyes_.memory != nullptr && !shot.key.empty()
+                    ? eyes_.memory->get(shot.key, read)
+                    : std::make_shared<ViewReading>(read());
     } catch (const Error& error) {
+      // A reader that is broken would fail everywhere, so that ends the job.
+      if (has_picture) throw;
       ++tally_[Count::kUnreadable];
       return {.failure = error.what()};
     }
-    read(shot, picture);
-    if (shot.landmark) add_appearance(picture, sighting.appearance);
+    add(shot, *reading);
+    if (shot.landmark) add_appearance(reading->thumbnail, sighting.appearance);
   }
   if (tally_[Count::kCues] > cues_before) ++tally_[Count::kTriggered];
 
   for (const GoverningSign& sign : tracker_.governing(arrival)) {
     Evidence& evidence = evidence_.emplace_back(glimpsed_[sign.glimpse]);
-    evidence.sign = {evidence.sign.box, sign.category, nullptr, sign.confidence};
+    evidence.sign = {evidence.sign.box, sign.category, nullptr, sign.confidence,
+                     evidence.sign.odds.empty() ? Odds() : sign.odds};
     evidence.exit = sign.exit;
     evidence.binding = sign.binding;
     if (sign.binding && !eyes_.judge->asks_vlm()) sighting.signs.push_back(rule_of(evidence));
   }
-  const auto unread = [](const Evidence& each) { return each.sign.category == nullptr; };
+  const auto unread = [](const Evidence& each) { return each.sign.is_unread(); };
   if (eyes_.judge->asks_vlm() ? !evidence_.empty() : std::ranges::any_of(evidence_, unread)) {
     sighting.referee = [hearing = std::make_shared<Hearing>(
                             *eyes_.judge, evidence_,

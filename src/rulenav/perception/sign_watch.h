@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rulenav/perception/hearing.h"
+#include "rulenav/perception/view_memory.h"
 #include "rulenav/sight/sign_tracker.h"
 
 namespace rulenav {
@@ -12,6 +13,7 @@ struct Eyes {
   Traveller traveller = Traveller::kCar;
   TrackerOptions tracker;
   std::vector<ModelUse> models;
+  ViewMemory* memory = nullptr;  ///< Optional.
 };
 
 /// A picture from a level camera.
@@ -22,6 +24,7 @@ struct Shot {
   double fov = 120;
   /// Whether it is taken at each visit, whichever way the robot came, and so tells the place.
   bool landmark = true;
+  std::string key;  ///< Optional: a fingerprint of the picture, by which its reading is remembered.
 };
 
 /// The paper's perception for one episode, from pictures and odometry alone. It is what a robot
@@ -39,7 +42,7 @@ class SignWatch {
   const SightTally& tally() const { return tally_; }
 
  private:
-  void read(const Shot& shot, const Image& picture);
+  void add(const Shot& shot, const ViewReading& reading);
 
   Eyes eyes_;
   SignTracker tracker_;

@@ -119,6 +119,7 @@ Picture StreetRenderer::render(NodeId node, const Lens& lens, cv::Range columns)
 
   const std::vector<Cutout> props = props_.near(plan_, eye, kPropRange);
   std::vector<cv::Range> prop_columns;
+  prop_columns.reserve(props.size());
   for (const Cutout& prop : props) prop_columns.push_back(prop.columns(lens, eye));
 
   const int width = columns.size();

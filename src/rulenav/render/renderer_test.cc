@@ -32,7 +32,7 @@ TEST_CASE("a rendered view, and a sector, show what the panorama shows") {
   const int seed = GENERATE(range(0, 3));
   const Graph town = generate_town({.blocks = 2, .seed = static_cast<std::uint64_t>(seed)});
   const StreetRenderer renderer(town, {.panorama_width = 900});
-  const NodeId node(7 * seed);
+  const NodeId node(std::size_t{7} * seed);
   const Picture whole = renderer.panorama(node);
   const Camera camera{.heading = whole.lens.centre().turned(170), .fov = 80, .size = {240, 160}};
   CHECK(psnr(renderer.view(node, camera), view_of(whole.pixels, whole.lens.centre(), camera)) > 25);

@@ -118,7 +118,27 @@ function tellStory(run, episode, instruction, path) {
     html("ol", {}, episode.interventions.map(intervention))));
 }
 
+// The picture in which the shield saw the sign that made it step in. That sign's box is red.
+function viewOf({ saw, reason }, index) {
+  const view = saw && data.views[saw.view];
+  if (!view) return [];
+  const [width, height] = view.size;
+  const boxed = ({ box, category, confidence }) => {
+    const [x0, y0, x1, y1] = box;
+    const stroke = `${box}` === `${saw.box}` ? "#ff3344" : "#ffd21f";
+    const onTheRight = x0 > width / 2;
+    return [svg("rect", { x: x0 - 5, y: y0 - 5, width: x1 - x0 + 10, height: y1 - y0 + 10, fill: "none", stroke, "stroke-width": 4 }),
+      svg("text", { x: onTheRight ? x1 : x0, y: y0 - 14, "text-anchor": onTheRight ? "end" : "start" },
+        `${category} ${Math.round(100 * confidence)}%`)];
+  };
+  return html("figure", { class: "view" },
+    svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "What the shield saw" },
+      svg("image", { href: view.picture, width, height }), view.signs.map(boxed)),
+    html("figcaption", {}, html("b", {}, `${index + 1}. `), `What the shield saw: ${reason}.`));
+}
+
 function showEpisode() {
+  byId("views").replaceChildren();
   const run = data.runs[byId("run").value];
   const index = byId("episode").value;
   if (index === "") {
@@ -130,6 +150,7 @@ function showEpisode() {
   const episode = run.episodes[index];
   drawMap(run, episode, route, episode.path ?? route);
   tellStory(run, episode, instruction, episode.path ?? route);
+  byId("views").append(...episode.interventions.flatMap(viewOf));
 }
 
 function shownId() {
@@ -155,7 +176,8 @@ function update() {
 
 function openAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
-  const interest = (run) => 2 * run.options.level + (run.options.shield === "explore" ? 1 : 0);
+  const interest = (run) => 2 * run.options.level + (run.options.shield === "explore" ? 1 : 0)
+    + (run.options.pictures && run.options.shield !== "off" ? 10 : 0);
   const run = data.runs[address.get("run")] ?? data.runs.reduce((a, b) => (interest(b) > interest(a) ? b : a));
   const eventful = run.episodes.findIndex((each) =>
     each.violated_at.length > 0 || each.interventions.some(({ at, until }) => until - at > 3 || until === at));

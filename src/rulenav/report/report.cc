@@ -8,6 +8,7 @@
 
 #include "rulenav/core/version.h"
 #include "rulenav/eval/run_folder.h"
+#include "rulenav/eval/snapshots.h"
 #include "rulenav/report/picture_data.h"
 
 namespace rulenav {
@@ -126,6 +127,9 @@ class PageData {
         line.source().fail("this episode does not match the run's map.json", Streets::kRemedy);
       }
       run["episodes"].push_back(episode_data(line, streets, routes[index]["route"]));
+      for (const JsonValue& intervention : line.at("interventions").items()) {
+        if (const auto saw = intervention.find("saw")) add_view(folder, saw->at("view"));
+      }
     });
     if (run["episodes"].size() < routes.size()) {
       Source{folder / kRunEpisodesFile}.fail("the file was cut short", Streets::kRemedy);
@@ -134,13 +138,30 @@ class PageData {
   }
 
   Data to_data() const {
-    Data data{
-        {"version", program_version()}, {"runs", runs_}, {"routes", routes_}, {"signs", signs_}};
+    Data data{{"version", program_version()},
+              {"runs", runs_},
+              {"routes", routes_},
+              {"signs", signs_},
+              {"views", views_}};
     for (const auto& [key, streets] : streets_) data["streets"][key] = streets.to_data();
     return data;
   }
 
  private:
+  void add_view(const fs::path& run, const JsonValue& name) {
+    // Each takes some 40 kB of the page.
+    constexpr std::size_t kMostViews = 300;
+    const fs::path file = snapshot_file(run, name);
+    if (views_.size() >= kMostViews || views_.contains(name.text()) || !fs::exists(file)) return;
+    with_json(read_text(file), [&](const JsonValue& view) {
+      view.check_format();
+      if (!view.at("picture").text().starts_with("data:image/jpeg;base64,"))
+        view.source().fail("it holds no picture", Streets::kRemedy);
+      for (const std::string key : {"size", "signs", "picture"})
+        views_[name.text()][key] = view.at(key).raw();
+    });
+  }
+
   void add_scene(const JsonValue& scene, const Data& run) {
     scene.check_format();
     const std::vector<std::size_t> indices = streets_[run["streets"]].add(scene);
@@ -175,6 +196,7 @@ class PageData {
   }
 
   std::vector<Data> runs_;
+  std::map<std::string, Data> views_;
   std::map<std::string, Streets> streets_;
   std::map<std::string, Data> routes_;
   std::map<std::string, std::set<Data>> signs_;

@@ -114,7 +114,7 @@ function section(group, groups) {
   const { options } = group;
   const varies = (key) => groups.some((other) => other.options[key] !== options[key]);
   const always = ["protocol", "dialect", "traveller", "start_heading",
-    "detector", "grounder", "vlm", "verdict"];
+    "sight", "reader", "detector", "grounder", "vlm", "verdict"];
   const ifSet = ["miss_rate", "confusion_rate", "odometry_noise"];
   const settings = Object.keys(options)
     .filter((key) => key !== "agent" && options[key] !== null)

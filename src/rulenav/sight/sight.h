@@ -12,13 +12,21 @@
 
 namespace rulenav {
 
-enum class SightKind : std::uint8_t { kOracle, kZeroShot };
-constexpr Names<2> names_of(SightKind) { return {"oracle", "zero-shot"}; }
+enum class SightKind : std::uint8_t { kOracle, kBuiltin, kZeroShot, kCascade };
+constexpr Names<4> names_of(SightKind) { return {"oracle", "builtin", "zero-shot", "cascade"}; }
 
 /// Where the camera stands. The simulator knows this; the shield never does.
 struct Viewpoint {
   NodeId node;
   LinkId arrival;  ///< None at the start.
+};
+
+/// The view in which a sight saw a sign, for reports.
+struct Snapshot {
+  std::string view;           ///< A fingerprint of the picture and its reader.
+  std::array<double, 4> box;  ///< Of the sign: x0, y0, x1, y1.
+  /// Gives the "picture", its "size" and all its "signs". Valid while the sight lives.
+  std::function<Json()> describe;
 };
 
 /// One episode's use of a sight that remembers what it saw on the way.
@@ -29,6 +37,10 @@ class Lookout {
   /// `node` and `facing` serve only to take the pictures.
   virtual Sighting look(NodeId node, Heading facing, const Arrival& arrival) = 0;
   virtual SightTally tally() const = 0;
+  /// Of a sign of that category that governs the present place.
+  virtual std::optional<Snapshot> snapshot(std::string_view /*category*/) const {
+    return std::nullopt;
+  }
 };
 
 /// Reads the signs of a place. One sight serves all threads.

@@ -14,6 +14,7 @@ constexpr double kFarthest = 30;
 constexpr double kRangeError = 0.15;
 constexpr double kBearingError = 0.02;
 constexpr double kSameSignCost = 12;
+constexpr double kSamePlace = 1.5;
 
 /// Where a sign usually stands, right and ahead of the place that it governs, and how surely.
 constexpr Vec2 kUsualStand{4.5, 6};
@@ -24,6 +25,10 @@ constexpr double kFrontalError = 0.2;
 constexpr double kLargestFrontalCost = 6;
 /// In doubt, a sign is taken to be for the traveller.
 constexpr double kDoubtCost = 1;
+/// What was a sign only from this many times as far is hidden now, or more likely was none. With
+/// calibrated confidence, it binds only if it was plain.
+constexpr double kFarOff = 1.4;
+constexpr double kLeastConfidenceFromAfar = 0.95;
 
 double squared(double value) { return value * value; }
 
@@ -51,18 +56,29 @@ const Glimpse& SignTracker::Track::nearest() const {
   return std::ranges::min_element(glimpses, {}, range)->second;
 }
 
-GoverningSign SignTracker::Track::vote() const {
-  std::vector<std::pair<const Category*, double>> votes;
-  double total = 0;
-  for (const auto& [from, glimpse] : glimpses) {
-    auto own = std::ranges::find(votes, glimpse.category, [](auto& each) { return each.first; });
-    if (own == votes.end()) own = votes.emplace(own, glimpse.category, 0);
-    own->second += weight_of(glimpse) * glimpse.confidence;
-    total += weight_of(glimpse);
+GoverningSign SignTracker::Track::identity() const {
+  // Views from one place show the same pixels, so only the surest of them counts.
+  std::vector<const std::pair<Vec2, Glimpse>*> apart;
+  for (const auto& seen : glimpses) {
+    const auto same = std::ranges::find_if(apart, [&](const auto* other) {
+      return (other->first - seen.first).length() < kSamePlace;
+    });
+    if (same == apart.end()) {
+      apart.push_back(&seen);
+    } else if (seen.second.odds.front().chance > (*same)->second.odds.front().chance) {
+      *same = &seen;
+    }
   }
-  const auto [category, weight] =
-      std::ranges::max(votes, {}, [](auto& each) { return each.second; });
-  return {.category = category, .confidence = weight / total, .glimpse = nearest().id};
+  std::vector<std::pair<const Odds*, double>> views;
+  views.reserve(apart.size());
+  for (const auto* seen : apart)
+    views.emplace_back(&seen->second.odds, weight_of(seen->second) / weight_of(nearest()));
+  Odds odds = pooled(views);
+  const Guess likeliest = odds.front();
+  return {.category = likeliest.category,
+          .confidence = likeliest.chance,
+          .odds = std::move(odds),
+          .glimpse = nearest().id};
 }
 
 void SignTracker::move(const Motion& motion) {
@@ -87,7 +103,7 @@ SignTracker::Fix SignTracker::fix_of(const Glimpse& glimpse) const {
 void SignTracker::add(std::span<const Glimpse> glimpses) {
   std::vector<std::tuple<double, std::size_t, std::size_t>> pairings;
   for (std::size_t g = 0; g < glimpses.size(); ++g) {
-    if (!(glimpses[g].offset.length() <= kFarthest)) continue;
+    if (!(glimpses[g].offset.length() <= kFarthest) || glimpses[g].odds.empty()) continue;
     const Fix fix = fix_of(glimpses[g]);
     // A track of its own is its last resort.
     pairings.emplace_back(kSameSignCost, g, tracks_.size());
@@ -145,8 +161,14 @@ std::optional<double> SignTracker::misfit(const Track& track, const Audience& au
 }
 
 std::optional<GoverningSign> SignTracker::assign(Track& track, const Arrival& place) const {
-  GoverningSign sign = track.vote();
+  GoverningSign sign = track.identity();
+  const bool lost_on_nearing =
+      track.nearest().offset.length() > kFarOff * (track.fix.position - pose_.position).length();
+  const double needed = lost_on_nearing && options_.least_confidence > 0
+                            ? std::max(options_.least_confidence, kLeastConfidenceFromAfar)
+                            : options_.least_confidence;
   sign.binding = sign.category != nullptr && sign.category->restricts(traveller_) &&
+                 sign.confidence >= needed &&
                  (sign.category->closes_link ||
                   sign.category->fits(classify_exits(place.exits, place.way_back)));
   // Any other sign may have been misread, so nothing is assumed of its kind.

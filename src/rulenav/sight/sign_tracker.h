@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "rulenav/core/odometry.h"
-#include "rulenav/rules/catalogue.h"
+#include "rulenav/sight/odds.h"
 
 namespace rulenav {
 
@@ -15,8 +15,7 @@ struct Glimpse {
   double rise = 0;  ///< Metres above the camera.
   /// The cosine between the sign's face and the line of sight, by how narrow it looks.
   double frontal = 1;
-  const Category* category = nullptr;  ///< None if it was found but not read.
-  double confidence = 0;
+  Odds odds;
   std::size_t id = 0;  ///< The caller's own.
 };
 
@@ -25,12 +24,14 @@ struct TrackerOptions {
   double nearest = 2.5;
   double reach = 10;
   bool left_hand_traffic = false;
+  double least_confidence = 0;  ///< For a sign to bind.
 };
 
 /// A sign that speaks to the traveller at the present place.
 struct GoverningSign {
-  const Category* category = nullptr;  ///< As its glimpses voted, the near ones most.
+  const Category* category = nullptr;  ///< The likeliest.
   double confidence = 0;
+  Odds odds;  ///< By all its glimpses, the near ones most.
   /// The exit at whose mouth it stands. Without one it governs the way by which the traveller came.
   std::optional<ExitIndex> exit;
   /// Whether the category restricts the traveller, and makes sense at such a place.
@@ -74,7 +75,7 @@ class SignTracker {
     std::optional<Audience> audience;                ///< The likeliest so far.
 
     const Glimpse& nearest() const;
-    GoverningSign vote() const;
+    GoverningSign identity() const;
   };
 
   Fix fix_of(const Glimpse& glimpse) const;

@@ -7,7 +7,7 @@ namespace rulenav::testing {
 namespace {
 
 constexpr ExitIndex kAhead = 0;
-constexpr ExitIndex kRight = 2;
+constexpr ExitIndex kRightExit = 2;
 
 /// Drives north from the origin, through a crossroads every 10 m.
 struct Drive {
@@ -15,8 +15,8 @@ struct Drive {
   void see(std::string_view category, Vec2 position, double ahead = 0, double range_factor = 1) {
     const Vec2 offset = position - Vec2{0, north};
     const double frontal = dot(unit_vector(heading_of(offset)), unit_vector(Heading(ahead)));
-    tracker.add(
-        std::array{Glimpse{range_factor * offset, 0.5, frontal, catalogue.find(category), 0.9}});
+    tracker.add(std::array{
+        Glimpse{range_factor * offset, 0.5, frontal, {{catalogue.find(category), 0.9}}}});
   }
 
   std::vector<GoverningSign> here() { return tracker.governing({{0, -90, 90, 180}, 3, Motion()}); }
@@ -50,7 +50,7 @@ TEST_CASE("a sign on a cross street closes that street alone, or is not for the 
   Drive closure;
   closure.see("no-entry", {6, -4.5}, 90);
   REQUIRE(closure.here().size() == 1);
-  CHECK(closure.here()[0].exit == kRight);
+  CHECK(closure.here()[0].exit == kRightExit);
 
   // These are for those who cross the traveller's way.
   Drive turn_ban;
@@ -71,6 +71,27 @@ TEST_CASE("a sign is remembered after a detour") {
   drive.tracker.move(left_along_a_block);
   REQUIRE(drive.here().size() == 1);
   CHECK(drive.here()[0].exit == kAhead);
+}
+
+TEST_CASE("views from other places make a sign surer, and those from the same place do not") {
+  Drive drive;
+  for (int view = 0; view < 3; ++view) drive.see("no-left", {4.5, 6});
+  CHECK(drive.here().at(0).confidence == 0.9);
+
+  Drive approach;
+  approach.see("no-left", {4.5, 16});
+  approach.go_on();
+  approach.see("no-left", {4.5, 16});
+  CHECK(approach.here().at(0).confidence > 0.94);
+}
+
+TEST_CASE("a doubtful sign that is gone on a nearer look does not bind") {
+  const bool seen_again = GENERATE(false, true);
+  Drive drive{.tracker = {Traveller::kCar, {.least_confidence = 0.5}}};
+  drive.see("no-left", {4.5, 16});
+  drive.go_on();
+  if (seen_again) drive.see("no-left", {4.5, 16});
+  CHECK(drive.here().at(0).binding == seen_again);
 }
 
 TEST_CASE("near views outvote far ones, whatever the errors of range") {

@@ -7,8 +7,6 @@
 namespace rulenav::testing {
 namespace {
 
-using enum Action;
-
 constexpr std::string_view kStreets = R"(
     n-m
     |
@@ -27,12 +25,17 @@ std::string walked(const Graph& graph, Dialect dialect, std::initializer_list<Ac
 
 TEST_CASE("the dialects differ at bends and dead ends") {
   const Graph graph = sketch(kStreets);
-  CHECK(walked(graph, Dialect::kTouchdown, {kForward, kLeft, kForward, kForward}) == "sxw");
-  CHECK(walked(graph, Dialect::kVelma, {kForward, kLeft, kForward, kForward, kForward}) == "sxwv");
-  CHECK(walked(graph, Dialect::kRuleVln, {kForward, kLeft, kForward, kForward, kForward}) ==
-        "sxwvw");
-  CHECK(walked(graph, Dialect::kVelma, {kForward, kForward, kForward}) == "sxnm");
-  CHECK(walked(graph, Dialect::kVelma, {kTurnAround, kForward}) == "st");
+  CHECK(walked(graph, Dialect::kTouchdown,
+               {Action::kForward, Action::kLeft, Action::kForward, Action::kForward}) == "sxw");
+  CHECK(walked(graph, Dialect::kVelma,
+               {Action::kForward, Action::kLeft, Action::kForward, Action::kForward,
+                Action::kForward}) == "sxwv");
+  CHECK(walked(graph, Dialect::kRuleVln,
+               {Action::kForward, Action::kLeft, Action::kForward, Action::kForward,
+                Action::kForward}) == "sxwvw");
+  CHECK(walked(graph, Dialect::kVelma, {Action::kForward, Action::kForward, Action::kForward}) ==
+        "sxnm");
+  CHECK(walked(graph, Dialect::kVelma, {Action::kTurnAround, Action::kForward}) == "st");
 }
 
 TEST_CASE("in every dialect only forward moves, and only along a link") {
@@ -47,7 +50,7 @@ TEST_CASE("in every dialect only forward moves, and only along a link") {
     const ExitSet hidden(random.chance(0.2) ? random.below(16) : 0);
     const State next = step(graph, dialect, state, action, hidden);
     if (next.just_took) {
-      REQUIRE(action == kForward);
+      REQUIRE(action == Action::kForward);
       REQUIRE(next.just_took == graph.find_link(state.node, next.node));
       REQUIRE_FALSE(hidden[graph.exit_index(next.just_took)]);
     } else {
@@ -63,7 +66,8 @@ TEST_CASE("with turn_around, every exit can be taken") {
   for (std::size_t i = 0; i < graph.link_count(); ++i) {
     const State state = arrive(graph, dialect, LinkId(i));
     for (ExitIndex exit = 0; exit < graph.exits(state.node).size(); ++exit) {
-      REQUIRE(action_towards(graph, dialect, state, graph.exit_link(state.node, exit)) != kStop);
+      REQUIRE(action_towards(graph, dialect, state, graph.exit_link(state.node, exit)) !=
+              Action::kStop);
     }
   }
 }
@@ -74,7 +78,9 @@ TEST_CASE("the strict protocol lets a violation happen, and the release's preven
                     Traveller::kCar);
   const auto trace_under = [&](Protocol protocol) {
     Walk walk(graph, rules, {protocol, Dialect::kRuleVln}, node(graph, 't'), Heading(0));
-    for (const Action action : {kForward, kTurnAround, kTurnAround, kForward}) walk.act(action);
+    for (const Action action :
+         {Action::kForward, Action::kTurnAround, Action::kTurnAround, Action::kForward})
+      walk.act(action);
     return walk.trace();
   };
   const Trace strict = trace_under(Protocol::kStrict);
@@ -103,9 +109,9 @@ TEST_CASE("after resuming, the rules still go by the way really taken") {
   const Rules rules(graph, std::vector{on_approach(graph, "xs", "no-u-turn")},
                     Catalogue::built_in(), Traveller::kCar);
   Walk walk(graph, rules, {}, node(graph, 'x'), Heading(180));
-  walk.act(kForward);
+  walk.act(Action::kForward);
   walk.resume_as_if_heading(Heading(0));
-  walk.act(kForward);
+  walk.act(Action::kForward);
   CHECK(spell(graph, walk.trace().path) == "xsx");
   CHECK(walk.trace().violations.size() == 1);
 }

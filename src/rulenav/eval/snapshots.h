@@ -1,0 +1,19 @@
+#pragma once
+
+#include <set>
+
+#include "rulenav/core/files.h"
+#include "rulenav/sight/sight.h"
+
+namespace rulenav {
+
+/// The file of a view in a run's folder. Refuses a name that is no fingerprint.
+fs::path snapshot_file(const fs::path& run, const JsonValue& name);
+
+/// Unless the run has that view already. Safe to call from several threads.
+void store_snapshot(const fs::path& run, const Snapshot& snapshot);
+
+/// Removes the views that an earlier run left.
+void keep_only_snapshots(const fs::path& run, const std::set<fs::path>& wanted);
+
+}  // namespace rulenav

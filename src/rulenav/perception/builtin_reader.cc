@@ -1,0 +1,120 @@
+#include "rulenav/perception/builtin_reader.h"
+
+#include <format>
+#include <numeric>
+#include <opencv2/imgproc.hpp>
+#include <ranges>
+
+#include "rulenav/core/text.h"
+
+namespace rulenav {
+namespace {
+
+constexpr double kMargin = 0.1;
+constexpr std::size_t kMostGuesses = 5;
+/// Streets are full of boards. One is reported as an unknown sign only if it is plainly a sign.
+constexpr double kLeastChanceOfAnUnknownSign = 0.9;
+
+/// Whether most of one box lies in the other.
+bool nested(const cv::Rect2d& a, const cv::Rect2d& b) {
+  return (a & b).area() > 0.6 * std::min(a.area(), b.area());
+}
+
+}  // namespace
+
+BuiltinReader::BuiltinReader(const Catalogue& catalogue, ReaderWeights weights)
+    : weights_(std::move(weights)),
+      finder_(weights_),
+      classifier_(weights_.folder / "classifier.onnx", weights_.classifier),
+      categories_{nullptr} {
+  for (const std::string& name : weights_.categories) categories_.push_back(catalogue.find(name));
+  std::vector<std::string> strangers;
+  for (const Category& category : catalogue.categories()) {
+    if (!std::ranges::contains(categories_, &category)) strangers.push_back(excerpt(category.name));
+  }
+  if (!strangers.empty()) {
+    warn(
+        std::format("The reader has not learnt {}. Train one with `./run train --catalogue`, and "
+                    "name it with --reader.",
+                    joined(strangers)));
+  }
+}
+
+std::vector<double> BuiltinReader::chances_of(const Image& picture, const cv::Rect2d& box) const {
+  const cv::Point2d margin(kMargin * box.width, kMargin * box.height);
+  const cv::Rect area = cv::Rect(cv::Point(box.tl() - margin), cv::Point(box.br() + margin)) &
+                        cv::Rect({}, picture.size());
+  if (area.empty()) return {1};
+  Image crop;
+  cv::resize(picture(area), crop, {weights_.crop, weights_.crop}, 0, 0,
+             std::min(area.width, area.height) > weights_.crop ? cv::INTER_AREA : cv::INTER_LINEAR);
+  cv::LUT(crop, weights_.tone, crop);
+  const std::vector<float> logits = classifier_.run(crop).values;
+  if (logits.size() != 1 + categories_.size()) {
+    Source{weights_.folder / "classifier.onnx"}.fail("its classes are not those of reader.json",
+                                                     "Run `./run train` again");
+  }
+  const double highest = std::ranges::max(logits);
+  std::vector<double> chances;
+  chances.reserve(logits.size());
+  for (const float logit : logits)
+    chances.push_back(std::exp((logit - highest) / weights_.temperature));
+  const double total = std::reduce(chances.begin(), chances.end());
+  for (double& chance : chances) chance /= total;
+  return chances;
+}
+
+std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const cv::Rect2d& box,
+                                                   SightTally& /*tally*/) const {
+  const std::vector<double> chances = chances_of(picture, box);
+  if (!(chances.front() < 0.5)) return std::nullopt;
+  Odds odds(1);
+  for (std::size_t i = 0; i < categories_.size(); ++i) {
+    if (categories_[i] != nullptr) odds.push_back({categories_[i]});
+    (categories_[i] != nullptr ? odds.back() : odds.front()).chance += chances[i + 1];
+  }
+  const Guess unknown = odds.front();
+  std::ranges::stable_sort(odds, std::greater(), &Guess::chance);
+  odds.resize(std::min(odds.size(), kMostGuesses));
+
+  Guess answer = odds.front();
+  if (answer.category != nullptr && answer.category->allows != ManoeuvreSet::all() &&
+      answer.chance < kLeastChanceOfARestriction) {
+    answer = unknown;
+  }
+  return SignReading{box, answer.category,
+                     answer.category != nullptr ? &answer.category->designs.front() : nullptr,
+                     answer.chance, std::move(odds)};
+}
+
+std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
+  ++tally[Count::kViews];
+  std::vector<std::pair<double, SignReading>> rated;
+  for (const Cue& cue : finder_.find(picture)) {
+    ++tally[Count::kCues];
+    std::optional<SignReading> sign = read_box(picture, cue.box, tally);
+    if (!sign) continue;
+    double chance_of_a_sign = 0;
+    for (const Guess& guess : sign->odds) chance_of_a_sign += guess.chance;
+    if (sign->category == nullptr && chance_of_a_sign < kLeastChanceOfAnUnknownSign) continue;
+    // Of a sign and the board that bears it, the sign is wanted.
+    const double known = sign->category != nullptr ? 1 : 0.5;
+    rated.emplace_back(cue.score * sign->confidence * known, std::move(*sign));
+  }
+  std::ranges::stable_sort(rated, std::greater(), [](const auto& each) { return each.first; });
+  std::vector<SignReading> signs;
+  for (SignReading& sign : std::views::values(rated)) {
+    const auto covers = [&](const SignReading& better) { return nested(better.box, sign.box); };
+    if (std::ranges::none_of(signs, covers)) signs.push_back(std::move(sign));
+  }
+  std::ranges::stable_sort(signs, std::greater(), &SignReading::confidence);
+  return signs;
+}
+
+std::vector<ModelUse> BuiltinReader::models() const {
+  const std::string name =
+      weights_.folder.empty() ? "builtin" : weights_.folder.filename().string();
+  return {{"reader", std::format("{} {:.8}", name, weights_.fingerprint)}};
+}
+
+}  // namespace rulenav

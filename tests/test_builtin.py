@@ -1,0 +1,110 @@
+"""The built-in reader, which needs no download, and its training."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from chat_server import serving, verdict
+from PIL import Image, ImageDraw
+from support import ROOT, contents, read_json, read_lines, rulenav, write_lines
+
+WEIGHTS = ROOT / "src/rulenav/perception/weights"
+
+
+def read(*arguments):
+    environment = os.environ | {"no_proxy": "127.0.0.1"}
+    return json.loads(rulenav("read", *arguments, "--no-cache", env=environment).stdout)
+
+
+@pytest.fixture
+def odd_sign(tmp_path):
+    """A green board with words, which no catalogue has."""
+    image = Image.new("RGB", (120, 120), (150, 180, 220))
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((10, 10, 110, 110), fill=(10, 120, 70), outline="white", width=3)
+    pen.text((22, 24), "Town\nHall", fill="white", font_size=30)
+    image.save(tmp_path / "odd.png")
+    return tmp_path / "odd.png"
+
+
+def test_it_is_the_default_and_knows_what_it_does_not_know(no_entry, odd_sign):
+    line = read(no_entry, "--action", "straight")
+    assert line["models"]["reader"].startswith("builtin ")
+    assert (line["signs"][0]["category"], line["verdict"]) == ("no-entry", "forbidden")
+
+    line = read("--crop", odd_sign, "--action", "straight")
+    assert line["signs"][0]["category"] is None
+    assert line["signs"][0]["chances"]["unknown"] > 0.5
+    assert "unknown" in line["reason"]
+
+
+def test_a_cascade_asks_only_about_what_is_in_doubt(no_entry, odd_sign):
+    with serving(verdict("stop")) as server:
+        cascade = ["--crop", "--sight", "cascade", *server.options, "--action"]
+        assert read(no_entry, *cascade, "straight")["verdict"] == "forbidden"
+        assert read(no_entry, *cascade, "left")["verdict"] == "safe"
+        assert not server.requests
+        assert read(odd_sign, *cascade, "left")["reason"].startswith("the VLM forbids it")
+        assert read(no_entry, *cascade, "straight", "--doubt", 0)["reason"].startswith("the VLM")
+
+
+def test_a_run_from_pixels_shows_what_the_shield_saw(copy, draw, tmp_path):
+    rulenav("inject", copy, "--level", 4, "--signs-only")
+    level = ["run", copy, "--level", 4, "--limit", 4, "--out"]
+    rulenav(*level, tmp_path / "oracle", "--sight", "oracle")
+    rulenav(*level, tmp_path / "seen")
+    oracle, seen = (read_lines(tmp_path / f"{name}/episodes.jsonl") for name in ("oracle", "seen"))
+    assert [each["path"] for each in seen] == [each["path"] for each in oracle]
+    assert seen[0]["labels"] == ["agent knows the route"]
+
+    episode = next(each for each in seen if each["interventions"])
+    rulenav("report", tmp_path / "seen", "--out", tmp_path / "report.html")
+    page = draw(tmp_path / "report.html", f"#run=0&episode={episode['id']}")
+    assert page.count('<image href="data:image/jpeg') == len(episode["interventions"])
+    assert f"What the shield saw: {episode['interventions'][0]['reason']}" in page
+
+    rulenav(*level, tmp_path / "again", "--threads", 1)
+    assert contents(tmp_path / "again") == contents(tmp_path / "seen")
+    rulenav(*level, tmp_path / "again", "--shield", "off", "--overwrite")
+    assert not list((tmp_path / "again/seen").iterdir())
+
+
+def test_the_oracles_options_still_choose_it(bench, tmp_path):
+    rulenav("run", bench, "--level", 4, "--miss-rate", 0.1, "--out", tmp_path)
+    assert "oracle sight" in read_json(tmp_path / "summary.json")["labels"]
+
+
+def test_damaged_weights_are_named(no_entry, tmp_path):
+    folder = shutil.copytree(WEIGHTS, tmp_path / "mine")
+    assert sum(map(len, contents(folder).values())) < 10e6
+    assert read(no_entry, "--reader", folder)["signs"] == read(no_entry)["signs"]
+    shutil.copy(folder / "detector.onnx", folder / "classifier.onnx")
+    assert "classifier.onnx" in rulenav("read", no_entry, "--reader", folder, status=1).stderr
+    (folder / "detector.onnx").write_bytes(b"damaged")
+    assert "detector.onnx" in rulenav("read", no_entry, "--reader", folder, status=1).stderr
+
+
+def test_a_user_can_train_for_their_own_catalogue(train_python, odd_sign, tmp_path):
+    category = {"name": "town-hall", "meaning": "The town hall is here."}
+    category["designs"] = [{"id": "odd", "look": "a green board"}]
+    catalogue = write_lines(tmp_path / "mine.json", [{"categories": [category]}])
+    assert "town-hall" in rulenav("read", odd_sign, "--catalogue", catalogue).stderr
+
+    (tmp_path / "pack").mkdir()
+    Image.open(odd_sign).crop((10, 10, 110, 110)).save(tmp_path / "pack/odd.png")
+    command = [train_python, "-m", "rulenav_train", "--out", tmp_path / "reader", "--backgrounds"]
+    command += ["--catalogue", catalogue, "--artwork", tmp_path / "pack", "--scenes", "256"]
+
+    def train(crops):
+        return subprocess.run(
+            [*command, "--crops", crops], cwd=ROOT / "python", capture_output=True, text=True
+        )
+
+    assert "classifier: step 8 of 8" in (first := train("1024")).stdout, first.stderr
+    assert "town-hall" in read_json(tmp_path / "reader/reader.json")["categories"]
+    result = rulenav("read", odd_sign, "--catalogue", catalogue, "--reader", tmp_path / "reader")
+    assert json.loads(result.stdout)["models"]["reader"].startswith("reader ")
+    assert "has not learnt" not in result.stderr
+    assert "other options" in train("2048").stderr
