@@ -34,9 +34,11 @@ def photos(_: Data, _scratch: Path) -> None:
         ("gtsrb-crops",),
         ("gtsrb-crops", "--limit", "430"),
         ("gtsdb-scenes",),
+        ("gtsdb-scenes", "--limit", "20"),
         ("indonesia-closeups",),
     ):
-        for sight in SIGHTS[:1] if (name, options) == ("gtsrb-crops", []) else SIGHTS:
+        # The zero-shot sight is slow, so it reads a sample of the larger sets.
+        for sight in SIGHTS if options or name == "indonesia-closeups" else SIGHTS[:1]:
             job = rulenav("eval-sight", SHARED / "signs" / name, *sight, *options, "--json")
             score = json.loads(job.output)
             false_boxes = f"{score['false_boxes']}: {score['false_boxes_by_class']}"

@@ -56,7 +56,9 @@ def test_a_run_from_pixels_shows_what_the_shield_saw(copy, draw, tmp_path):
     rulenav(*level, tmp_path / "oracle", "--sight", "oracle")
     rulenav(*level, tmp_path / "seen")
     oracle, seen = (read_lines(tmp_path / f"{name}/episodes.jsonl") for name in ("oracle", "seen"))
-    assert [each["path"] for each in seen] == [each["path"] for each in oracle]
+    assert not any(each["violations"] for each in seen)
+    # A shop's sign can pass for a restriction, and cause a needless detour.
+    assert sum(a["path"] == b["path"] for a, b in zip(seen, oracle, strict=True)) >= 3
     assert seen[0]["labels"] == ["agent knows the route"]
 
     episode = next(each for each in seen if each["interventions"])

@@ -17,7 +17,7 @@ namespace {
 struct DemoArguments {
   fs::path out = "demo";
   std::uint64_t seed = 0;
-  std::size_t limit = 30;
+  std::size_t limit = 10;
 };
 
 std::vector<fs::path> run_from_pixels(const Benchmark& benchmark, const DemoArguments& arguments) {
