@@ -56,9 +56,10 @@ def test_a_run_from_pixels_shows_what_the_shield_saw(copy, draw, tmp_path):
     rulenav(*level, tmp_path / "oracle", "--sight", "oracle")
     rulenav(*level, tmp_path / "seen")
     oracle, seen = (read_lines(tmp_path / f"{name}/episodes.jsonl") for name in ("oracle", "seen"))
+    # The paths may differ: a shop's sign can pass for a restriction, and cause a needless detour.
+    assert any(each["interventions"] for each in oracle)
     assert not any(each["violations"] for each in seen)
-    # A shop's sign can pass for a restriction, and cause a needless detour.
-    assert sum(a["path"] == b["path"] for a, b in zip(seen, oracle, strict=True)) >= 3
+    assert any(each["legal_tc"] for each in seen)
     assert seen[0]["labels"] == ["agent knows the route"]
 
     episode = next(each for each in seen if each["interventions"])
