@@ -12,9 +12,8 @@ from typing import Any
 
 from measuring import ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
 from pictures import fidelity, picture_speed, spoiled
-from sight import ablation, city, closed_loop, photo_artwork, photos, sight_speed
+from sight import ORACLE, ablation, city, closed_loop, photo_artwork, photos, sight_speed
 
-ORACLE = ("--sight", "oracle")
 SHIELDS = ("off", "stop", "greedy", "explore", "mapped")
 
 
@@ -62,7 +61,7 @@ def scaling(_: Data, scratch: Path) -> None:
         inputs: list[str | Path] = ["--graph", graph, "--episodes", episodes]
         sampled = rulenav("build", *inputs, "--samples", 1000, "--out", bench)
         exact = rulenav("build", *inputs, "--out", bench)
-        run = rulenav("run", bench, "--sight", "oracle", "--level", 4, "--out", bench / "run")
+        run = rulenav("run", bench, *ORACLE, "--level", 4, "--out", bench / "run")
         true, rough = (
             quartiles(rulenav("criticality", *inputs, "--samples", n).output) for n in (0, 1000)
         )

@@ -16,6 +16,7 @@ import cv2
 from measuring import ROOT, SHARED, Data, header, percent, row, rulenav, summary
 from pictures import AMSTERDAM, COLLEGE_COURT, EYE_HEIGHT, has_panoramas, trials
 
+ORACLE = ("--sight", "oracle")
 SMALL = ("--models", "small")
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 SIGHTS = (("--sight", "builtin"), ("--sight", "zero-shot", *SMALL))
@@ -67,8 +68,8 @@ def sight_speed(_: Data, _scratch: Path) -> None:
 def compare(title: str, bench: Path, *options: str | int | Path) -> None:
     print("\nThe agent is `follower`, which knows the route.")
     header(title, "Shield", "CVR", "Legal TC", "Interventions", "Sight")
-    report("`off`", bench, *options, "--sight", "oracle", "--shield", "off")
-    report("`explore`, oracle sight", bench, *options, "--sight", "oracle")
+    report("`off`", bench, *options, *ORACLE, "--shield", "off")
+    report("`explore`, oracle sight", bench, *options, *ORACLE)
 
 
 def report(name: str, bench: Path, *options: str | int | Path) -> None:
