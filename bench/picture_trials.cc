@@ -173,7 +173,7 @@ Json read(const fs::path& sight, const fs::path& photograph) {
   const auto read_all = [&] {
     parallel_for(views.size(), [&](std::size_t index) {
       SightTally tally;
-      perception.eyes().reader->read(views[index], tally);
+      perception.eyes().reader->read_street(views[index], kSignCamera.fov, tally);
     });
     return views.size();
   };

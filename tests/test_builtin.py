@@ -20,11 +20,11 @@ def read(*arguments):
 
 @pytest.fixture
 def odd_sign(tmp_path):
-    """A green board with words, which no catalogue has."""
+    """A customs post, which the catalogue lacks."""
     image = Image.new("RGB", (120, 120), (150, 180, 220))
     pen = ImageDraw.Draw(image)
-    pen.rectangle((10, 10, 110, 110), fill=(10, 120, 70), outline="white", width=3)
-    pen.text((22, 24), "Town\nHall", fill="white", font_size=30)
+    pen.ellipse((10, 10, 110, 110), fill="white", outline=(200, 20, 30), width=11)
+    pen.text((60, 60), "ZOLL", fill="black", font_size=26, anchor="mm", stroke_width=1)
     image.save(tmp_path / "odd.png")
     return tmp_path / "odd.png"
 
@@ -91,7 +91,7 @@ def test_damaged_weights_are_named(no_entry, tmp_path):
 
 def test_a_user_can_train_for_their_own_catalogue(train_python, odd_sign, tmp_path):
     category = {"name": "town-hall", "meaning": "The town hall is here."}
-    category["designs"] = [{"id": "odd", "look": "a green board"}]
+    category["designs"] = [{"id": "odd", "look": "a ring with a word"}]
     catalogue = write_lines(tmp_path / "mine.json", [{"categories": [category]}])
     assert "town-hall" in rulenav("read", odd_sign, "--catalogue", catalogue).stderr
 

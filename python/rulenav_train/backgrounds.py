@@ -81,6 +81,9 @@ class Backgrounds:
         if chance(0.5):
             area = cv2.flip(area, 1)
         if chance(0.25):
+            turn = cv2.getRotationMatrix2D((side / 2, side / 2), chance.uniform(0, 360), 1)
+            area = cv2.warpAffine(area, turn, (side, side), borderMode=cv2.BORDER_REFLECT)
+        if chance(0.25):
             # A few photographs have too few colours.
             order = np.eye(3, dtype=np.float32)[chance.sample(range(3), 3)]
             vivid = chance.uniform(1, 2.2)

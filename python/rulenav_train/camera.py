@@ -45,8 +45,9 @@ def weathered(chance: Chance, pixels: Array, scene_level: float) -> Array:
     mixing += drift - drift.mean(1, keepdims=True)
     haze = chance.uniform(0.2, 0.55) if chance(0.25) else chance.uniform(0, 0.2)
     gain = min(max(scene_level / 150, 0.3) ** 0.6 * chance.spread(0.4, 1.5), 1.25)
-    if chance(0.1):
-        gain = chance.uniform(0.12, 0.35)
+    if chance(0.16):
+        # Against the sky, or in the headlights.
+        gain = chance.uniform(0.15, 0.35) if chance(0.5) else chance.uniform(1.2, 2)
     cast = floats([gain * (1 + chance.about(0.08)) for _ in range(3)])[:, None]
     matrix = np.eye(4, dtype=np.float32)
     matrix[:3, :3], matrix[:3, 3:] = cast * (1 - haze) * mixing, cast * haze * 0.8
@@ -68,7 +69,7 @@ def stand(chance: Chance, scene: Array, pixels: Array, box: Box, tilt: float) ->
     if max(width, height) < 0.6 * side:
         side = max(round(1.3 * max(width, height)), 4)
         pixels = cv2.resize(pixels, (side, side), interpolation=cv2.INTER_AREA)
-    angle, shear, taper = chance.gauss(0, tilt), chance.gauss(0, 0.07), chance.gauss(0, 0.04)
+    angle, shear, taper = (chance.gauss(0, share * tilt) for share in (1, 1.2, 0.6))
     c, s = math.cos(angle), math.sin(angle)
     corners = []
     for u, v in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
@@ -122,6 +123,11 @@ def photographed(chance: Chance, scene: Array, blur: float) -> Array:
         for step in np.linspace(-min(length, 3), min(length, 3), 7):
             kernel[round(3 + step * math.sin(angle)), round(3 + step * math.cos(angle))] += 1 / 7
         scene = cv2.filter2D(scene, -1, kernel)
+    if chance(0.2):
+        # A lens spreads light, not levels, so white eats into black.
+        bloom = chance.uniform(0.2, 0.7) * min(blur, 1)
+        spread = cv2.dilate(scene, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+        scene = cv2.addWeighted(spread, bloom, scene, 1 - bloom, 0)
     if chance(0.7):
         scene = cv2.GaussianBlur(scene, (0, 0), 0.3 + blur * chance.random() ** 2)
     if chance(0.2):

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from rulenav_train import ink, plates
+from rulenav_train import ink, pictograms, plates
 from rulenav_train.chance import Chance
 from rulenav_train.ink import Array
 from rulenav_train.plates import Plate
@@ -60,14 +60,15 @@ def on_white_panel(chance: Chance, sign: Plate, caption: bool = False) -> Plate:
 
 def struck_out(chance: Chance, mask: Array, slashes: int = 1, framed: float = 0.15) -> Plate:
     plate = plates.ring(chance)
-    width, turn = chance.uniform(0.08, 0.2), chance.choice((1, 1, -1)) * chance.gauss(46, 4)
+    width, turn = chance.uniform(0.08, 0.2), chance.choice((1, 1, -1)) * chance.gauss(46, 6)
     paint, on_top = "blue" if chance(0.05) else "black", chance(0.3)
+    share = chance.uniform(0.9, 1.15) if slashes else 1.05
     if not on_top:
-        plate.fit(mask, paint, share=1.05)
+        plate.fit(mask, paint, share=share)
     for side in (1, -1)[:slashes]:
         plate.band("red", side * turn, width, plate.room + 0.03)
     if on_top:
-        plate.fit(mask, paint, share=1.05)
+        plate.fit(mask, paint, share=share)
     return on_white_panel(chance, plate, chance(0.3)) if chance(framed) else plate
 
 
@@ -174,11 +175,42 @@ def speed_limit(numbers: tuple[int, ...], chance: Chance) -> Plate:
     return on_white_panel(chance, plate) if chance(0.06) else plate
 
 
-def end_of(number: int | None, chance: Chance) -> Plate:
-    plate = plates.disc(chance, "white", chance.choice(("black", "grey")))
-    if number:
-        plate.room = 0.8
-        numerals(plate, number, chance.choice(("grey", "grey", "black")))
+def side_by_side(plate: Plate, lorry: bool, paints: tuple[str, str]) -> None:
+    """The one that overtakes, then the one that is overtaken."""
+    chance = plate.chance
+    width = plate.room * chance.uniform(0.72, 0.88)
+    height, x = width * chance.uniform(0.62, 0.95), width * chance.uniform(0.55, 0.62)
+    x *= -1 if chance(0.15) else 1
+    car = pictograms.car(chance)
+    plate.stamp(car, paints[1], width, height, 0.1 * height if lorry else 0, x)
+    if lorry:
+        taller = height * chance.uniform(1.3, 1.6)
+        back = pictograms.lorry_from_behind(chance)
+        plate.stamp(back, paints[0], width, taller, 0.6 * height - taller / 2, -x)
+    else:
+        plate.stamp(car, paints[0], width, height, 0, -x)
+
+
+def no_overtaking(lorry: bool, chance: Chance) -> Plate:
+    plate = plates.ring(chance)
+    side_by_side(plate, lorry, ("red", "black"))
+    return plate
+
+
+def no_vehicle(pictogram: Callable[[Chance], Array], chance: Chance) -> Plate:
+    mask = pictogram(chance)
+    return struck_out(chance, ink.mirrored(mask) if chance(0.2) else mask, int(chance(0.35)))
+
+
+def end_of(what: int | str | None, chance: Chance) -> Plate:
+    """Of a speed limit, of a ban on overtaking by a "car" or a "lorry", or of everything."""
+    plate = plates.disc(chance, "white", chance.choice(("black", "grey", "white")))
+    plate.room = chance.uniform(0.68, 0.84)
+    paint = chance.choice(("grey", "grey", "black"))
+    if isinstance(what, str):
+        side_by_side(plate, what == "lorry", (paint, paint))
+    elif what:
+        numerals(plate, what, paint)
     count, width = chance.choice((1, 3, 4, 5, 5, 5)), chance.uniform(0.24, 0.42)
     for index in range(count):
         offset = width * ((index + 0.5) / count - 0.5)
@@ -187,11 +219,10 @@ def end_of(number: int | None, chance: Chance) -> Plate:
 
 
 def kerb_ban(stopping: bool, chance: Chance) -> Plate:
-    if chance(0.65):
+    if chance(0.75):
         letter = chance.choice("SSSEP" if stopping else "PPPE")
-        return struck_out(
-            chance, ink.lettering(chance, letter), 2 if stopping and letter != "S" else 1
-        )
+        mask = pictograms.restyled(chance, ink.lettering(chance, letter))
+        return struck_out(chance, mask, 2 if stopping and letter != "S" else 1)
     plate = plates.ring(chance, fill="blue")
     for side in (45, -45) if stopping else (45,):
         plate.band("red", side, 0.17, plate.room + 0.03)
@@ -212,9 +243,18 @@ def hazard(mask: Array, chance: Chance) -> Plate:
     plate = plates.warning(chance)
     # A triangle has more room below.
     plate.fit(
-        mask, "black", 0.05 if mask.shape[1] > mask.shape[0] else -0.05, chance.uniform(1.1, 1.3)
+        mask, "black", 0.05 if mask.shape[1] > mask.shape[0] else -0.05, chance.uniform(1.0, 1.35)
     )
     return plate
+
+
+def skid(chance: Chance) -> Plate:
+    mask = pictograms.skid(chance)
+    return hazard(ink.mirrored(mask) if chance(0.5) else mask, chance)
+
+
+def double_bend(chance: Chance) -> Array:
+    return pictograms.zigzag(chance) if chance(0.5) else ink.double_bend(chance)
 
 
 def traffic_lights(chance: Chance) -> Plate:
@@ -229,24 +269,23 @@ def traffic_lights(chance: Chance) -> Plate:
 
 def unknown(chance: Chance) -> Plate:
     kind = chance.random()
-    if kind < 0.45:
-        paints = (
-            ("white", "black"),
-            ("blue", "white"),
-            ("green", "white"),
-            ("yellow", "black"),
-            ("red", "white"),
-        )
-        return notice(chance, ink.scribble(chance, chance.randint(1, 4)), *chance.choice(paints))
-    if kind < 0.65:
+    if kind < 0.4:
+        paints = (("white", "black"), ("white", "black"), ("white", "red"), ("red", "white"))
+        return notice(chance, ink.scribble(chance, chance.randint(2, 4)), *chance.choice(paints))
+    if kind < 0.8:
         return struck_out(chance, ink.lettering(chance, chance.choice("ABDGHKMQWXZ&")))
-    ways = chance.choice(list(COMMANDS.values()))
-    if kind < 0.85:
-        # Lanes and directions, which forbid nothing.
-        plate = plates.panel(chance, chance.choice(("blue", "green")), chance.uniform(0.7, 1))
-        plate.fit(ink.arrow(chance, ways if ways != ("back",) else ("straight",)), "white")
-        return plate
     return hazard(ink.pointer(chance, chance.choice((-135, -90, 90, 135))), chance)
+
+
+def board(chance: Chance) -> Plate:
+    """Places, lanes and directions, which forbid nothing."""
+    paints = chance.choice((("blue", "white"), ("green", "white"), ("yellow", "black")))
+    if chance(0.7):
+        return notice(chance, ink.scribble(chance, chance.randint(1, 4)), *paints)
+    ways = chance.choice([ways for ways in COMMANDS.values() if ways != ("back",)])
+    plate = plates.panel(chance, paints[0], chance.uniform(0.7, 1))
+    plate.fit(ink.arrow(chance, ways), paints[1])
+    return plate
 
 
 DESIGNERS: dict[str, Designer] = {
@@ -257,6 +296,19 @@ DESIGNERS: dict[str, Designer] = {
     "end-of-speed-limit-40": partial(end_of, 40),
     "end-of-speed-limit-80": partial(end_of, 80),
     "end-of-restrictions": partial(end_of, None),
+    "no-overtaking": partial(no_overtaking, False),
+    "no-overtaking-by-lorries": partial(no_overtaking, True),
+    "end-of-no-overtaking": partial(end_of, "car"),
+    "end-of-no-overtaking-by-lorries": partial(end_of, "lorry"),
+    "no-lorries": partial(no_vehicle, pictograms.lorry),
+    "roundabout": lambda chance: command(pictograms.circling_arrows(chance), chance),
+    "roundabout-ahead": lambda chance: hazard(pictograms.circling_arrows(chance), chance),
+    "slippery-road": skid,
+    "ice": lambda chance: hazard(pictograms.snowflake(chance), chance),
+    "road-hump": lambda chance: hazard(pictograms.bumps(1, chance), chance),
+    "uneven-road": lambda chance: hazard(
+        pictograms.bumps(chance.choice((2, 2, 3)), chance), chance
+    ),
     "keep-left": partial(keep, -135),
     "keep-right": partial(keep, 135),
     "one-way-left": partial(one_way, -90),
@@ -274,6 +326,6 @@ DESIGNERS: dict[str, Designer] = {
     "danger": lambda chance: hazard(ink.exclamation(chance), chance),
     "bend-left": lambda chance: hazard(ink.bend(chance), chance),
     "bend-right": lambda chance: hazard(ink.mirrored(ink.bend(chance)), chance),
-    "double-bend-left": lambda chance: hazard(ink.double_bend(chance), chance),
-    "double-bend-right": lambda chance: hazard(ink.mirrored(ink.double_bend(chance)), chance),
+    "double-bend-left": lambda chance: hazard(double_bend(chance), chance),
+    "double-bend-right": lambda chance: hazard(ink.mirrored(double_bend(chance)), chance),
 }

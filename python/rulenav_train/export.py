@@ -15,14 +15,17 @@ from onnxruntime import quantization
 
 from rulenav_train.camera import TONE, Box
 from rulenav_train.chance import Chance
+from rulenav_train.faces import NO_SIGN
 from rulenav_train.ink import Array
 from rulenav_train.job import Job, write_atomically
-from rulenav_train.mining import peaks
-from rulenav_train.networks import CROP, LARGEST_SIGN
+from rulenav_train.mining import crop_of, peaks
+from rulenav_train.networks import CROP, LARGEST_SIGN, fitted
 from rulenav_train.training import load
 
 # The classifier has to read each one.
 FALSE_CUES_A_MEGAPIXEL = 20
+# In signs missed. A street has far fewer signs than these scenes, and as much else.
+COST_OF_A_FALSE_READING = 10
 
 
 class Examples:
@@ -111,6 +114,30 @@ def assess_detector(file: Path, scenes: list[tuple[Array, list[Box]]]) -> dict[s
     return {"threshold": threshold, "recall": round(float(np.mean(np.array(true) >= threshold)), 4)}
 
 
+def assess_reader(
+    work: Path, scenes: list[tuple[Array, list[Box]]], cue_threshold: float, temperature: float
+) -> dict[str, float]:
+    """Finds the best threshold for a cue's score times the chance of its likeliest answer."""
+    cues, crops = [], []
+    outputs = outputs_of(work / "detector.onnx", [scene for scene, _ in scenes])
+    for cells, (scene, boxes) in zip(outputs, scenes, strict=True):
+        for score, cue in peaks(cells, cue_threshold):
+            best = max((overlap(cue, box) for box in boxes), default=0)
+            if not 0.05 <= best < 0.5:
+                cues.append((score, best >= 0.5))
+                crops.append(fitted(crop_of(scene, cue, 1.2)))
+    if not cues:
+        return {"threshold": cue_threshold}
+    logits = torch.from_numpy(outputs_of(work / "classifier.onnx", crops))
+    chance, answers = (logits / temperature).softmax(1).max(1)
+    scores, true = np.array(cues).T
+    scores *= (chance * (answers != NO_SIGN)).numpy()
+    worth = np.where(true, 1, -COST_OF_A_FALSE_READING)
+    threshold = max((step / 100 for step in range(1, 90)), key=lambda t: worth[scores >= t].sum())
+    kept = true[scores >= threshold]
+    return {"threshold": threshold, "true": int(kept.sum()), "false": int((1 - kept).sum())}
+
+
 def export(job: Job, out: Path) -> None:
     samples, chance = job.samples(held_out=True), Chance(f"{job.seed} validation")
     crops = [samples.crop(chance) for _ in range(min(job.crops // 8, 8000))]
@@ -127,15 +154,20 @@ def export(job: Job, out: Path) -> None:
         figures[network] = {"float": assess(files[0], labelled), "int8": assess(files[1], labelled)}
         print(f"{network}, on held-out synthetic pictures: {figures[network]}")
 
+    temperature = figures["classifier"]["int8"]["temperature"]
+    cue_threshold = figures["detector"]["int8"]["threshold"]
+    together = assess_reader(job.work, scenes, cue_threshold, temperature)
+    print(f"both together: {together}")
     index = {
         "format": 1,
         "categories": samples.faces.categories,
         "crop": CROP,
-        "temperature": figures["classifier"]["int8"]["temperature"],
-        "cue_threshold": figures["detector"]["int8"]["threshold"],
+        "temperature": temperature,
+        "cue_threshold": cue_threshold,
+        "reading_threshold": together["threshold"],
         "tone": TONE.tolist(),
         "training": {"crops": job.crops, "scenes": job.scenes, "seed": job.seed},
-        "validation": figures,
+        "validation": figures | {"reader": together},
     }
     out.mkdir(parents=True, exist_ok=True)
     # Without its index a folder is no reader, so a kill leaves no mixture of two.

@@ -10,11 +10,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from rulenav_train import designs, ink
+from rulenav_train import designs, ink, pictograms
 from rulenav_train.chance import Chance
 from rulenav_train.ink import Array, floats
 
-# The first two classes. The rest are categories.
+# The first two classes. The rest are categories. A board that only informs counts as no sign.
 NO_SIGN, UNKNOWN = 0, 1
 SIDE = 80
 GRID = np.stack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32)] * 2), -1)
@@ -87,35 +87,40 @@ class Faces:
         weights = [0.0, 0.0] + [1.0] * len(self.categories)
         for entry in entries:
             label = self.names.index(entry["category"], 2) if entry["category"] else UNKNOWN
+            if label == UNKNOWN and entry["name"].startswith("information--"):
+                label = NO_SIGN
             pixels = cv2.imread(str(folder / entry["file"]), cv2.IMREAD_UNCHANGED)
             self.drawings[label].append(face_of(pixels))
-            if label == UNKNOWN:
+            if label <= UNKNOWN:
                 # What looks like a restriction matters most. An unknown warning hardly does.
                 shape = 0.15 if cover(pixels) < 0.68 else 2 if cover(pixels) < 0.85 else 1
                 odds[label].append(shape / families[re.sub(r"\d+", "", entry["name"])] ** 0.5)
                 continue
             # The first design of a category is its commonest.
             odds[label].append(1 if odds[label] else 2)
-            weights[label] = (
-                2.2 if entry["restricts"] else 1.4 if self.names[label] in designs.DESIGNERS else 1
+            # A sign that many countries draw is a common one.
+            weights[label] = min(len(odds[label]), 12) ** 0.4 * (
+                1.8 if entry["restricts"] else 1.5 if self.names[label] in designs.DESIGNERS else 1
             )
             if (
                 self.names[label] not in ("traffic-lights", "give-way", "priority-road", "stop")
                 and (mark := pictogram(pixels)) is not None
             ):
                 self.marks[label].append(mark)
-        weights[UNKNOWN] = 0.17 * sum(weights)
+        weights[NO_SIGN], weights[UNKNOWN] = 0.03 * sum(weights), 0.11 * sum(weights)
         self.weights = list(accumulate(weights))
         self.odds = {label: list(accumulate(each)) for label, each in odds.items()}
         self.recent: dict[int, list[Face]] = defaultdict(list)
 
     def invent(self, chance: Chance, label: int) -> Face:
         name = self.names[label]
-        designer = designs.unknown if label == UNKNOWN else designs.DESIGNERS.get(name)
-        if designer and (not self.drawings[label] or chance(0.2 if label == UNKNOWN else 0.55)):
+        nameless = {NO_SIGN: designs.board, UNKNOWN: designs.unknown}
+        designer = nameless.get(label) or designs.DESIGNERS.get(name)
+        if designer and (not self.drawings[label] or chance(0.2 if label == UNKNOWN else 0.58)):
             return face_of(designer(chance).pixels)
-        if self.marks[label] and chance(0.5):
-            face = face_of(designs.hazard(chance.choice(self.marks[label]), chance).pixels)
+        if self.marks[label] and chance(0.6):
+            mark = pictograms.restyled(chance, chance.choice(self.marks[label]))
+            face = face_of(designs.hazard(mark, chance).pixels)
         else:
             [face] = chance.choices(self.drawings[label], cum_weights=self.odds[label])
         if name in EITHER_WAY and chance(0.4):
@@ -128,6 +133,6 @@ class Faces:
         recent = self.recent[label]
         if len(recent) < 3 or not chance(reuse):
             recent.append(self.invent(chance, label))
-            del recent[: -400 if label == UNKNOWN else -40]
+            del recent[: -400 if label <= UNKNOWN else -40]
             return recent[-1], label
         return chance.choice(recent), label

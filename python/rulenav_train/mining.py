@@ -46,14 +46,16 @@ def cues(detector: Any, pixels: Array) -> Iterator[Box]:
             yield shrink * x, shrink * y, shrink * width, shrink * height
 
 
+def crop_of(pixels: Array, box: Box, margin: float) -> Array:
+    x, y, width, height = box
+    size = (round(width * margin) + 1, round(height * margin) + 1)
+    return cv2.getRectSubPix(pixels, size, (x + width / 2, y + height / 2))
+
+
 def chances_of(classifier: Any, scene: Scene, boxes: list[Box]) -> Any:
     """In a photograph, the mean over several margins: a real sign reads the same in all."""
     margins = (1.05, 1.2, 1.35) if scene.real else (1.2,)
-    crops = []
-    for (x, y, width, height), margin in product(boxes, margins):
-        size = (round(width * margin) + 1, round(height * margin) + 1)
-        centre = (x + width / 2, y + height / 2)
-        crops.append(toned_crop(cv2.getRectSubPix(scene.pixels, size, centre)))
+    crops = [toned_crop(crop_of(scene.pixels, *each)) for each in product(boxes, margins)]
     chances = classifier(torch.from_numpy(np.array(crops)).to(DEVICE)).softmax(1)
     return chances.view(len(boxes), len(margins), -1).mean(1)
 

@@ -15,12 +15,13 @@ STRIDE = 8
 SMALLEST_SIGN, LARGEST_SIGN = 13, 64
 
 
+def fitted(crop: Array) -> Array:
+    method = cv2.INTER_AREA if min(crop.shape[:2]) > CROP else cv2.INTER_LINEAR
+    return cv2.resize(crop, (CROP, CROP), interpolation=method)
+
+
 def toned_crop(crop: Array) -> Array:
-    shrinks = min(crop.shape[:2]) > CROP
-    crop = cv2.resize(
-        crop, (CROP, CROP), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
-    )
-    return cv2.LUT(crop, TONE)
+    return cv2.LUT(fitted(crop), TONE)
 
 
 def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:

@@ -69,11 +69,13 @@ class Plate:
         corners = [(-reach, near), (reach, near), (reach, far), (-reach, far)]
         self.polygon(paint, [(x * c - y * s, x * s + y * c) for x, y in corners])
 
-    def stamp(self, mask: Array, paint: str, width: float, height: float, y: float = 0) -> None:
+    def stamp(
+        self, mask: Array, paint: str, width: float, height: float, y: float = 0, x: float = 0
+    ) -> None:
         """Stretches the mask to that size."""
         size = np.maximum(np.int32(np.array([width, height]) * SIDE / 2), 1)
         size = np.minimum(size, self.pixels.shape[1::-1])
-        corner = self.at(self.chance.about(0.03), y + self.chance.about(0.03)) - size / 2
+        corner = self.at(x + self.chance.about(0.03), y + self.chance.about(0.03)) - size / 2
         left, top = np.clip(corner.astype(int), 0, np.array(self.pixels.shape[1::-1]) - size)
         area = self.pixels[top : top + size[1], left : left + size[0]]
         inked = cv2.resize(mask, tuple(size), interpolation=cv2.INTER_AREA) > 127

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from rulenav_train import camera, plates
+from rulenav_train import camera, clutter, plates
 from rulenav_train.backgrounds import Backgrounds
 from rulenav_train.camera import Box
 from rulenav_train.chance import Chance
@@ -25,21 +25,16 @@ class Samples:
     def decoy(self, chance: Chance) -> Face:
         """No sign, but laid in as signs are, so that the laying-in tells nothing."""
         kind = chance.random()
-        if kind < 0.15:
-            lamp = plates.Plate(chance, chance.uniform(0.35, 0.55))
-            lamp.panel("black", 0)
-            lit = chance.randrange(3)
-            for index, paint in enumerate(("red", "yellow", "green")):
-                lamp.disc(paint if index == lit else "grey", 0.55, 0, 1.25 * (index - 1))
-            return face_of(lamp.pixels)
+        if kind > 0.55:
+            return face_of(chance.choice(clutter.THINGS)(chance))
         shape, _ = self.faces.draw(chance, 1)
         side = shape.pixels.shape[0]
         front = self.backgrounds.anywhere(chance, chance.spread(16, 200), side)
-        if kind < 0.5:
-            # The back of a sign, or a lamp, a reflector or a balloon.
+        if kind < 0.22:
+            # The back of a sign, or a reflector or a balloon.
             colour = (
                 (chance.uniform(70, 200),) * 3
-                if kind < 0.35
+                if kind < 0.13
                 else chance.choice(list(plates.PAINTS.values()))
             )
             front = cv2.addWeighted(np.full_like(front, colour), 0.85, front, 0.15, 0)
@@ -60,19 +55,20 @@ class Samples:
             cv2.line(scene, (round(x), round(top)), foot, camera.any_colour(chance), thickness)
         lit = camera.weathered(chance, face.pixels, sum(cv2.mean(scene)) / 3)
         box = (x - width / 2, y - height / 2, width, height)
-        box = camera.stand(chance, scene, lit, box, 0.16 if chance(0.15) else 0.055)
+        box = camera.stand(chance, scene, lit, box, 0.17 if chance(0.22) else 0.055)
         if chance(0.12):
             camera.occlude(chance, scene, box)
         return box
 
     def sign_crop(self, chance: Chance, face: Face, misplaced: bool) -> Array:
         scene = self.backgrounds.anywhere(chance, chance.spread(30, 260), CANVAS)
-        middle, size = CANVAS / 2, 0.66 * CANVAS
+        # A box round a small sign is loose.
+        margin = chance.uniform(0.18, 0.33) if chance(0.22) else chance.uniform(0.02, 0.18)
+        middle, size = CANVAS / 2, CANVAS / (1.15 + 2 * margin)
         if chance(0.15):
             above = chance.choice((-1, 1)) * size * chance.uniform(0.95, 1.1)
             self.post(chance, scene, self.faces.draw(chance, 1)[0], middle, middle + above, size)
         x, y, width, height = self.post(chance, scene, face, middle, middle, size)
-        margin = chance.uniform(0, 0.2)
         left, top, right, bottom = (margin + chance.gauss(0, 0.035) for _ in range(4))
         if misplaced:
             left, right = chance.sample((-chance.uniform(0.5, 0.65), chance.uniform(-0.1, 0.2)), 2)
@@ -83,20 +79,22 @@ class Samples:
 
     def crop(self, chance: Chance) -> tuple[Array, int]:
         kind, label = chance.random(), NO_SIGN
-        if kind < 0.05 and self.backgrounds.hard:
+        if kind < 0.075 and self.backgrounds.hard:
             crop = self.backgrounds.at_a_mistake(
                 chance, chance.uniform(1, 1.4), 0.08, CANVAS, hardest=True
             )
-        elif kind < 0.09:
+        elif kind < 0.095:
             crop = self.backgrounds.anywhere(chance, chance.spread(16, 250), CANVAS)
-        elif kind < 0.12:
+        elif kind < 0.103:
+            crop = clutter.twigs(chance, CANVAS)
+        elif kind < 0.145:
             crop = self.sign_crop(chance, self.decoy(chance), False)
-        elif kind < 0.13:
+        elif kind < 0.155:
             crop = self.sign_crop(chance, self.faces.draw(chance, 1)[0], True)
         else:
-            face, label = self.faces.draw(chance, 0.85)
+            face, label = self.faces.draw(chance, 0.88)
             crop = self.sign_crop(chance, face, False)
-        pixels = chance.spread(19, 62)
+        pixels = chance.spread(21, 66)
         scale = pixels / math.sqrt(crop.shape[0] * crop.shape[1])
         size = (max(round(scale * crop.shape[1]), 4), max(round(scale * crop.shape[0]), 4))
         crop = cv2.resize(
@@ -107,6 +105,8 @@ class Samples:
     def scene(self, chance: Chance) -> tuple[Array, list[Box]]:
         if self.backgrounds.hard and chance(0.35):
             scene = self.backgrounds.at_a_mistake(chance, SCENE / chance.spread(16, 60), 0.3, SCENE)
+        elif chance(0.04):
+            scene = clutter.twigs(chance, SCENE)
         else:
             scene = self.backgrounds.anywhere(chance, chance.spread(0.6 * SCENE, 4 * SCENE), SCENE)
         taken: list[tuple[float, float, float]] = []

@@ -53,12 +53,16 @@ def loss_of(network: str, output: torch.Tensor, targets: torch.Tensor) -> Any:
     return (finding + 0.3 * placing) / (near.sum() + 1) * 4
 
 
+def state_of(job: Job, network: str) -> Any:
+    return torch.load(job.checkpoint(network), map_location="cpu")
+
+
 def load(job: Job, network: str, classes: int) -> tuple[Any, dict[str, Any]]:
     torch.manual_seed(job.seed)
     model = Classifier(classes) if network == "classifier" else Detector()
     state: dict[str, Any] = {"rounds": 0}
     if job.checkpoint(network).exists():
-        state = torch.load(job.checkpoint(network), map_location="cpu")
+        state = state_of(job, network)
         model.load_state_dict(state["model"])
     return model.to(DEVICE, memory_format=torch.channels_last), state
 
@@ -66,10 +70,10 @@ def load(job: Job, network: str, classes: int) -> tuple[Any, dict[str, Any]]:
 def train_round(job: Job, network: str, number: int) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(CORES_EACH)
+    if job.checkpoint(network).exists() and state_of(job, network)["rounds"] > number:
+        return
     samples = job.samples()
     model, state = load(job, network, len(samples.faces.names))
-    if state["rounds"] > number:
-        return
     torch.manual_seed(job.seed + number)
 
     halved = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
@@ -87,7 +91,11 @@ def train_round(job: Job, network: str, number: int) -> None:
     )
     steps = range(number * count, (number + 1) * count)
     batches = torch.utils.data.DataLoader(
-        Batches(samples, network, job.seed, steps), batch_size=None, num_workers=CORES_EACH - 1
+        Batches(samples, network, job.seed, steps),
+        batch_size=None,
+        num_workers=max(CORES_EACH - 1, 1),
+        # A spawned worker would need its own copy of the backgrounds.
+        multiprocessing_context="fork",
     )
     losses, shown = [], time.monotonic()
     for step, (pictures, targets) in zip(steps, batches, strict=True):

@@ -80,7 +80,7 @@ void print(const SightScore& score) {
   row("Restrictions taken for another", score.restrictions_misread);
   row("Restrictions missed", score.restrictions_missed);
   row("Other signs taken for a restriction", score.restrictions_invented);
-  std::println("{:<43}{:>6}", "False boxes", score.false_boxes);
+  std::println("{:<43}{:>6}", "False boxes", score.false_boxes());
   std::println("{:<43}{:>6}", "Restrictions where no sign is labelled", score.stray_restrictions);
   if (const auto error = score.calibration_error())
     std::println("{:<36}{:>6.1f}%", "Calibration error", 100 * *error);

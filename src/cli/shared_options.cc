@@ -1,5 +1,7 @@
 #include "cli/shared_options.h"
 
+#include <set>
+
 #include "cli/picture_options.h"
 #include "rulenav/imaging/sign_drawing.h"
 #include "rulenav/perception/level_sight.h"
@@ -93,9 +95,10 @@ SightKind RunArguments::sight_for(const Benchmark& opened) const {
   if (sight.kind || sight.chosen() != SightKind::kBuiltin || !sight.given.weights.empty())
     return sight.chosen();
   if (run.oracle.miss_rate > 0 || run.oracle.confusion_rate > 0) return SightKind::kOracle;
-  const auto is_undrawn = [](const Posting& posting) { return !sign_svg(posting.design); };
+  const auto designs = opened.levels | std::views::values | std::views::join |
+                       std::views::transform(&Posting::design) | std::ranges::to<std::set>();
   const bool has_own_signs =
-      std::ranges::any_of(opened.levels | std::views::values | std::views::join, is_undrawn);
+      std::ranges::any_of(designs, [](const std::string& design) { return !sign_svg(design); });
   return has_own_signs && pictures.panoramas.empty() && pictures.packs.empty()
              ? SightKind::kOracle
              : SightKind::kBuiltin;

@@ -52,9 +52,7 @@ Option SightArguments::bind_verdict(Command& command) {
 
 SightKind SightArguments::chosen() const {
   if (kind) return *kind;
-  const ZeroShotOptions& reader = given.reader;
-  if (preset || !reader.detector.empty() || !reader.grounder.empty() || reader.cue_threshold)
-    return SightKind::kZeroShot;
+  if (preset || given.reader.any_given()) return SightKind::kZeroShot;
   return given.chat.url.empty() || given.verdict ? SightKind::kBuiltin : SightKind::kCascade;
 }
 

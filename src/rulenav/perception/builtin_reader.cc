@@ -6,14 +6,18 @@
 #include <ranges>
 
 #include "rulenav/core/text.h"
+#include "rulenav/imaging/lens.h"
 
 namespace rulenav {
 namespace {
 
 constexpr double kMargin = 0.1;
 constexpr std::size_t kMostGuesses = 5;
-/// Streets are full of boards. One is reported as an unknown sign only if it is plainly a sign.
-constexpr double kLeastChanceOfAnUnknownSign = 0.9;
+/// A fifth of the training crops hold no sign, but hardly one in a hundred boxes that people draw.
+constexpr double kTrustInAGivenBox = 20;
+/// Signs are sought between these slopes: at 6 m, from 1.5 m below the camera to 3.6 m above it.
+constexpr double kLowestSlope = -0.25;
+constexpr double kHighestSlope = 0.6;
 
 /// Whether most of one box lies in the other.
 bool nested(const cv::Rect2d& a, const cv::Rect2d& b) {
@@ -64,14 +68,16 @@ std::vector<double> BuiltinReader::chances_of(const Image& picture, const cv::Re
   return chances;
 }
 
-std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const cv::Rect2d& box,
-                                                   SightTally& /*tally*/) const {
+std::optional<SignReading> BuiltinReader::classify(const Image& picture, const cv::Rect2d& box,
+                                                   double trust) const {
   const std::vector<double> chances = chances_of(picture, box);
-  if (!(chances.front() < 0.5)) return std::nullopt;
+  const double no_sign = chances.front() / trust;
+  const double total = 1 - chances.front() + no_sign;
+  if (!(no_sign / total < 0.5)) return std::nullopt;
   Odds odds(1);
   for (std::size_t i = 0; i < categories_.size(); ++i) {
     if (categories_[i] != nullptr) odds.push_back({categories_[i]});
-    (categories_[i] != nullptr ? odds.back() : odds.front()).chance += chances[i + 1];
+    (categories_[i] != nullptr ? odds.back() : odds.front()).chance += chances[i + 1] / total;
   }
   const Guess unknown = odds.front();
   std::ranges::stable_sort(odds, std::greater(), &Guess::chance);
@@ -87,16 +93,18 @@ std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const c
                      answer.chance, std::move(odds)};
 }
 
+std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const cv::Rect2d& box,
+                                                   SightTally& /*tally*/) const {
+  return classify(picture, box, kTrustInAGivenBox);
+}
+
 std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
   ++tally[Count::kViews];
   std::vector<std::pair<double, SignReading>> rated;
   for (const Cue& cue : finder_.find(picture)) {
     ++tally[Count::kCues];
-    std::optional<SignReading> sign = read_box(picture, cue.box, tally);
-    if (!sign) continue;
-    double chance_of_a_sign = 0;
-    for (const Guess& guess : sign->odds) chance_of_a_sign += guess.chance;
-    if (sign->category == nullptr && chance_of_a_sign < kLeastChanceOfAnUnknownSign) continue;
+    std::optional<SignReading> sign = classify(picture, cue.box, 1);
+    if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold) continue;
     // Of a sign and the board that bears it, the sign is wanted.
     const double known = sign->category != nullptr ? 1 : 0.5;
     rated.emplace_back(cue.score * sign->confidence * known, std::move(*sign));
@@ -108,6 +116,18 @@ std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& t
     if (std::ranges::none_of(signs, covers)) signs.push_back(std::move(sign));
   }
   std::ranges::stable_sort(signs, std::greater(), &SignReading::confidence);
+  return signs;
+}
+
+std::vector<SignReading> BuiltinReader::read_street(const Image& view, double fov,
+                                                    SightTally& tally) const {
+  const double focal_length = Camera{.fov = fov, .size = view.size()}.focal_length();
+  const auto row_at = [&](double slope) {
+    return std::clamp(view.rows / 2.0 - slope * focal_length, 0.0, 1.0 * view.rows);
+  };
+  const int top = cvFloor(row_at(kHighestSlope));
+  std::vector<SignReading> signs = read(view.rowRange(top, cvCeil(row_at(kLowestSlope))), tally);
+  for (SignReading& sign : signs) sign.box.y += top;
   return signs;
 }
 

@@ -15,6 +15,8 @@ class BuiltinReader final : public SignReader {
                          ReaderWeights weights = ReaderWeights::built_in());
 
   std::vector<SignReading> read(const Image& picture, SightTally& tally) const override;
+  std::vector<SignReading> read_street(const Image& view, double fov,
+                                       SightTally& tally) const override;
   std::optional<SignReading> read_box(const Image& picture, const cv::Rect2d& box,
                                       SightTally& tally) const override;
   std::vector<ModelUse> models() const override;
@@ -23,6 +25,9 @@ class BuiltinReader final : public SignReader {
  private:
   /// Of each class.
   std::vector<double> chances_of(const Image& picture, const cv::Rect2d& box) const;
+  /// `trust` multiplies the odds that the box holds a sign at all.
+  std::optional<SignReading> classify(const Image& picture, const cv::Rect2d& box,
+                                      double trust) const;
 
   ReaderWeights weights_;
   SignFinder finder_;

@@ -51,6 +51,19 @@ TEST_CASE("the built-in reader reads nearly every restriction's drawing, and mis
   CHECK(found > 0.95 * shown);
 }
 
+TEST_CASE("in a street it reads only the band in which signs stand") {
+  const Catalogue catalogue = Catalogue::built_in();
+  const BuiltinReader reader(catalogue);
+  SightTally tally;
+  Image view(512, 1280, cv::Vec3b(150, 140, 130));
+  const cv::Rect on_a_pole = paste(view, "00017", {900, 220}, 48);
+  paste(view, "00017", {300, 440}, 48);
+  CHECK(reader.read(view, tally).size() == 2);
+  const std::vector<SignReading> signs = reader.read_street(view, 120, tally);
+  REQUIRE(signs.size() == 1);
+  CHECK(overlap(signs[0].box, on_a_pole) > 0.7);
+}
+
 TEST_CASE("the built-in reader takes a picture of any shape") {
   const Catalogue catalogue = Catalogue::built_in();
   const BuiltinReader reader(catalogue);

@@ -22,7 +22,7 @@ Json describe_view(const SeenView& view) {
   Json signs = Json::array();
   for (const SignReading& sign : view.signs) {
     signs.push_back({{"box", corners_of(sign.box)},
-                     {"category", sign.category != nullptr ? sign.category->name : "unknown"},
+                     {"category", name_or_unknown(sign.category)},
                      {"confidence", rounded(sign.confidence, 2)}});
   }
   return {{"size", {picture.cols, picture.rows}}, {"signs", signs}, {"picture", data_url(smaller)}};
@@ -65,8 +65,7 @@ class CameraLookout final : public Lookout {
 
   std::optional<Snapshot> snapshot(std::string_view category) const override {
     for (const Evidence& evidence : watch_.evidence()) {
-      const Category* own = evidence.sign.category;
-      if ((own != nullptr ? own->name : "unknown") != category || evidence.view->key.empty())
+      if (name_or_unknown(evidence.sign.category) != category || evidence.view->key.empty())
         continue;
       return Snapshot{evidence.view->key, corners_of(evidence.sign.box),
                       [view = evidence.view] { return describe_view(*view); }};

@@ -26,8 +26,7 @@ Ruling Hearing::rule_on(ExitIndex exit) {
       continue;
     }
     Ruling ruling{evidence.exit ? Ruling::Kind::kClosed : Ruling::Kind::kBanned,
-                  evidence.sign.category != nullptr ? evidence.sign.category->name : "unknown",
-                  verdict.reason};
+                  name_or_unknown(evidence.sign.category), verdict.reason};
     if (verdict.kind == Verdict::Kind::kFailed) ruling.kind = Ruling::Kind::kFailed;
     return ruling;
   }

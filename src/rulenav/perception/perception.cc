@@ -6,10 +6,8 @@ namespace rulenav {
 namespace {
 
 PerceptionOptions completed(PerceptionOptions options) {
-  const ZeroShotOptions& named = options.reader;
-  if (options.kind == SightKind::kZeroShot
-          ? !options.weights.empty()
-          : !named.detector.empty() || !named.grounder.empty() || named.cue_threshold) {
+  if (options.kind == SightKind::kZeroShot ? !options.weights.empty()
+                                           : options.reader.any_given()) {
     throw Error(
         "--reader is for the built-in reader, and --detector, --grounder and --cue-threshold for "
         "zero-shot",

@@ -117,8 +117,7 @@ Json to_json(const SignReading& sign, Traveller traveller) {
       {"allowed", Json::array()},
       {"confidence", rounded(sign.confidence, 4)}};
   for (const auto& [category, chance] : sign.odds) {
-    if (chance >= 0.01)
-      entry["chances"][category != nullptr ? category->name : "unknown"] = rounded(chance, 4);
+    if (chance >= 0.01) entry["chances"][name_or_unknown(category)] = rounded(chance, 4);
   }
   if (sign.category == nullptr) return entry;
   entry["category"] = sign.category->name;

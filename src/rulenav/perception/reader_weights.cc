@@ -26,6 +26,7 @@ ReaderWeights completed(ReaderWeights weights, const TextFile& index_file) {
     const auto crop = index.at("crop").integer();
     weights.temperature = index.at("temperature").number();
     weights.cue_threshold = index.at("cue_threshold").number();
+    weights.reading_threshold = index.at("reading_threshold").number();
     if (weights.tone.size() != 256 || crop < 8 || crop > 512 || !(weights.temperature > 0)) {
       index.source().fail("its tone, crop or temperature is out of range",
                           "Run `./run train` again");

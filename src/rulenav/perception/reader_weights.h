@@ -19,6 +19,7 @@ struct ReaderWeights {
   int crop = 0;                         ///< The side of the classifier's picture.
   double temperature = 1;
   double cue_threshold = 0;
+  double reading_threshold = 0;    ///< For a cue's score times its likeliest answer's chance.
   std::vector<std::uint8_t> tone;  ///< What each level of a pixel becomes.
   std::string fingerprint;
 };

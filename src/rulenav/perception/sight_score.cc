@@ -1,6 +1,7 @@
 #include "rulenav/perception/sight_score.h"
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "rulenav/core/geometry.h"
 #include "rulenav/imaging/boxes.h"
@@ -84,13 +85,16 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
   }
   for (const SignReading& reading : readings) {
     if (!std::ranges::contains(matches, &reading)) {
-      ++false_boxes;
-      ++false_boxes_by_class[reading.category != nullptr ? reading.category->name : "unknown"];
+      ++false_boxes_by_class[name_or_unknown(reading.category)];
     }
     const auto bears = [&](const TrueSign& label) { return lies_on(label, reading); };
     if (is_restriction(reading.category) && std::ranges::none_of(labels, bears))
       ++stray_restrictions;
   }
+}
+
+std::size_t SightScore::false_boxes() const {
+  return std::ranges::fold_left(false_boxes_by_class | std::views::values, 0UZ, std::plus());
 }
 
 std::optional<double> SightScore::calibration_error() const {
@@ -110,7 +114,7 @@ Json to_json(const SightScore& score) {
           {"restrictions_misread", to_json(score.restrictions_misread)},
           {"restrictions_missed", to_json(score.restrictions_missed)},
           {"restrictions_invented", to_json(score.restrictions_invented)},
-          {"false_boxes", score.false_boxes},
+          {"false_boxes", score.false_boxes()},
           {"stray_restrictions", score.stray_restrictions},
           {"calibration_error", score.calibration_error()},
           {"false_boxes_by_class", score.false_boxes_by_class},

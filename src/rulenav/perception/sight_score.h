@@ -27,13 +27,14 @@ struct SightScore {
   Share restrictions_misread;             ///< Found, and taken for another restriction.
   Share restrictions_missed;
   Share restrictions_invented;  ///< Of the other signs: a restriction is read at or within the box.
-  std::size_t false_boxes = 0;  ///< Readings that are no sign's match.
   std::size_t stray_restrictions = 0;  ///< Restrictions read where no sign is labelled.
   std::map<std::string, std::size_t> false_boxes_by_class;
   /// By tenth of confidence, over the found signs with a CityNav id: confidence less rightness.
   std::array<double, 10> overconfidence{};
   std::size_t calibrated = 0;
 
+  /// Readings that are no sign's match.
+  std::size_t false_boxes() const;
   /// The mean gap between confidence and accuracy.
   std::optional<double> calibration_error() const;
 

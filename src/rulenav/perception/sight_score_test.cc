@@ -29,7 +29,7 @@ TEST_CASE("each restriction is read, misread or missed, and others can be invent
   CHECK(score.restrictions_missed.count == 1);
   CHECK(score.restrictions_invented.of == 2);
   CHECK(score.restrictions_invented.count == 1);
-  CHECK(score.false_boxes == 3);
+  CHECK(score.false_boxes() == 3);
   CHECK(score.stray_restrictions == 1);
 }
 

@@ -29,6 +29,11 @@ class SignReader {
 
   /// The best first.
   virtual std::vector<SignReading> read(const Image& picture, SightTally& tally) const = 0;
+  /// The same for a level camera's view, of which a reader may skip what no sign stands in.
+  virtual std::vector<SignReading> read_street(const Image& view, double /*fov*/,
+                                               SightTally& tally) const {
+    return read(view, tally);
+  }
   /// Nothing if what the box holds is no sign.
   virtual std::optional<SignReading> read_box(const Image& picture, const cv::Rect2d& box,
                                               SightTally& tally) const = 0;

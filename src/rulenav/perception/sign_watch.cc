@@ -35,9 +35,9 @@ Glimpse glimpse_of(const SignReading& sign, const Shot& shot, cv::Size picture) 
           sign.odds.empty() ? Odds{{sign.category, sign.confidence}} : sign.odds};
 }
 
-ViewReading read_view(const SignReader& reader, const Image& picture) {
+ViewReading read_view(const SignReader& reader, const Image& picture, double fov) {
   ViewReading reading{picture.size()};
-  reading.signs = reader.read(picture, reading.tally);
+  reading.signs = reader.read_street(picture, fov, reading.tally);
   cv::resize(picture, reading.thumbnail, {24, 8}, 0, 0, cv::INTER_AREA);
   return reading;
 }
@@ -94,7 +94,7 @@ Sighting SignWatch::look(const Arrival& arrival, std::span<const Shot> shots) {
     const auto read = [&] {
       const Image picture = shot.picture();
       has_picture = true;
-      return read_view(*eyes_.reader, picture);
+      return read_view(*eyes_.reader, picture, shot.fov);
     };
     try {
       reading = eyes_.memory != nullptr && !shot.key.empty()

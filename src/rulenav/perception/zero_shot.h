@@ -10,6 +10,8 @@ struct ZeroShotOptions {
   std::string detector;  ///< As `pull_model` takes it.
   std::string grounder;  ///< Likewise. If empty, signs are found but not read.
   std::optional<double> cue_threshold;
+
+  bool any_given() const { return !detector.empty() || !grounder.empty() || cue_threshold; }
 };
 
 /// The paper's reader: a detector finds cues, and SigLIP names them. It pulls the models that it

@@ -13,6 +13,11 @@ struct Guess {
   double chance = 0;
 };
 
+/// As outputs name it.
+inline std::string name_or_unknown(const Category* category) {
+  return category != nullptr ? category->name : "unknown";
+}
+
 /// The likeliest first. What they leave of 1 is spread over all else, such as being no sign.
 using Odds = std::vector<Guess>;
 
