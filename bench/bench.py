@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from agents import llm, orar, packages, vector
+from maps import map_scaling, matched_rules, real_rules, real_rules_seen, report_size
 from measuring import ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
 from pictures import fidelity, picture_speed, spoiled
 from sight import ORACLE, ablation, city, closed_loop, photo_artwork, photos, sight_speed
@@ -147,6 +149,15 @@ def main() -> None:
             photo_artwork,
             closed_loop,
             ablation,
+            orar,
+            llm,
+            vector,
+            packages,
+            real_rules,
+            real_rules_seen,
+            matched_rules,
+            map_scaling,
+            report_size,
         )
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -13,6 +13,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
+PYTHON = ROOT / ".pixi/envs/default/bin/python"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,12 @@ def measure(*command: str | int | float | Path) -> Measured:
 
 def rulenav(*arguments: str | int | float | Path) -> Measured:
     return measure(ROOT / "build/rulenav", *arguments)
+
+
+def in_python(script: str, *arguments: Path) -> str:
+    """Where rulenav can be imported."""
+    packages = f"PYTHONPATH={ROOT / 'python'}"
+    return measure("env", packages, PYTHON, ROOT / "bench" / script, *arguments).output
 
 
 def summary(bench: Path, *options: str | int | float | Path) -> Any:

@@ -19,6 +19,8 @@ from pictures import AMSTERDAM, COLLEGE_COURT, EYE_HEIGHT, has_panoramas, trials
 ORACLE = ("--sight", "oracle")
 SMALL = ("--models", "small")
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+# SmolVLM rambles on to any limit, and slowly.
+PATIENT = ("--vlm-timeout", 600, "--vlm-max-tokens", 64)
 SIGHTS = (("--sight", "builtin"), ("--sight", "zero-shot", *SMALL))
 
 
@@ -166,7 +168,7 @@ def closed_loop(_: Data, scratch: Path) -> None:
     report("`explore`, `builtin`", bench, *few, *pictures, *SIGHTS[0])
     report("`explore`, `zero-shot`, `--verdict rule`", bench, *few, *pictures, *SIGHTS[1])
     with small_vlm() as url:
-        vlm = (*few, *pictures, "--vlm-url", url, "--vlm-model", SMOLVLM, "--vlm-timeout", 600)
+        vlm = (*few, *pictures, "--vlm-url", url, "--vlm-model", SMOLVLM, *PATIENT)
         report("`explore`, `zero-shot`, `--verdict vlm`", bench, *vlm, *SIGHTS[1])
         report("`explore`, `cascade`", bench, *vlm, "--sight", "cascade")
 
@@ -176,6 +178,6 @@ def ablation(_: Data, scratch: Path) -> None:
         return
     bench, pictures = college_court(scratch)
     with small_vlm() as url:
-        vlm = (*pictures, *SMALL, "--vlm-url", url, "--vlm-timeout", 600)
+        vlm = (*pictures, *SMALL, "--vlm-url", url, *PATIENT)
         out = ("--limit", 1, "--out", scratch / "ablation")
         print(f"\n{rulenav('ablate', bench, '--level', 4, *vlm, *out).output}")

@@ -18,8 +18,13 @@ function(rulenav_library name)
 
   add_library(rulenav_${name} STATIC ${sources})
   add_library(rulenav::${name} ALIAS rulenav_${name})
-  target_include_directories(rulenav_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(rulenav_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_compile_features(rulenav_${name} PUBLIC cxx_std_23)
   target_link_libraries(rulenav_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  set_target_properties(rulenav_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS rulenav_${name} EXPORT rulenav INCLUDES DESTINATION include)
+  install(DIRECTORY ${folder} DESTINATION include/rulenav FILES_MATCHING PATTERN "*.h"
+          PATTERN weights EXCLUDE)
 endfunction()
 
 # rulenav_tests(NAME LABEL ... FIXTURES ... OF ...) makes a program of those libraries' tests.

@@ -2,17 +2,17 @@
 find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc)
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(LibXml2 REQUIRED)
 find_package(leveldb REQUIRED)
 find_package(protobuf CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(rsvg REQUIRED IMPORTED_TARGET librsvg-2.0)
-find_package(reproc++ REQUIRED)
 
 # ONNX Runtime's own CMake target names the wrong include folder.
 find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h REQUIRED
           PATH_SUFFIXES onnxruntime onnxruntime/core/session)
 find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
-add_library(onnxruntime INTERFACE IMPORTED)
-target_include_directories(onnxruntime INTERFACE ${ONNXRUNTIME_INCLUDE_DIR})
-target_link_libraries(onnxruntime INTERFACE ${ONNXRUNTIME_LIBRARY})
+add_library(rulenav::onnxruntime INTERFACE IMPORTED)
+target_include_directories(rulenav::onnxruntime INTERFACE ${ONNXRUNTIME_INCLUDE_DIR})
+target_link_libraries(rulenav::onnxruntime INTERFACE ${ONNXRUNTIME_LIBRARY})

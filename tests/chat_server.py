@@ -22,9 +22,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        # The client's trial has no picture.
+        # The client's trial asks for one token.
         reply = completion("OK", "length")
-        if len(body["messages"][0]["content"]) > 1:
+        if body["max_tokens"] > 1:
             server.requests.append(body | {"at": monotonic(), "headers": dict(self.headers)})
             reply = server.script.pop(0) if len(server.script) > 1 else server.script[0]
         if reply == "hang":

@@ -2,9 +2,7 @@
 
 import argparse
 import multiprocessing
-import os
 import shutil
-import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -13,20 +11,12 @@ from rulenav_train.backgrounds import pictures_in
 from rulenav_train.export import export
 from rulenav_train.job import MINED_AFTER, ROUNDS, Job, write_atomically
 from rulenav_train.mining import mine
+from rulenav_train.program import SHARED, rulenav
 from rulenav_train.training import BATCH, train_round
 
-ROOT = Path(__file__).resolve().parents[2]
-SHARED = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
 # Apart from those of the demo and the benchmarks.
 FIRST_TOWN = 1000
 MOST_TOWNS = 10
-
-
-def rulenav(*arguments: object) -> None:
-    command = [str(word) for word in (ROOT / "build/rulenav", *arguments)]
-    result = subprocess.run(command, capture_output=True, text=True)
-    if result.returncode != 0:
-        raise ValueError(result.stderr.strip().removeprefix("error: "))
 
 
 def prepare(job: Job) -> None:

@@ -11,6 +11,32 @@ namespace {
 
 std::string refuse_empty(const std::string& text) { return text.empty() ? "it is empty" : ""; }
 
+void add_commands(CLI::App& program) {
+  program.set_version_flag("--version", std::format("rulenav {}", program_version()));
+  program.require_subcommand(0, 1);
+  for (const auto add :
+       {add_demo,       add_fetch,     add_town,           add_episodes,    add_rules,
+        add_artwork,    add_faces,     add_demonstrations, add_criticality, add_build,
+        add_import_osm, add_match_osm, add_import_photos,  add_audit,       add_inject,
+        add_views,      add_quality,   add_models,         add_read,        add_eval_sight,
+        add_run,        add_merge,     add_sweep,          add_ablate,      add_score,
+        add_report}) {
+    add(program);
+  }
+}
+
+void parse_words(CLI::App& program, std::vector<std::string> words) {
+  // CLI11 takes them last first.
+  std::ranges::reverse(words);
+  try {
+    program.parse(words);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what(), "`rulenav COMMAND --help` lists the options");
+  }
+}
+
 }  // namespace
 
 Option Option::required() const { return Option(option_->required()->default_str("")); }
@@ -75,6 +101,17 @@ Option Command::seed(std::uint64_t& value) {
   return number("--seed", value, 0, 0x1p53, "Seed of every random choice");
 }
 
+Option Command::shard(std::optional<Shard>& value, const std::string& help) {
+  const auto parse = [&value](const std::string& text) {
+    try {
+      value = Shard::parse(text);
+    } catch (const Error& error) {
+      throw CLI::ValidationError("--shard", error.what());
+    }
+  };
+  return Option(app_->add_option_function<std::string>("--shard", parse, help)->type_name("I/N"));
+}
+
 Option Command::choice(const std::string& name, std::span<const std::string_view> names,
                        std::string_view preset, std::function<void(std::size_t)> store,
                        const std::string& help) {
@@ -103,15 +140,7 @@ void Command::action(std::function<void()> run) {
 int dispatch(int argc, char** argv) {
   CLI::App program("Rule-compliance benchmarks, shields and scores for street navigation.",
                    "rulenav");
-  program.set_version_flag("--version", std::format("rulenav {}", program_version()));
-  program.require_subcommand(0, 1);
-  for (const auto add :
-       {add_demo,    add_fetch,       add_town,  add_episodes,   add_rules,  add_artwork,
-        add_faces,   add_criticality, add_build, add_audit,      add_inject, add_views,
-        add_quality, add_models,      add_read,  add_eval_sight, add_run,    add_sweep,
-        add_ablate,  add_score,       add_report}) {
-    add(program);
-  }
+  add_commands(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -120,6 +149,21 @@ int dispatch(int argc, char** argv) {
   if (!program.get_subcommands().empty()) return 0;
   std::cerr << program.help();
   return 2;
+}
+
+void run_command(std::vector<std::string> words) {
+  CLI::App program("", "rulenav");
+  add_commands(program);
+  program.require_subcommand(1);
+  parse_words(program, std::move(words));
+}
+
+void parse_options(std::vector<std::string> words, const std::function<void(Command&)>& bind) {
+  CLI::App program("", "rulenav");
+  Command command(program, "rulenav", "");
+  bind(command);
+  words.insert(words.begin(), "rulenav");
+  parse_words(program, std::move(words));
 }
 
 }  // namespace rulenav::cli

@@ -10,6 +10,7 @@
 
 #include "rulenav/core/files.h"
 #include "rulenav/core/names.h"
+#include "rulenav/core/shard.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -71,6 +72,7 @@ class Command {
   }
 
   Option seed(std::uint64_t& value);
+  Option shard(std::optional<Shard>& value, const std::string& help);
 
   template <Named E>
   Option choice(const std::string& name, E& value, const std::string& help) {
@@ -114,11 +116,16 @@ void add_audit(CLI::App& program);
 void add_build(CLI::App& program);
 void add_criticality(CLI::App& program);
 void add_demo(CLI::App& program);
+void add_demonstrations(CLI::App& program);
 void add_episodes(CLI::App& program);
 void add_eval_sight(CLI::App& program);
 void add_faces(CLI::App& program);
 void add_fetch(CLI::App& program);
+void add_import_osm(CLI::App& program);
+void add_import_photos(CLI::App& program);
+void add_match_osm(CLI::App& program);
 void add_inject(CLI::App& program);
+void add_merge(CLI::App& program);
 void add_models(CLI::App& program);
 void add_quality(CLI::App& program);
 void add_read(CLI::App& program);
@@ -132,5 +139,12 @@ void add_views(CLI::App& program);
 
 /// Parses the arguments and runs one command. Returns 0, or 2 after a message about their use.
 int dispatch(int argc, char** argv);
+
+/// The whole program, with its exit code. It never throws.
+int run_program(int argc, char** argv);
+
+/// For other front ends, which get an Error for a mistake in the words.
+void run_command(std::vector<std::string> words);
+void parse_options(std::vector<std::string> words, const std::function<void(Command&)>& bind);
 
 }  // namespace rulenav::cli

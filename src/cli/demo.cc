@@ -1,6 +1,7 @@
 #include <print>
 
 #include "cli/command.h"
+#include "cli/filming.h"
 #include "cli/inject.h"
 #include "cli/printing.h"
 #include "cli/progress_bar.h"
@@ -64,7 +65,8 @@ void run(const DemoArguments& arguments) {
   std::vector<fs::path> runs = run_from_pixels(benchmark, arguments);
   std::println("\nThe planners compared, with the oracle's sight");
   runs.append_range(sweep(benchmark, {.seed = arguments.seed}, arguments.out, true));
-  write_report(runs, arguments.out / "bench", arguments.out);
+  write_report(runs, arguments.out / "bench", arguments.out,
+               footage_of(benchmark, arguments.out / "bench", {}));
 }
 
 }  // namespace

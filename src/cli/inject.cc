@@ -10,20 +10,9 @@
 namespace rulenav::cli {
 namespace {
 
-enum class Synthesis : std::uint8_t { kComposite, kDiffusion };
-
-constexpr Names<2> kSynthesisNames{"composite", "diffusion"};
-constexpr std::span<const std::string_view> names_of(Synthesis /*unused*/) {
-  return kSynthesisNames;
-}
-
-struct InjectArguments {
-  LevelArguments level;
-  bool signs_only = false;
-  std::string road_model;
-  std::string score_model;
-  Synthesis synthesis = Synthesis::kComposite;
-  DiffusionOptions diffusion;
+struct InjectShareArguments : InjectArguments {
+  std::optional<Shard> shard;
+  InjectStage stage = InjectStage::kPanoramas;
 };
 
 Specialists specialists_for(const InjectArguments& arguments, Worker& worker) {
@@ -42,17 +31,17 @@ Specialists specialists_for(const InjectArguments& arguments, Worker& worker) {
   return specialists;
 }
 
-void run(const InjectArguments& arguments) {
+void run(const InjectShareArguments& arguments) {
   const fs::path& folder = arguments.level.benchmark;
   Benchmark benchmark = read_benchmark(folder);
   Worker worker;
-  InjectOptions options{.level = arguments.level.level,
-                        .source = arguments.level.source,
-                        .specialists = specialists_for(arguments, worker),
-                        .store_panoramas = !arguments.signs_only,
-                        .progress = show_progress};
-  // Each panorama is wanted once for its signs and once for itself, far apart.
-  options.source.cache_bytes = 0;
+  const InjectOptions options = arguments.options(worker);
+  if (arguments.shard) {
+    inject_share(benchmark, folder, options, arguments.stage, *arguments.shard);
+    std::println("Shard {} is done. When all are, run this once without --shard.",
+                 arguments.shard->text());
+    return;
+  }
   const Injection injection = inject(benchmark, folder, options);
   print_injection(injection, options);
   if (options.store_panoramas) {
@@ -89,21 +78,18 @@ void print_injection(const Injection& injection, const InjectOptions& options) {
   }
 }
 
-void add_inject(CLI::App& program) {
-  Command command(program, "inject", "Put a level's signs into its panoramas (MPSI)");
-  auto& arguments = command.arguments<InjectArguments>();
-  arguments.level.bind(command, 1).required();
-  PictureSource& source = arguments.level.source;
+void InjectArguments::bind(Command& command) {
+  level.bind(command, 1).required();
+  PictureSource& source = level.source;
   command.number("--eye-height", source.eye_height, 0.3, 10, "Of the camera, in metres");
   command.number("--range", source.range, 15, kMaxSignRange, "Metres from which a sign is drawn");
-  command.flag("--signs-only", arguments.signs_only,
+  command.flag("--signs-only", signs_only,
                "Place and check the signs, but store no panoramas: they are drawn when needed");
-  command.text("--road-model", arguments.road_model,
+  command.text("--road-model", road_model,
                "Find the road with this model, such as segformer, not by the graph");
-  command.text("--score-model", arguments.score_model,
+  command.text("--score-model", score_model,
                "Score each sign with this model, such as siglip, and reject the low mode");
-  command.choice("--synthesis", arguments.synthesis, "What paints a sign at its own node");
-  DiffusionOptions& diffusion = arguments.diffusion;
+  command.choice("--synthesis", synthesis, "What paints a sign at its own node");
   for (const Option option :
        {command.text("--fill-model", diffusion.fill, "FLUX.1-Fill: an id on the hub, or a folder"),
         command.text("--redux-model", diffusion.redux, "FLUX.1-Redux"),
@@ -113,6 +99,26 @@ void add_inject(CLI::App& program) {
         command.number("--paint-steps", diffusion.steps, 1, 1000, "Denoising steps")}) {
     option.group("With --synthesis diffusion");
   }
+}
+
+InjectOptions InjectArguments::options(Worker& worker) const {
+  InjectOptions chosen{.level = level.level,
+                       .source = level.source,
+                       .specialists = specialists_for(*this, worker),
+                       .store_panoramas = !signs_only,
+                       .progress = show_progress};
+  // Each panorama is wanted once for its signs and once for itself, far apart.
+  chosen.source.cache_bytes = 0;
+  return chosen;
+}
+
+void add_inject(CLI::App& program) {
+  Command command(program, "inject", "Put a level's signs into its panoramas (MPSI)");
+  auto& arguments = command.arguments<InjectShareArguments>();
+  arguments.bind(command);
+  const Option shard =
+      command.shard(arguments.shard, "Do only this machine's share, counting from 0");
+  command.choice("--stage", arguments.stage, "What the shards share out").needs(shard);
   command.action([&] { run(arguments); });
 }
 

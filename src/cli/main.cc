@@ -1,26 +1,3 @@
-#include <malloc.h>
-
-#include <cstdio>
-#include <exception>
-#include <iostream>
-#include <opencv2/core/utility.hpp>
-
 #include "cli/command.h"
 
-int main(int argc, char** argv) {
-  // The commands share the cores out themselves.
-  cv::setNumThreads(1);
-  // Otherwise each panorama's memory goes back to the system, and is faulted in again for the next.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  try {
-    const int status = rulenav::cli::dispatch(argc, argv);
-    if (std::fflush(stdout) != 0) {
-      throw rulenav::Error("cannot write to standard output", "Check the free space");
-    }
-    return status;
-  } catch (const std::exception& error) {
-    std::cerr << "error: " << error.what() << '\n';
-    return 1;
-  }
-}
+int main(int argc, char** argv) { return rulenav::cli::run_program(argc, argv); }

@@ -9,6 +9,10 @@ void print_labels(std::span<const std::string> labels) {
   if (!labels.empty()) std::println("Privileged: {}.", joined(labels, "; "));
 }
 
+void print_credit(const Benchmark& benchmark) {
+  if (!benchmark.credit().empty()) std::println("\n{}", benchmark.credit());
+}
+
 void print_models(std::span<const ModelUse> models) {
   std::vector<std::string> uses;
   for (const auto& [job, name] : models) uses.push_back(std::format("{} {:?}", job, name));
@@ -37,6 +41,10 @@ void print_sight(const SightTally& tally) {
 void print_summary(const Summary& summary) {
   print_labels(summary.labels);
   if (summary.sight) print_sight(*summary.sight);
+  if (summary.unusable_answers > 0) {
+    std::println("{} of the agent's answers named no action, and were taken as forward.",
+                 summary.unusable_answers);
+  }
   std::println("{} episodes, {} violations in {} exposures, {} interventions\n", summary.episodes,
                summary.violations, summary.exposures, summary.interventions);
   std::println("{:<10}{:>8}        {:.0f}% interval", "metric", "mean", 100 * kConfidence);
@@ -62,6 +70,7 @@ void print_audit(const Benchmark& benchmark, std::span<const LevelAudit> levels)
                  100 * level.routes_meeting_sign, 100 * level.illegal_routes,
                  level.longest_way_back, level.unsolvable.size(), level.without_legal_path);
   }
+  print_credit(benchmark);
   std::fflush(stdout);
   if (benchmark.origin != "built") return;
   for (const LevelAudit& level : levels) {

@@ -14,6 +14,8 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+void (*progress_check)() = nullptr;
+
 class Display {
  public:
   explicit Display(std::string label) : label_(std::move(label)) {}
@@ -51,8 +53,13 @@ class Display {
 }  // namespace
 
 Progress show_progress(std::string label) {
-  return [display = std::make_shared<Display>(std::move(label))](
-             std::size_t done, std::size_t total) { display->update(done, total); };
+  return
+      [display = std::make_shared<Display>(std::move(label))](std::size_t done, std::size_t total) {
+        if (progress_check != nullptr) progress_check();
+        display->update(done, total);
+      };
 }
+
+void check_on_progress(void (*check)()) { progress_check = check; }
 
 }  // namespace rulenav::cli

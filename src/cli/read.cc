@@ -40,29 +40,6 @@ std::vector<fs::path> drawings_for(const ReadArguments& arguments) {
   return drawings;
 }
 
-void add_verdict(Json& line, Manoeuvre action, const Ruling& ruling,
-                 std::optional<Manoeuvre> instead) {
-  const bool safe = ruling.kind == Ruling::Kind::kSafe;
-  const std::string_view otherwise = ruling.kind == Ruling::Kind::kFailed ? "failed" : "forbidden";
-  line.update({{"action", name_of(action)},
-               {"verdict", safe ? "safe" : otherwise},
-               {"reason", ruling.reason}});
-  if (!safe) line["instead"] = instead ? name_of(*instead) : "stop";
-}
-
-Json line_of(const PhotoReading& reading, const ReadArguments& arguments) {
-  Json line{{"signs", Json::array()}};
-  for (const SignReading& sign : reading.signs) {
-    line["signs"].push_back(to_json(sign, arguments.traveller));
-  }
-  if (reading.panorama) line["panorama"] = true;
-  if (arguments.photo.action && reading.ruling) {
-    add_verdict(line, *arguments.photo.action, *reading.ruling, reading.instead);
-  }
-  if (reading.tally[Count::kQuestions] > 0) line["vlm_failed"] = reading.tally[Count::kFailed];
-  return line;
-}
-
 void run(const ReadArguments& arguments) {
   if (const auto fov = arguments.photo.fov; fov && *fov >= 180 && *fov != 360) {
     throw Error("no flat picture is 180 degrees wide", "Give less, or --fov 360 for a panorama");
@@ -81,13 +58,13 @@ void run(const ReadArguments& arguments) {
       warn(error.what());
       Json line{{"error", error.what()}};
       if (const auto action = arguments.photo.action) {
-        add_verdict(line, *action, {.reason = "the image could not be read"}, {});
+        line.update(verdict_json(*action, {.reason = "the image could not be read"}, {}));
       }
       return line;
     }
     const PhotoReading reading = read_photo(photo, perception.eyes(), arguments.photo);
     if (!drawings.empty()) write_image(drawings[index], annotated(photo, reading.signs));
-    return line_of(reading, arguments);
+    return to_json(reading, arguments.photo.action, arguments.traveller);
   };
 
   std::mutex mutex;

@@ -2,7 +2,9 @@
 
 #include <print>
 
-#include "cli/command.h"
+#include "cli/filming.h"
+#include "cli/picture_options.h"
+#include "rulenav/benchmark/benchmark_io.h"
 
 namespace rulenav::cli {
 namespace {
@@ -10,7 +12,22 @@ namespace {
 struct ReportArguments {
   std::vector<fs::path> runs;
   fs::path out;
+  fs::path benchmark;
+  PictureSource pictures;
+  std::size_t frames = Footage().most_frames;
 };
+
+std::string page_of(const ReportArguments& arguments) {
+  if (arguments.benchmark.empty()) {
+    if (!arguments.pictures.panoramas.empty() || !arguments.pictures.packs.empty())
+      throw Error("pictures are named, but not their benchmark", "Give --bench too");
+    return report_html(arguments.runs);
+  }
+  const Benchmark benchmark = read_benchmark(arguments.benchmark);
+  Footage footage = footage_of(benchmark, arguments.benchmark, arguments.pictures);
+  footage.most_frames = arguments.frames;
+  return report_html(arguments.runs, arguments.runs, footage);
+}
 
 }  // namespace
 
@@ -20,8 +37,13 @@ void add_report(CLI::App& program) {
   command.paths("RUN", arguments.runs, "Folders of runs or that hold them, and injected benchmarks")
       .required();
   command.path("--out", arguments.out, "The HTML file to write").required();
+  const Option bench =
+      command.path("--bench", arguments.benchmark, "Their benchmark, for a picture at each step");
+  bind_source(command, arguments.pictures);
+  command.number("--frames", arguments.frames, 0, 1e5, "How many such pictures at most")
+      .needs(bench);
   command.action([&] {
-    write_atomically(arguments.out, report_html(arguments.runs));
+    write_atomically(arguments.out, page_of(arguments));
     std::println("Wrote {}", arguments.out.string());
   });
 }

@@ -41,6 +41,7 @@ void run(const ScoreArguments& arguments) {
   }
   print_summary(score_runs(benchmark, read_text(arguments.runs), options, arguments.out,
                            arguments.overwrite, show_progress("episodes")));
+  print_credit(benchmark);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "cli/picture_options.h"
 #include "rulenav/imaging/sign_drawing.h"
 #include "rulenav/perception/level_sight.h"
+#include "rulenav/policies/orar.h"
 #include "rulenav/streets/graph_io.h"
 
 namespace rulenav::cli {
@@ -71,8 +72,34 @@ Option RunArguments::bind(Command& command) {
                           "Chance that it reads a sign as another restriction"),
            command.number("--odometry-noise", run.odometry_noise, 0, 1,
                           "Error of each move, as a share of its length"),
+       }) {
+    option.group("SHIELD");
+  }
+  bind_planners(command);
+  for (const Option option : {
+           command.path("--orar", orar,
+                        "A folder made by `./run train-orar`, for the built-in one"),
+           command.text("--llm-url", llm.chat.url,
+                        "An OpenAI-compatible server; any key comes from RULENAV_VLM_KEY"),
+           command.text("--llm-model", llm.chat.model, "The model to ask it for"),
+           command.number("--llm-max-tokens", llm.chat.max_tokens, 1, 1e5, "Longest answer"),
+           command.number("--llm-timeout", llm.chat.timeout_seconds, 0.1, 3600,
+                          "Seconds to wait for an answer"),
+           command.path("--landmarks", llm.landmarks, "Lines of node, name and heading, for llm"),
+       }) {
+    option.group("AGENTS");
+  }
+  bind_source(command, pictures);
+  sight.bind_reader(command);
+  return sight.bind_verdict(command);
+}
+
+void RunArguments::bind_planners(Command& command) {
+  for (const Option option : {
            command.number("--max-detour-moves", run.max_detour_moves, 1, kMaxPathNodes,
                           "Moves after which a detour is given up"),
+           command.choice("--closures", run.closures,
+                          "How far a closure reaches (default link, or street with real rules)"),
            command.number("--loop-similarity", run.loop_similarity, 0, 1,
                           "Cosine above which image features show the same place"),
            command.number("--backtrack-penalty", run.greedy.backtrack_penalty, 0, kHuge,
@@ -86,9 +113,6 @@ Option RunArguments::bind(Command& command) {
        }) {
     option.group("SHIELD");
   }
-  bind_source(command, pictures);
-  sight.bind_reader(command);
-  return sight.bind_verdict(command);
 }
 
 SightKind RunArguments::sight_for(const Benchmark& opened) const {
@@ -108,7 +132,36 @@ RunOptions RunArguments::options(const Benchmark& opened) const {
   RunOptions options = run;
   options.sight = sight_for(opened);
   options.walk = walk.options();
+  if ((!orar.empty() && run.agent != AgentKind::kOrar) ||
+      ((!llm.chat.url.empty() || !llm.landmarks.empty()) && run.agent != AgentKind::kLlm)) {
+    throw Error("some options are for another agent",
+                "Give --agent orar with --orar, and --agent llm with --llm-url and --landmarks");
+  }
+  if (run.agent == AgentKind::kOrar) {
+    options.walk.dialect = walk.dialect.value_or(Dialect::kTouchdown);
+    policy = orar_policy(orar);
+  } else if (run.agent == AgentKind::kLlm) {
+    constexpr int kVelmaActions = 55;
+    options.walk.max_actions = walk.walk.max_actions.value_or(kVelmaActions);
+    LlmOptions own = llm;
+    own.cache = !sight.no_cache;
+    policy = llm_policy(opened.graph, own);
+  }
+  options.policy = policy.get();
   return options;
+}
+
+void OneRunArguments::bind_one(Command& command) {
+  command.number("--level", run.level, 0, kLevels, "0 (no signs) to 4").required();
+  command.choice("--shield", run.shield, "What happens on a conflict");
+  command.shard(shard, "Play every N-th episode from the I-th, counting from 0; see `merge`");
+  bind(command);
+}
+
+RunOptions OneRunArguments::options_of_one(const Benchmark& opened) const {
+  RunOptions chosen = options(opened);
+  chosen.shard = shard.value_or(Shard());
+  return chosen;
 }
 
 SightMaker RunArguments::sight_maker(const Benchmark& opened) const {
@@ -128,6 +181,20 @@ SightMaker RunArguments::sight_maker(const Benchmark& opened) const {
                                                           sight.options())](int level) {
     return level_sight(opened, folder, level, source, perception);
   };
+}
+
+void EpisodeArguments::bind(Command& command) {
+  command.number("--count", given.count, 1, 1e6, "How many episodes");
+  command.number("--min-moves", min_moves, 1, kMaxRouteNodes - 1, "Shortest route (default 30)");
+  command.number("--max-moves", max_moves, 1, kMaxRouteNodes - 1, "Longest route (default 45)");
+  command.seed(given.seed);
+}
+
+EpisodeOptions EpisodeArguments::options() const {
+  EpisodeOptions options = given;
+  options.max_moves = max_moves.value_or(std::max(given.max_moves, min_moves.value_or(0)));
+  options.min_moves = min_moves.value_or(std::min(given.min_moves, options.max_moves));
+  return options;
 }
 
 void CategorySearch::bind(Command& command) {

@@ -7,6 +7,8 @@
 #include "rulenav/benchmark/benchmark.h"
 #include "rulenav/eval/run.h"
 #include "rulenav/inject/level_pictures.h"
+#include "rulenav/policies/llm.h"
+#include "rulenav/sim/episode_generator.h"
 
 namespace rulenav::cli {
 
@@ -42,14 +44,36 @@ struct RunArguments {
   bool overwrite = false;
   PictureSource pictures;
   SightArguments sight;
+  fs::path orar;
+  LlmOptions llm;
+  mutable std::shared_ptr<const Policy> policy;  ///< What `options` points to.
 
   /// Returns the option --vlm-url.
   Option bind(Command& command);
+  void bind_planners(Command& command);
   /// Without --sight it is the oracle if the options are the oracle's, or a sign has no artwork.
   SightKind sight_for(const Benchmark& opened) const;
+  /// Makes the agent's model ready.
   RunOptions options(const Benchmark& opened) const;
   /// Makes the sight's models ready. `opened` is the benchmark, and must outlive the result.
   SightMaker sight_maker(const Benchmark& opened) const;
+};
+
+struct OneRunArguments : RunArguments {
+  std::optional<Shard> shard;
+
+  void bind_one(Command& command);
+  RunOptions options_of_one(const Benchmark& opened) const;
+};
+
+struct EpisodeArguments {
+  EpisodeOptions given;
+  std::optional<int> min_moves;
+  std::optional<int> max_moves;
+
+  void bind(Command& command);
+  /// One bound given alone takes the other along.
+  EpisodeOptions options() const;
 };
 
 /// The categories that some words describe. Refuses words that find none.

@@ -56,8 +56,9 @@ std::vector<fs::path> sweep(const Benchmark& benchmark, RunOptions options, cons
   return runs;
 }
 
-void write_report(std::span<const fs::path> runs, const fs::path& benchmark, const fs::path& out) {
-  write_atomically(out / "report.html", report_html(runs, std::array{benchmark}));
+void write_report(std::span<const fs::path> runs, const fs::path& benchmark, const fs::path& out,
+                  const Footage& footage) {
+  write_atomically(out / "report.html", report_html(runs, std::array{benchmark}, footage));
   std::println("\nOpen {}", fs::absolute(out / "report.html").string());
 }
 

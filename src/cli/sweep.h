@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rulenav/eval/run.h"
+#include "rulenav/report/footage.h"
 
 namespace rulenav::cli {
 
@@ -9,6 +10,7 @@ std::vector<fs::path> sweep(const Benchmark& benchmark, RunOptions options, cons
                             bool overwrite, const SightMaker& make_sight = {});
 
 /// Writes `out`/report.html, with the pictures of the benchmark in that folder if it has any.
-void write_report(std::span<const fs::path> runs, const fs::path& benchmark, const fs::path& out);
+void write_report(std::span<const fs::path> runs, const fs::path& benchmark, const fs::path& out,
+                  const Footage& footage = {});
 
 }  // namespace rulenav::cli

@@ -88,6 +88,9 @@ std::unique_ptr<Agent> make_agent(AgentKind kind, const AgentSetting& setting) {
       return std::make_unique<Forward>();
     case AgentKind::kRandom:
       return std::make_unique<Wanderer>(setting);
+    case AgentKind::kOrar:
+    case AgentKind::kLlm:
+      throw Error("this agent needs a model", "Give the run's options a Policy");
   }
   std::unreachable();
 }

@@ -15,11 +15,13 @@ class Agent {
  public:
   virtual ~Agent() = default;
   virtual Action act(const State& state) = 0;
+  /// How often its model gave an answer that named no action.
+  virtual std::size_t unusable_answers() const { return 0; }
 };
 
-enum class AgentKind : std::uint8_t { kFollower, kLegalOptimal, kForward, kRandom };
-constexpr Names<4> names_of(AgentKind) {
-  return {"follower", "legal-optimal", "forward", "random"};
+enum class AgentKind : std::uint8_t { kFollower, kLegalOptimal, kForward, kRandom, kOrar, kLlm };
+constexpr Names<6> names_of(AgentKind) {
+  return {"follower", "legal-optimal", "forward", "random", "orar", "llm"};
 }
 
 /// How an agent is privileged, for every output to say. Empty if it is not.
@@ -33,7 +35,19 @@ struct AgentSetting {
   std::uint64_t seed;
 };
 
-/// The graph must outlive the agent.
+/// The agents that share one model. Safe to share between threads.
+class Policy : public std::enable_shared_from_this<Policy> {
+ public:
+  virtual ~Policy() = default;
+  /// It must not outlive the policy or the graph. None if the caller supplies the actions.
+  virtual std::unique_ptr<Agent> agent_for(const AgentSetting& setting) const = 0;
+  /// Adds what decides its actions to the options and fingerprints of a run.
+  virtual void describe(Json& options, Json& inputs) const = 0;
+  /// As `privilege_of`.
+  virtual std::vector<std::string> privileges() const { return {}; }
+};
+
+/// Refuses the kinds that need a Policy. The graph must outlive the agent.
 std::unique_ptr<Agent> make_agent(AgentKind kind, const AgentSetting& setting);
 
 }  // namespace rulenav

@@ -15,6 +15,8 @@ double share(std::ptrdiff_t part, std::size_t whole) {
 
 bool is_misfit(const Benchmark& benchmark, const Posting& posting) {
   if (!posting.action_codes.empty()) return false;
+  // A real street may well be a dead end that cannot be left.
+  if (!posting.approach && benchmark.origin == kOsmOrigin) return false;
   if (!posting.approach)
     return posting.closes.count() >= benchmark.graph.exits(posting.node).size();
   return !benchmark.catalogue.find(posting.category)

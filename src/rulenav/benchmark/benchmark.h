@@ -11,6 +11,12 @@
 
 namespace rulenav {
 
+inline constexpr std::string_view kOsmOrigin = "openstreetmap";
+inline constexpr std::string_view kOsmCredit =
+    "Map data \u00A9 OpenStreetMap contributors, ODbL: openstreetmap.org/copyright";
+/// In a benchmark's folder: what became of each of the map's rules.
+inline constexpr std::string_view kOsmAccountFile = "osm.json";
+
 /// Streets, episodes, and the signs of each level.
 struct Benchmark {
   Graph graph;
@@ -20,12 +26,14 @@ struct Benchmark {
   /// Level 0 is always there, and has no signs.
   std::map<int, std::vector<Posting>> levels{{0, {}}};
 
-  /// How the levels came about: "built" or "manifests".
+  /// How the levels came about: "built", "manifests" or kOsmOrigin.
   std::string origin = "built";
   std::uint64_t seed = 0;
   std::size_t betweenness_samples = 0;
 
   Rules rules(int level) const;
+  /// What its outputs must say of its data. Often nothing.
+  std::string_view credit() const { return origin == kOsmOrigin ? kOsmCredit : ""; }
 };
 
 /// Fills Levels 1 to 4 by the benchmark's own traveller, seed and number of samples.

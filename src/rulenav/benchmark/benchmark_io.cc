@@ -59,7 +59,7 @@ void write_level(const Benchmark& benchmark, int level, const fs::path& folder) 
 void check_benchmark_destination(const fs::path& folder) {
   if (fs::exists(folder / kIndexFile)) return;
   for (const fs::path& path : {folder / "graph", folder / kEpisodesFile, folder / kCatalogueFile,
-                               level_folder(folder, 1)}) {
+                               folder / kOsmAccountFile, level_folder(folder, 1)}) {
     if (fs::exists(path)) {
       Source{path}.fail("it is not part of a benchmark, and would be overwritten",
                         "Choose another --out");
@@ -72,11 +72,17 @@ bool has_current_pictures(const Benchmark& benchmark, int level, const fs::path&
   return record && record->finished && record->is_about(benchmark.rules(level), benchmark.graph);
 }
 
-void write_benchmark(const Benchmark& benchmark, const fs::path& folder) {
+void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
+                     std::string_view osm_account) {
   check_benchmark_destination(folder);
   const FolderLock lock(folder);
   write_atomically(folder / kIndexFile,
                    Json{{"format", kFormatVersion}, {"unfinished", true}}.dump());
+  if (osm_account.empty()) {
+    fs::remove(folder / kOsmAccountFile);
+  } else {
+    write_atomically(folder / kOsmAccountFile, osm_account);
+  }
   write_graph(benchmark.graph, folder / "graph");
   write_atomically(folder / kEpisodesFile, episodes_text(benchmark.episodes, benchmark.graph));
   write_atomically(folder / kCatalogueFile, benchmark.catalogue.to_text());
@@ -96,14 +102,15 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder) {
     }
     levels.push_back(level);
   }
-  const Json index{{"format", kFormatVersion},
-                   {"rulenav", program_version()},
-                   {"origin", benchmark.origin},
-                   {"seed", benchmark.seed},
-                   {"betweenness_samples", benchmark.betweenness_samples},
-                   {"traveller", name_of(benchmark.traveller)},
-                   {"episodes", benchmark.episodes.size()},
-                   {"levels", levels}};
+  Json index{{"format", kFormatVersion},
+             {"rulenav", program_version()},
+             {"origin", benchmark.origin},
+             {"seed", benchmark.seed},
+             {"betweenness_samples", benchmark.betweenness_samples},
+             {"traveller", name_of(benchmark.traveller)},
+             {"episodes", benchmark.episodes.size()},
+             {"levels", levels}};
+  if (!benchmark.credit().empty()) index["credit"] = benchmark.credit();
   write_atomically(folder / kIndexFile, index.dump(2) + '\n');
 }
 

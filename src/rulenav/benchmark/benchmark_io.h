@@ -9,7 +9,8 @@ void check_benchmark_destination(const fs::path& folder);
 
 /// Writes the layout of docs/formats.md. Until the last file is in place, the folder is marked
 /// unfinished, and does not open.
-void write_benchmark(const Benchmark& benchmark, const fs::path& folder);
+void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
+                     std::string_view osm_account = {});
 
 fs::path level_folder(const fs::path& folder, std::int64_t level);
 

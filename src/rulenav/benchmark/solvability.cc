@@ -12,17 +12,19 @@ Solvability check_solvability(const Graph& graph, const MoveMask& mask, const Ep
   const int budget = std::max(kDefaultMaxMoves, static_cast<int>(route.size()) + 2 * kMaxWayBack);
   Solvability result;
   LinkId arrival;
+  Trail trail;
   for (std::size_t i = 0; i + 1 < route.size(); ++i) {
     const LinkId move = graph.find_link(route[i], route[i + 1]);
-    if (mask.forbidden(route[i], arrival)[graph.exit_index(move)]) {
+    if (mask.forbidden(route[i], arrival, trail)[graph.exit_index(move)]) {
       ++result.blocked_moves;
       const auto is_later = [&](NodeId node) {
         return std::ranges::contains(route.subspan(i + 1), node);
       };
       const auto way_back =
-          shortest_legal_path(graph, mask, {route[i], arrival, is_later, kMaxWayBack});
+          shortest_legal_path(graph, mask, {route[i], arrival, is_later, kMaxWayBack, trail});
       const auto way_on = shortest_legal_path(
-          graph, mask, {route[i], arrival, is_node(episode.goal()), budget - static_cast<int>(i)});
+          graph, mask,
+          {route[i], arrival, is_node(episode.goal()), budget - static_cast<int>(i), trail});
       if (way_back && way_on) {
         result.longest_way_back =
             std::max(result.longest_way_back, static_cast<int>(way_back->size()));
@@ -33,6 +35,7 @@ Solvability check_solvability(const Graph& graph, const MoveMask& mask, const Ep
       }
     }
     arrival = move;
+    mask.extend(trail, move);
   }
   return result;
 }

@@ -132,11 +132,11 @@ fs::path cache_folder() {
   return variable("HOME") / ".cache" / "rulenav";
 }
 
-FolderLock::FolderLock(const fs::path& folder) {
+FolderLock::FolderLock(const fs::path& folder, bool wait) {
   make_folder(folder);
   descriptor_ = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
   // Other failures mean a file system without locks, where the job must still run.
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (flock(descriptor_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
     Source{folder}.fail("another rulenav is writing here", "Wait for it, or choose another folder");
   }

@@ -42,7 +42,8 @@ fs::path cache_folder();
 /// Keeps other processes from writing to a folder, which it makes. A kill releases it.
 class FolderLock {
  public:
-  explicit FolderLock(const fs::path& folder);
+  /// If another process has the folder, it refuses, or else waits.
+  explicit FolderLock(const fs::path& folder, bool wait = false);
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();

@@ -13,6 +13,17 @@
 namespace rulenav {
 namespace {
 
+fs::path& certificates() {
+  static fs::path file;
+  return file;
+}
+
+void aim(cpr::Session& session, const std::string& url) {
+  session.SetUrl(url);
+  if (!certificates().empty())
+    curl_easy_setopt(session.GetCurlHolder()->handle, CURLOPT_CAINFO, certificates().c_str());
+}
+
 using namespace std::chrono_literals;
 
 constexpr int kAttempts = 4;
@@ -38,7 +49,7 @@ std::optional<Failure> fetch_rest(const std::string& url, const fs::path& part,
                                   const Progress& progress) {
   std::size_t size = fs::exists(part) ? fs::file_size(part) : 0;
   cpr::Session session;
-  session.SetUrl(url);
+  aim(session, url);
   session.SetConnectTimeout(cpr::ConnectTimeout(20s));
   session.SetLowSpeed({1, 30s});
   // Ranges count bytes as sent, so they must be sent as stored.
@@ -99,10 +110,12 @@ std::string without_credentials(std::string url) {
   return url;
 }
 
+void trust_certificates(const fs::path& file) { certificates() = file; }
+
 HttpReply post_json(const std::string& url, const std::string& body, const std::string& key,
                     double timeout_seconds) {
   cpr::Session session;
-  session.SetUrl(url);
+  aim(session, url);
   session.SetBody(cpr::Body(body));
   // Some servers never answer the "Expect: 100-continue" that curl adds to a long request.
   session.SetHeader({{"Content-Type", "application/json"}, {"Expect", ""}});

@@ -26,6 +26,10 @@ inline constexpr std::size_t kMaxReplyBytes = 1U << 20U;
 HttpReply post_json(const std::string& url, const std::string& body, const std::string& key,
                     double timeout_seconds);
 
+/// For a program that was moved off the machine that built it, and so lacks libcurl's own file of
+/// certificates. Call it before any request.
+void trust_certificates(const fs::path& file);
+
 /// A password in an address must reach no message.
 std::string without_credentials(std::string url);
 

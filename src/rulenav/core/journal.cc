@@ -7,23 +7,31 @@
 namespace rulenav {
 
 Journal::Journal(fs::path file) : file_(std::move(file)) {
-  std::ifstream stored(file_, std::ios::binary);
-  std::size_t lines = 0;
-  bool cut = false;
-  for (std::string line; std::getline(stored, line); ++lines) {
-    cut = stored.eof();
-    // A kill can cut the last line anywhere. Whatever cannot be read is done again.
-    const Json entry = Json::parse(line, nullptr, false);
-    if (entry.contains("key") && entry["key"].is_string() && entry.contains("result")) {
-      entries_[entry["key"]] = {line};
-    }
-  }
   // Processes that share a sound journal, as they do a model's, must not replace it.
-  if (lines > 0 && lines == entries_.size() && !cut) {
+  if (load(file_) && !entries_.empty()) {
     stream_.open(file_, std::ios::binary | std::ios::app);
   } else {
     rewrite();
   }
+}
+
+void Journal::consult(const fs::path& file) {
+  const std::scoped_lock lock(mutex_);
+  load(file);
+}
+
+bool Journal::load(const fs::path& file) {
+  std::ifstream stored(file, std::ios::binary);
+  bool sound = true;
+  for (std::string line; std::getline(stored, line);) {
+    // A kill can cut the last line anywhere. Whatever cannot be read is done again.
+    const Json entry = Json::parse(line, nullptr, false);
+    const bool whole =
+        entry.contains("key") && entry["key"].is_string() && entry.contains("result");
+    const bool fresh = whole && entries_.insert_or_assign(entry["key"], Entry{line}).second;
+    sound = sound && fresh && !stored.eof();
+  }
+  return sound;
 }
 
 Json Journal::result(const std::string& key, const std::function<Json()>& step,

@@ -16,6 +16,9 @@ class Journal {
  public:
   explicit Journal(fs::path file);
 
+  /// Takes up the results in another process's journal, which it leaves as it is.
+  void consult(const fs::path& file);
+
   /// The stored result if there is one and it `still_holds`; otherwise that of `step`.
   Json result(const std::string& key, const std::function<Json()>& step,
               const std::function<bool(const Json&)>& still_holds = {});
@@ -29,6 +32,8 @@ class Journal {
     bool asked_for = false;
   };
 
+  /// Returns whether every line was whole and new.
+  bool load(const fs::path& file);
   void rewrite();
 
   fs::path file_;

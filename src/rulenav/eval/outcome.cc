@@ -28,9 +28,36 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
     line["interventions"].push_back(std::move(entry));
   }
   if (outcome.sight) line["sight"] = to_json(*outcome.sight);
+  if (outcome.unusable_answers > 0) line["unusable_answers"] = outcome.unusable_answers;
+  for (const auto& [at, action, heading] : outcome.proposals) {
+    line["proposed"].push_back({at, name_of(action), std::lround(heading)});
+  }
+  for (const auto& [at, forbidden] : outcome.beliefs) {
+    const auto exits = graph.exits(trace.path[at]);
+    for (ExitIndex exit = 0; exit < exits.size(); ++exit) {
+      if (forbidden[exit]) line["believed_forbidden"].push_back({at, graph.name(exits[exit].to)});
+    }
+  }
   line["heading"] = plain_number(trace.heading.degrees());
   line["path"] = path_json(trace.path, graph);
   return line.dump();
+}
+
+std::vector<Proposal> proposals_of(const JsonValue& line) {
+  std::vector<Proposal> proposals;
+  const auto list = line.find("proposed");
+  if (!list) return proposals;
+  const auto places = std::ssize(line.at("path").raw());
+  for (std::int64_t at = 0; const JsonValue& item : list->items()) {
+    const std::vector<JsonValue> fields = item.items();
+    if (fields.size() != 3 || fields[0].integer() < at || fields[0].integer() >= places)
+      line.source().fail("a proposed action is malformed", "Make the run again, with --overwrite");
+    at = fields[0].integer();
+    proposals.push_back({static_cast<std::uint32_t>(at),
+                         parse_named<Action>(fields[1].text(), line.source()),
+                         static_cast<float>(Heading(fields[2].number()).degrees())});
+  }
+  return proposals;
 }
 
 }  // namespace rulenav

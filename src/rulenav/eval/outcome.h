@@ -27,16 +27,35 @@ struct Intervention {
   std::optional<Snapshot> saw;
 };
 
+/// An action of the policy, whether or not the shield let it through.
+struct Proposal {
+  std::uint32_t at = 0;  ///< Index in the path.
+  Action action = Action::kStop;
+  float heading = 0;  ///< Before it.
+};
+
+/// The exits that the shield took to be forbidden at one index of the path.
+struct Belief {
+  std::size_t at = 0;
+  ExitSet forbidden;
+};
+
 /// How one episode went.
 struct Outcome {
   Trace trace;
   Ending ending = Ending::kStopped;
   std::vector<Intervention> interventions;
   std::optional<SightTally> sight;  ///< If the shield read pictures.
+  std::vector<Proposal> proposals;
+  std::vector<Belief> beliefs;
+  std::size_t unusable_answers = 0;  ///< As in Agent.
 };
 
 /// A line of a run's episodes.jsonl, without the line break.
 std::string episode_line(const Graph& graph, const Episode& episode, const Outcome& outcome,
                          const Scores& scores, std::span<const std::string> labels);
+
+/// Of a stored line. A run that was only scored has none.
+std::vector<Proposal> proposals_of(const JsonValue& line);
 
 }  // namespace rulenav

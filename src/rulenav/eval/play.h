@@ -1,10 +1,11 @@
 #pragma once
 
 #include "rulenav/agents/agent.h"
-#include "rulenav/eval/outcome.h"
-#include "rulenav/eval/sensors.h"
+#include "rulenav/eval/journey.h"
 
 namespace rulenav {
+
+Outcome play(Journey journey, Agent& agent);
 
 /// Plays an episode from the start of `walk` to its end, with nothing in the agent's way.
 Outcome play(Walk walk, Agent& agent);

@@ -5,7 +5,8 @@
 
 #include "rulenav/agents/agent.h"
 #include "rulenav/benchmark/benchmark.h"
-#include "rulenav/eval/outcome.h"
+#include "rulenav/core/shard.h"
+#include "rulenav/eval/journey.h"
 #include "rulenav/eval/summary.h"
 #include "rulenav/shield/greedy.h"
 #include "rulenav/sight/oracle.h"
@@ -30,7 +31,17 @@ struct RunOptions {
   double odometry_noise = 0;  ///< See Sensors.
   double loop_similarity = 0.99;
   int max_detour_moves = kDefaultMaxDetourMoves;
+
+  /// If set, it stands for `agent`. A player keeps it alive if a shared_ptr owns it.
+  const Policy* policy = nullptr;
+  Shard shard;  ///< Of the episodes within `limit`.
+  /// By default `street` where the benchmark has real rules, and else `link`.
+  std::optional<Closures> closures;
 };
+
+/// `mapped` needs the graph and its start on it. None for `off`.
+std::unique_ptr<Planner> make_planner(const RunOptions& options, const Graph* graph = nullptr,
+                                      NodeId start = {});
 
 /// Every sight but the oracle needs one. See `level_sight`.
 using SightMaker = std::function<std::unique_ptr<Sight>(int level)>;
@@ -47,17 +58,20 @@ class Player {
   Outcome play(const Episode& episode) const;
   Outcome play(const Episode& episode, Agent& agent) const;
 
+  /// For a caller that plays it step by step. The player must outlive both.
+  Journey begin(const Episode& episode) const;
+  std::unique_ptr<Agent> agent_for(const Episode& episode) const;
+
+  const RunOptions& options() const { return options_; }
   const Rules& rules() const { return rules_; }
   const Sight& sight() const { return *sight_; }
 
  private:
-  std::unique_ptr<Planner> make_planner(const Episode& episode) const;
-
   const Graph* graph_;
   RunOptions options_;
+  std::shared_ptr<const Policy> policy_;
   Rules rules_;
   std::unique_ptr<Sight> sight_;
-  std::shared_ptr<const LoopCheck> loop_check_;
 };
 
 /// Plays and scores a level on all cores, into the folder `out`. Called again after a kill, it

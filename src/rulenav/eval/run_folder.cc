@@ -106,39 +106,57 @@ void RunFolder::take_up(const TextFile& lines) {
   });
 }
 
-Summary RunFolder::complete(const Setting& setting,
-                            const std::function<std::string(std::size_t)>& line_of,
-                            const Progress& progress) {
-  std::vector<std::string> lines(setting.episodes.size());
+std::vector<std::size_t> RunFolder::resume(const Setting& setting) {
+  lines_.assign(setting.episodes.size(), "");
   std::vector<std::size_t> missing;
   std::string kept = identity_json().dump() + '\n';
-  for (std::size_t i = 0; i < lines.size(); ++i) {
+  for (std::size_t i = 0; i < lines_.size(); ++i) {
     if (const auto line = finished_.find(setting.episodes[i].id); line != finished_.end()) {
-      lines[i] = line->second;
-      kept += lines[i] + '\n';
+      lines_[i] = line->second;
+      kept += lines_[i] + '\n';
     } else {
       missing.push_back(i);
     }
   }
-  const fs::path journal_path = folder_ / kJournalFile;
-  write_atomically(journal_path, kept);
+  write_atomically(folder_ / kJournalFile, kept);
+  journal_ = std::ofstream(folder_ / kJournalFile, std::ios::binary | std::ios::app);
+  return missing;
+}
 
-  std::ofstream journal(journal_path, std::ios::binary | std::ios::app);
-  std::mutex mutex;
-  std::size_t done = lines.size() - missing.size();
-  parallel_for(missing.size(), [&](std::size_t i) {
-    const std::string& line = lines[missing[i]] = line_of(missing[i]);
-    const std::scoped_lock lock(mutex);
-    if (!(journal << line << '\n' << std::flush)) {
-      Source{journal_path}.fail("cannot write it", "Free some space, and run this again to resume");
-    }
-    if (progress) progress(++done, lines.size());
-  });
+void RunFolder::add(std::size_t episode, std::string line) {
+  const std::scoped_lock lock(mutex_);
+  if (!(journal_ << line << '\n' << std::flush)) {
+    Source{folder_ / kJournalFile}.fail("cannot write it",
+                                        "Free some space, and run this again to resume");
+  }
+  lines_.at(episode) = std::move(line);
+}
 
+Summary RunFolder::finish(const Setting& setting) {
+  if (const auto missing = std::ranges::count(lines_, ""); missing > 0) {
+    Source{folder_}.fail(std::format("{} of the episodes have not been played", missing),
+                         "Play them, or give a limit");
+  }
   Summary summary =
-      write_results(setting, {folder_ / kRunEpisodesFile, joined(lines, "\n") + '\n'});
-  fs::remove(journal_path);
+      write_results(setting, {folder_ / kRunEpisodesFile, joined(lines_, "\n") + '\n'});
+  journal_.close();
+  fs::remove(folder_ / kJournalFile);
   return summary;
+}
+
+Summary RunFolder::complete(const Setting& setting,
+                            const std::function<std::string(std::size_t)>& line_of,
+                            const Progress& progress) {
+  const std::vector<std::size_t> missing = resume(setting);
+  std::mutex mutex;
+  std::size_t done = lines_.size() - missing.size();
+  parallel_for(missing.size(), [&](std::size_t i) {
+    std::string line = line_of(missing[i]);
+    const std::scoped_lock lock(mutex);
+    add(missing[i], std::move(line));
+    if (progress) progress(++done, lines_.size());
+  });
+  return finish(setting);
 }
 
 /// Works from the lines alone, so that a resumed run ends exactly as an unbroken one.
@@ -157,6 +175,8 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
       if (const auto saw = intervention.find("saw"))
         snapshots.insert(snapshot_file(folder_, saw->at("view")));
     }
+    if (const auto count = line.find("unusable_answers"))
+      summary.unusable_answers += count->integer();
     ++summary.endings[line.at("ended").text()];
     if (const auto sight = line.find("sight")) {
       if (!summary.sight) summary.sight.emplace();
@@ -168,6 +188,8 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
   summary.metrics = estimate_means(scores, identity_.seed);
   Json description = identity_json();
   description.update(summary_json(summary));
+  if (summary.unusable_answers > 0)
+    description["totals"]["unusable_answers"] = summary.unusable_answers;
   if (summary.sight) description["sight"] = to_json(*summary.sight);
 
   // The summary goes first and comes back last: where it stands, the other files belong to it.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <fstream>
 #include <map>
+#include <mutex>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -38,6 +40,14 @@ class RunFolder {
   Summary complete(const Setting& setting, const std::function<std::string(std::size_t)>& line_of,
                    const Progress& progress);
 
+  /// The same in three steps. `resume` gives the indices of the missing episodes, and `add`, which
+  /// is safe to call from several threads, takes the line of each.
+  std::vector<std::size_t> resume(const Setting& setting);
+  void add(std::size_t episode, std::string line);
+  Summary finish(const Setting& setting);
+
+  const fs::path& path() const { return folder_; }
+
  private:
   Json identity_json() const;
   bool holds_same_run(const TextFile& description, bool overwrite) const;
@@ -48,6 +58,9 @@ class RunFolder {
   FolderLock lock_;
   RunIdentity identity_;
   std::map<std::string, std::string> finished_;  ///< Lines by episode id.
+  std::vector<std::string> lines_;               ///< In the order of the episodes.
+  std::ofstream journal_;
+  std::mutex mutex_;
 };
 
 }  // namespace rulenav

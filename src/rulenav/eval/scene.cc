@@ -56,11 +56,10 @@ std::string scene_text(const Setting& setting, std::vector<NodeId> visited) {
     episodes.push_back(
         {{"id", id_json(episode)}, {"instruction", episode.instruction}, {"route", route}});
   }
-  const Json scene{{"format", kFormatVersion},
-                   {"nodes", nodes},
-                   {"links", links},
-                   {"signs", signs},
-                   {"episodes", episodes}};
+  const LatLng origin = graph.plane().unproject({});
+  const Json scene{{"format", kFormatVersion}, {"origin", {origin.lat, origin.lng}},
+                   {"nodes", nodes},           {"links", links},
+                   {"signs", signs},           {"episodes", episodes}};
   return scene.dump() + '\n';
 }
 

@@ -72,9 +72,10 @@ Summary score_runs(const Benchmark& benchmark, const TextFile& runs, const Score
   Json inputs = inputs_of(setting);
   inputs["runs"] = fingerprint_of(recordings, graph);
   const std::vector<std::string> labels = labels_in(recordings);
-  RunFolder folder(out,
-                   {"score", to_json(options, benchmark.traveller), inputs, labels, options.seed},
-                   overwrite);
+  RunIdentity identity{"score", to_json(options, benchmark.traveller), inputs, labels,
+                       options.seed};
+  if (!benchmark.credit().empty()) identity.options["credit"] = benchmark.credit();
+  RunFolder folder(out, identity, overwrite);
 
   const Scorer scorer(graph);
   const auto line_of = [&](std::size_t index) {

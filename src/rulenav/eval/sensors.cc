@@ -31,7 +31,8 @@ Observation Sensors::move(LinkId link) {
   facing_ = heading;
   Arrival arrival{.motion = motion};
   if (const LinkId back = graph_->reverse(link)) arrival.way_back = graph_->exit_index(back);
-  return look_round({to, link}, std::move(arrival));
+  taken_.push_back(link);
+  return look_round({to, link, std::span(taken_).first(taken_.size() - 1)}, std::move(arrival));
 }
 
 Observation Sensors::look_round(const Viewpoint& viewpoint, Arrival arrival) {

@@ -37,6 +37,7 @@ class Sensors {
   Random odometry_random_;
   Random sight_random_;
   Heading facing_;
+  std::vector<LinkId> taken_;
 };
 
 }  // namespace rulenav

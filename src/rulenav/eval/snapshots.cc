@@ -22,14 +22,22 @@ fs::path snapshot_file(const fs::path& run, const JsonValue& name) {
   return run / kFolder / (name.text() + ".json");
 }
 
-void store_snapshot(const fs::path& run, const Snapshot& snapshot) {
-  const fs::path file = run / kFolder / (snapshot.view + ".json");
-  if (fs::exists(file)) return;
+std::string snapshot_text(const Snapshot& snapshot) {
   Json content{{"format", kFormatVersion}};
   content.update(snapshot.describe());
+  return content.dump() + '\n';
+}
+
+void store_snapshot(const fs::path& run, const std::string& view, std::string_view text) {
+  if (!is_fingerprint(view)) throw std::invalid_argument("a view's name is no fingerprint");
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  write_atomically(file, content.dump() + '\n');
+  write_atomically(run / kFolder / (view + ".json"), text);
+}
+
+void store_snapshot(const fs::path& run, const Snapshot& snapshot) {
+  if (!fs::exists(run / kFolder / (snapshot.view + ".json")))
+    store_snapshot(run, snapshot.view, snapshot_text(snapshot));
 }
 
 void keep_only_snapshots(const fs::path& run, const std::set<fs::path>& wanted) {

@@ -19,7 +19,8 @@ struct Summary {
   std::map<std::string, std::size_t> endings;
   /// What the run was given that a real robot lacks, such as "oracle sight".
   std::vector<std::string> labels;
-  std::optional<SightTally> sight;  ///< If the shield read pictures.
+  std::optional<SightTally> sight;   ///< If the shield read pictures.
+  std::size_t unusable_answers = 0;  ///< As in Agent.
 };
 
 }  // namespace rulenav

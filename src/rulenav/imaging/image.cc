@@ -51,8 +51,8 @@ void write_image(const fs::path& path, const cv::Mat& image) {
   write_atomically(path, png ? encode_png(image) : encode_jpeg(image));
 }
 
-std::string data_url(const Image& image) {
-  const std::string jpeg = encode_jpeg(image, 82);
+std::string data_url(const Image& image, int quality) {
+  const std::string jpeg = encode_jpeg(image, quality);
   const std::unique_ptr<char, decltype(&g_free)> base64(
       g_base64_encode(reinterpret_cast<const guchar*>(jpeg.data()), jpeg.size()), g_free);
   return std::string("data:image/jpeg;base64,") + base64.get();

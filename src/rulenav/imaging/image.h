@@ -41,7 +41,7 @@ void check_dimensions(std::int64_t width, std::int64_t height, const Source& sou
 void write_image(const fs::path& path, const cv::Mat& image);
 
 /// The image as a JPEG within a `data:` address, for a page.
-std::string data_url(const Image& image);
+std::string data_url(const Image& image, int quality = 82);
 
 /// A copy of `area`, which may reach over any edge. Columns wrap round; rows repeat the last.
 cv::Mat cut_wrapping(const cv::Mat& image, cv::Rect area);

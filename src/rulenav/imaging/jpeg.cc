@@ -159,6 +159,17 @@ Image decode_jpeg(const EncodedImage& encoded) {
   return image;
 }
 
+JpegHeader read_jpeg_header(const EncodedImage& encoded) {
+  const Reader reader(encoded);
+  JpegHeader header{reader.size()};
+  for (const auto* each = reader.state.marker_list; each != nullptr; each = each->next) {
+    if (each->marker == JPEG_APP0 + 1)
+      header.app1_segments.emplace_back(reinterpret_cast<const char*>(each->data),
+                                        each->data_length);
+  }
+  return header;
+}
+
 std::string encode_jpeg(const Image& image, int quality) {
   Writer writer;
   writer.describe(image);

@@ -8,6 +8,12 @@ namespace rulenav {
 
 Image decode_jpeg(const EncodedImage& encoded);
 
+struct JpegHeader {
+  cv::Size size;
+  std::vector<std::string> app1_segments;  ///< Where EXIF and XMP lie.
+};
+JpegHeader read_jpeg_header(const EncodedImage& encoded);
+
 std::string encode_jpeg(const Image& image, int quality = 95);
 
 /// `original` with only the blocks that `changed` touches taken from `image`, at the original's own

@@ -12,16 +12,16 @@ constexpr int kNarrowestPanorama = 64;
 /// cv::remap counts columns in 16 bits.
 constexpr int kWidestPanorama = 16384;
 
-void check_shape(const Image& image, const Source& source) {
-  if (image.cols >= kNarrowestPanorama && image.cols <= kWidestPanorama &&
-      std::abs(image.cols - 2 * image.rows) <= image.cols / 100) {
+}  // namespace
+
+void check_panorama_shape(cv::Size size, const Source& source) {
+  if (size.width >= kNarrowestPanorama && size.width <= kWidestPanorama &&
+      std::abs(size.width - 2 * size.height) <= size.width / 100) {
     return;
   }
-  source.fail(std::format("at {} by {} pixels it is no whole panorama", image.cols, image.rows),
+  source.fail(std::format("at {} by {} pixels it is no whole panorama", size.width, size.height),
               "Give an equirectangular picture, twice as wide as high");
 }
-
-}  // namespace
 
 Photographs::Photographs(const Graph& graph, std::unique_ptr<PanoramaStore> store,
                          std::size_t cache_bytes)
@@ -37,7 +37,7 @@ Picture Photographs::panorama(NodeId node) const {
   const Image pixels = cache_.get(node.index(), [&]() -> Image {
     const StoredPanorama stored = read(node);
     Image image = decode_image(stored.image);
-    check_shape(image, {stored.image.name});
+    check_panorama_shape(image.size(), {stored.image.name});
     const int shift = cvRound(image.cols * turn_to_yaw(node, stored) / 360);
     if (shift != 0) image = cut_wrapping(image, {{shift, 0}, image.size()});
     return image;

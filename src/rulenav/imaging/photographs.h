@@ -10,6 +10,8 @@ namespace rulenav {
 /// About forty of Touchdown's panoramas.
 inline constexpr std::size_t kDefaultCacheBytes = std::size_t{512} << 20U;
 
+void check_panorama_shape(cv::Size size, const Source& source);
+
 /// The panoramas of a store, for the nodes of a graph. The graph must outlive it.
 class Photographs : public Backdrop {
  public:

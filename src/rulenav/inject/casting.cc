@@ -36,6 +36,15 @@ class Stands {
   std::multimap<std::size_t, std::pair<std::size_t, Stand>> by_node_;
 };
 
+/// At first each sign keeps clear of where the earlier ones mean to stand, which saves rounds.
+Stands planned_stands(const Graph& graph, std::span<const Posting> planned,
+                      const Auditions& auditions) {
+  Stands stands(graph);
+  for (std::size_t i = 0; i < planned.size(); ++i)
+    stands.add(planned[i].node, i, auditions.stand_of(planned[i], planned[i].position));
+  return stands;
+}
+
 std::optional<Mixture> mixture_of(std::span<const std::optional<Take>> takes) {
   std::vector<double> scores;
   for (const std::optional<Take>& take : takes) {
@@ -62,15 +71,23 @@ bool Cast::passes(const Take& take) const {
          !(mixture && take.score && mixture->rejects(*take.score));
 }
 
+void rehearse_signs(const Graph& graph, std::span<const Posting> planned,
+                    const Auditions& auditions, Shard shard, const Progress& progress) {
+  const Stands stands = planned_stands(graph, planned, auditions);
+  const auto audition = [&](std::size_t i) {
+    try {
+      if (shard.holds(i)) auditions.audition(planned[i], stands.near(planned[i].node, i), {});
+    } catch (const BadPanorama&) {  // NOLINT(bugprone-empty-catch): the casting reports it
+    }
+  };
+  parallel_for(planned.size(), audition, progress);
+}
+
 Cast cast_signs(const Graph& graph, std::span<const Posting> planned, const Auditions& auditions,
                 const Progress& progress) {
   Cast cast;
-  // At first each sign keeps clear of where the earlier ones mean to stand, which saves rounds.
-  Stands stands(graph);
-  for (const Posting& posting : planned) {
-    stands.add(posting.node, cast.signs.size(), auditions.stand_of(posting, posting.position));
-    cast.signs.push_back({posting});
-  }
+  Stands stands = planned_stands(graph, planned, auditions);
+  for (const Posting& posting : planned) cast.signs.push_back({posting});
   std::vector<std::size_t> waiting(planned.size());
   std::iota(waiting.begin(), waiting.end(), 0);
 

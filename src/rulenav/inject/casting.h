@@ -2,6 +2,7 @@
 
 #include "rulenav/core/names.h"
 #include "rulenav/core/parallel.h"
+#include "rulenav/core/shard.h"
 #include "rulenav/inject/audition.h"
 #include "rulenav/inject/mixture.h"
 
@@ -33,6 +34,10 @@ struct Cast {
 
   bool passes(const Take& take) const;
 };
+
+/// Only one shard's first takes, which are most of the work, for the journal to keep.
+void rehearse_signs(const Graph& graph, std::span<const Posting> planned,
+                    const Auditions& auditions, Shard shard, const Progress& progress = {});
 
 /// Auditions each sign until a take passes, at most kMaxTakes times. No two that stand clash.
 /// The result does not depend on the number of threads.

@@ -42,56 +42,120 @@ void keep_patches_of(const Cast& cast, const fs::path& folder) {
   keep_only(folder, names);
 }
 
-}  // namespace
+struct InjectionPlan {
+  std::vector<Posting> postings;
+  InjectionRecord record;
+};
 
-Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptions& options) {
+/// Marks the level as unfinished. The caller holds its lock.
+InjectionPlan begin_injection(const Benchmark& benchmark, const fs::path& place,
+                              const InjectOptions& options, const Studio& studio) {
   if (options.specialists.retoucher && !options.store_panoramas) {
     throw Error("painted signs cannot be drawn again later", "Leave out --signs-only");
   }
   const Graph& graph = benchmark.graph;
   const Rules before = benchmark.rules(options.level);
-  const fs::path place = level_folder(folder, options.level);
-  const FolderLock lock(place);
   const std::optional<InjectionRecord> earlier = read_injection_record(place);
-  const Studio studio(benchmark, options.source);
   refuse_to_touch_originals(studio, place, earlier.has_value());
-  const auto progress = [&](const char* phase) {
-    return options.progress ? options.progress(phase) : Progress();
-  };
 
   const bool again =
       earlier && earlier->is_about(before, graph) && fs::exists(place / kPlannedFile);
-  const std::vector<Posting> planned =
-      again ? postings_in(Rules(
-                  graph, read_postings(read_text(place / kPlannedFile), graph, benchmark.catalogue),
-                  benchmark.catalogue, benchmark.traveller))
-            : postings_in(before);
+  InjectionPlan plan{postings_in(before),
+                     {.postings = {fingerprint_of_signs(before, graph)},
+                      .source = std::string(options.source.kind()),
+                      .eye_height = options.source.eye_height,
+                      .range = options.source.range}};
+  if (again) {
+    plan.postings = postings_in(
+        Rules(graph, read_postings(read_text(place / kPlannedFile), graph, benchmark.catalogue),
+              benchmark.catalogue, benchmark.traveller));
+  }
   // A design with no artwork is refused before anything is changed.
-  for (const Posting& posting : planned) studio.stage().plates.of(posting);
+  for (const Posting& posting : plan.postings) studio.stage().plates.of(posting);
   if (!again) write_atomically(place / kPlannedFile, postings_text(before, graph));
-  InjectionRecord record{.postings = {fingerprint_of_signs(before, graph)},
-                         .source = std::string(options.source.kind()),
-                         .eye_height = options.source.eye_height,
-                         .range = options.source.range};
-  write_injection_record(place, record, Json::object());
+  write_injection_record(place, plan.record, Json::object());
+  return plan;
+}
+
+std::vector<fs::path> shares_in(const fs::path& place) {
+  std::vector<fs::path> journals;
+  for (const fs::path& file : fs::directory_iterator(place)) {
+    if (file.stem() == kJournalFile) journals.push_back(file);
+  }
+  return journals;
+}
+
+Progress progress_of(const InjectOptions& options, const char* phase) {
+  return options.progress ? options.progress(phase) : Progress();
+}
+
+std::vector<Casting> standing_in(const Cast& cast) {
+  std::vector<Casting> standing = cast.signs;
+  std::erase_if(standing, [](const Casting& sign) { return sign.fate != Fate::kStands; });
+  return standing;
+}
+
+}  // namespace
+
+void inject_share(const Benchmark& benchmark, const fs::path& folder, const InjectOptions& options,
+                  InjectStage stage, Shard shard) {
+  // Refuses a level that is not there, before its folder is made.
+  benchmark.rules(options.level);
+  const fs::path place = level_folder(folder, options.level);
+  const Studio studio(benchmark, options.source);
+  const auto auditions_in = [&](Journal& journal) {
+    return Auditions(studio.stage(), benchmark.catalogue, options.specialists, journal,
+                     place / kPatchesFolder);
+  };
+  InjectionPlan plan;
+  Cast cast;
+  {
+    // The first to come casts the signs, and the others find that in the journal.
+    const FolderLock lock(place, true);
+    plan = begin_injection(benchmark, place, options, studio);
+    if (stage == InjectStage::kPanoramas) {
+      Journal common(place / kJournalFile);
+      for (const fs::path& share : shares_in(place)) common.consult(share);
+      cast = cast_signs(benchmark.graph, plan.postings, auditions_in(common),
+                        progress_of(options, "signs"));
+    }
+  }
+
+  Journal own(place / std::format("{}.{}-of-{}", kJournalFile, shard.index, shard.count));
+  own.consult(place / kJournalFile);
+  if (stage == InjectStage::kSigns) {
+    rehearse_signs(benchmark.graph, plan.postings, auditions_in(own), shard,
+                   progress_of(options, "signs"));
+  } else if (options.store_panoramas) {
+    write_some_panoramas(studio.stage(), standing_in(cast), auditions_in(own), own, place, shard,
+                         progress_of(options, "panoramas"));
+  }
+}
+
+Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptions& options) {
+  const Graph& graph = benchmark.graph;
+  benchmark.rules(options.level);
+  const fs::path place = level_folder(folder, options.level);
+  const FolderLock lock(place);
+  const Studio studio(benchmark, options.source);
+  auto [planned, record] = begin_injection(benchmark, place, options, studio);
 
   Journal journal(place / kJournalFile);
+  for (const fs::path& share : shares_in(place)) journal.consult(share);
   const Auditions auditions(studio.stage(), benchmark.catalogue, options.specialists, journal,
                             place / kPatchesFolder);
-  Injection injection{cast_signs(graph, planned, auditions, progress("signs"))};
-  std::vector<Casting> standing;
+  Injection injection{cast_signs(graph, planned, auditions, progress_of(options, "signs"))};
+  std::vector<Casting> standing = standing_in(injection.cast);
   std::vector<Posting> postings;
   std::set<std::string> problems;
   for (const Casting& sign : injection.cast.signs) {
     if (sign.fate == Fate::kNoPanorama) problems.insert(sign.problem);
-    if (sign.fate != Fate::kStands) continue;
-    standing.push_back(sign);
-    postings.push_back(sign.standing());
+    if (sign.fate == Fate::kStands) postings.push_back(sign.standing());
   }
 
   const WrittenPanoramas written =
       write_panoramas(studio.stage(), options.store_panoramas ? standing : std::span<Casting>(),
-                      auditions, journal, place, progress("panoramas"));
+                      auditions, journal, place, progress_of(options, "panoramas"));
   problems.insert(written.problems.begin(), written.problems.end());
   injection.problems.assign(problems.begin(), problems.end());
   injection.panoramas = record.panoramas = written.count;
@@ -106,6 +170,7 @@ Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptio
   record.finished = true;
   write_injection_record(place, record, account);
   journal.tidy();
+  for (const fs::path& share : shares_in(place)) fs::remove(share);
   keep_patches_of(injection.cast, place / kPatchesFolder);
   return injection;
 }

@@ -28,4 +28,13 @@ struct Injection {
 /// again starts from the signs as they were planned.
 Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptions& options);
 
+/// The first takes of the signs; or, once the signs are cast, the panoramas.
+enum class InjectStage : std::uint8_t { kSigns, kPanoramas };
+constexpr Names<2> names_of(InjectStage) { return {"signs", "panoramas"}; }
+
+/// One machine's share of a stage, beside others that have the same folder and options. A last
+/// `inject` takes up what they did, and ends with the files that it would have made alone.
+void inject_share(const Benchmark& benchmark, const fs::path& folder, const InjectOptions& options,
+                  InjectStage stage, Shard shard);
+
 }  // namespace rulenav

@@ -122,6 +122,21 @@ class Writer {
 
 }  // namespace
 
+void write_some_panoramas(const Stage& stage, std::span<const Casting> signs,
+                          const Auditions& auditions, Journal& journal, const fs::path& folder,
+                          Shard shard, const Progress& progress) {
+  const Writer writer(stage, signs, auditions, folder);
+  const auto write = [&](std::size_t i) {
+    try {
+      if (shard.holds(i) && writer.may_show_a_sign(NodeId(i)))
+        writer.write_once(NodeId(i), journal);
+    } catch (const BadPanorama& error) {
+      warn(error.what());
+    }
+  };
+  parallel_for(stage.graph.node_count(), write, progress);
+}
+
 WrittenPanoramas write_panoramas(const Stage& stage, std::span<const Casting> signs,
                                  const Auditions& auditions, Journal& journal,
                                  const fs::path& folder, const Progress& progress) {

@@ -23,6 +23,11 @@ WrittenPanoramas write_panoramas(const Stage& stage, std::span<const Casting> si
                                  const Auditions& auditions, Journal& journal,
                                  const fs::path& folder, const Progress& progress = {});
 
+/// Only one shard's panoramas and masks. It removes nothing, and leaves the labels to the journal.
+void write_some_panoramas(const Stage& stage, std::span<const Casting> signs,
+                          const Auditions& auditions, Journal& journal, const fs::path& folder,
+                          Shard shard, const Progress& progress = {});
+
 /// Removes the files of `folder` that are not named, and the folder too if that empties it.
 void keep_only(const fs::path& folder, const std::set<std::string>& names);
 

@@ -27,7 +27,8 @@ struct Unanswered : std::exception {
 std::string endpoint_of(std::string url) {
   if (!url.contains("://")) url = "http://" + url;
   if (!url.starts_with("http://") && !url.starts_with("https://")) {
-    throw Error("the VLM's address is not one of HTTP", "Give one like http://127.0.0.1:8000/v1");
+    throw Error("the server's address is not one of HTTP",
+                "Give one like http://127.0.0.1:8000/v1");
   }
   const std::size_t end = std::min(url.find('?'), url.size());
   const std::string query = url.substr(end);
@@ -75,18 +76,18 @@ ChatClient::ChatClient(ChatOptions options, const ResultCache& cache)
       post(body_of({.text = "Say OK."}, 1), kTrialPatience * options_.timeout_seconds);
   if (!trial) {
     const std::string address = without_credentials(options_.url.substr(0, options_.url.find('?')));
-    throw Error(
-        std::format("{} does not answer as {}: {}", address, excerpt(options_.model),
-                    trial.error().cause),
-        std::format("Start a server with `./run vlm`, or check --vlm-url, --vlm-model and {}",
-                    kChatKeyVariable));
+    throw Error(std::format("{} does not answer as {}: {}", address, excerpt(options_.model),
+                            trial.error().cause),
+                std::format("Start a server with `./run vlm`, or check {0}-url, {0}-model and {1}",
+                            options_.flag, kChatKeyVariable));
   }
   served_model_ = (*trial)["model"];
   if (served_model_.empty()) served_model_ = options_.model;
   if (!folded(served_model_).contains(folded(options_.model))) {
     throw Error(std::format("the server answers as {:?}, not as {}", served_model_.substr(0, 200),
                             excerpt(options_.model)),
-                "Serve the one that you want, or give the server's name for it as --vlm-model");
+                "Serve the one that you want, or give the server's name for it as " +
+                    options_.flag + "-model");
   }
 }
 

@@ -15,6 +15,7 @@ struct ChatOptions {
   double timeout_seconds = 120;
   int attempts = 3;
   int max_tokens = 512;
+  std::string flag = "--vlm";  ///< What its options begin with, for messages.
 };
 
 struct ChatRequest {

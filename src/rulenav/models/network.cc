@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <ranges>
 
 namespace rulenav {
 namespace {
@@ -24,6 +25,20 @@ Ort::Session open_session(const StoredModel& model, bool on_cuda) {
   Ort::SessionOptions options = on_the_callers_thread();
   if (on_cuda) options.AppendExecutionProvider_CUDA({});
   return {environment(), model.onnx().c_str(), options};
+}
+
+Ort::Session session_in_memory(const fs::path& name, std::string_view onnx) {
+  try {
+    return {environment(), onnx.data(), onnx.size(), on_the_callers_thread()};
+  } catch (const Ort::Exception& error) {
+    Source{name}.fail(std::string("cannot load it: ") + error.what(), "Train it again");
+  }
+}
+
+Tensor tensor_of(const Ort::Value& value) {
+  const auto info = value.GetTensorTypeAndShapeInfo();
+  const auto* values = value.GetTensorData<float>();
+  return {info.GetShape(), {values, values + info.GetElementCount()}};
 }
 
 /// Below this a backbone has nothing left to look at.
@@ -56,14 +71,10 @@ struct Network::Session {
 
 Network::Network(StoredModel model) : model_(std::move(model)), name_(model_.onnx()) {}
 
-Network::Network(const fs::path& name, std::string_view onnx) : name_(name), takes_bgr_(true) {
-  try {
-    session_ = std::make_unique<Session>(
-        Ort::Session(environment(), onnx.data(), onnx.size(), on_the_callers_thread()), "CPU");
-  } catch (const Ort::Exception& error) {
-    Source{name}.fail(std::string("cannot load it: ") + error.what(), "Train it again");
-  }
-}
+Network::Network(const fs::path& name, std::string_view onnx)
+    : name_(name),
+      takes_bgr_(true),
+      session_(std::make_unique<Session>(session_in_memory(name, onnx), "CPU")) {}
 
 Network::~Network() = default;
 
@@ -116,9 +127,40 @@ Tensor Network::run(const Image& picture) const {
   } catch (const Ort::Exception& error) {
     Source{name_}.fail(std::string("cannot run it: ") + error.what(), "Pull or train it again");
   }
-  const auto info = outputs.front().GetTensorTypeAndShapeInfo();
-  const auto* values = outputs.front().GetTensorData<float>();
-  return {info.GetShape(), {values, values + info.GetElementCount()}};
+  return tensor_of(outputs.front());
+}
+
+struct TensorNetwork::Session {
+  Ort::Session onnx;
+  std::vector<std::string> inputs = onnx.GetInputNames();
+  std::vector<std::string> outputs = onnx.GetOutputNames();
+};
+
+TensorNetwork::TensorNetwork(const fs::path& name, std::string_view onnx)
+    : name_(name), session_(std::make_unique<Session>(session_in_memory(name, onnx))) {}
+
+TensorNetwork::~TensorNetwork() = default;
+
+std::vector<Tensor> TensorNetwork::run(std::span<Tensor* const> inputs) const {
+  if (inputs.size() != session_->inputs.size())
+    Source{name_}.fail("it takes other inputs", "Train it again");
+  const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
+  const auto c_strings = [](const std::vector<std::string>& names) {
+    return names | std::views::transform(&std::string::c_str) | std::ranges::to<std::vector>();
+  };
+  try {
+    std::vector<Ort::Value> values;
+    for (Tensor* input : inputs) {
+      values.push_back(Ort::Value::CreateTensor(memory, input->values.data(), input->values.size(),
+                                                input->shape.data(), input->shape.size()));
+    }
+    const std::vector<Ort::Value> outputs =
+        session_->onnx.Run({}, c_strings(session_->inputs).data(), values.data(), values.size(),
+                           c_strings(session_->outputs).data(), session_->outputs.size());
+    return outputs | std::views::transform(tensor_of) | std::ranges::to<std::vector>();
+  } catch (const Ort::Exception& error) {
+    Source{name_}.fail(std::string("cannot run it: ") + error.what(), "Train it again");
+  }
 }
 
 double cosine(std::span<const float> a, std::span<const float> b) {

@@ -38,6 +38,26 @@ class Network {
   mutable std::unique_ptr<Session> session_;
 };
 
+/// A small model in memory whose inputs and outputs are all floats. It runs on the caller's thread.
+/// Safe to share between threads.
+class TensorNetwork {
+ public:
+  /// `name` is for messages.
+  TensorNetwork(const fs::path& name, std::string_view onnx);
+  TensorNetwork(const TensorNetwork&) = delete;
+  TensorNetwork& operator=(const TensorNetwork&) = delete;
+  ~TensorNetwork();
+
+  /// Both are in the model's own order.
+  std::vector<Tensor> run(std::span<Tensor* const> inputs) const;
+
+ private:
+  struct Session;
+
+  fs::path name_;
+  std::unique_ptr<Session> session_;
+};
+
 double cosine(std::span<const float> a, std::span<const float> b);
 
 }  // namespace rulenav

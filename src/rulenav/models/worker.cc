@@ -12,7 +12,19 @@ namespace rulenav {
 namespace {
 
 constexpr std::string_view kRemedy =
-    "Set RULENAV_PYTHON to a Python with the packages of pixi.toml's `ml` feature, or unset it";
+    "Set RULENAV_PYTHON to a Python with the packages of pixi.toml's `ml` feature, or unset it; "
+    "outside a checkout, install rulenav[models]";
+
+struct WorkerHome {
+  std::vector<std::string> python{fs::path(RULENAV_CHECKOUT) / "run", "--quiet", "-e", "ml",
+                                  "python"};
+  fs::path packages = fs::path(RULENAV_CHECKOUT) / "python";
+};
+
+WorkerHome& worker_home() {
+  static WorkerHome home;
+  return home;
+}
 
 /// A library's message may repeat a request's headers.
 std::string without_keys(std::string message) {
@@ -28,6 +40,10 @@ Worker::Worker() = default;
 
 Worker::~Worker() { stop(); }
 
+void Worker::use(const fs::path& python, const fs::path& packages) {
+  worker_home() = {{python}, packages};
+}
+
 void Worker::stop() {
   const std::scoped_lock lock(mutex_);
   // It may have ended already.
@@ -36,13 +52,12 @@ void Worker::stop() {
 }
 
 void Worker::start() {
-  const fs::path checkout = RULENAV_CHECKOUT;
   const char* python = std::getenv("RULENAV_PYTHON");
-  std::vector<std::string> command{checkout / "run", "--quiet", "-e", "ml", "python"};
+  std::vector<std::string> command = worker_home().python;
   if (python != nullptr && *python != '\0') command = {python};
   command.insert(command.end(), {"-P", "-m", "rulenav_ml"});
 
-  const std::map<std::string, std::string> environment{{"PYTHONPATH", checkout / "python"}};
+  const std::map<std::string, std::string> environment{{"PYTHONPATH", worker_home().packages}};
   reproc::options options;
   options.env.extra = environment;
   options.redirect.err.type = reproc::redirect::parent;

@@ -26,6 +26,10 @@ class Worker {
   Json call(std::string_view task, const Json& arguments, std::string_view what,
             std::string_view remedy);
 
+  /// For a program that is installed, and so has no checkout: the default interpreter, and the
+  /// folder that holds rulenav_ml. Call it before any worker starts.
+  static void use(const fs::path& python, const fs::path& packages);
+
   /// Frees its memory. A later call starts it again.
   void stop();
 

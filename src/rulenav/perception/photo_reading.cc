@@ -129,4 +129,24 @@ Json to_json(const SignReading& sign, Traveller traveller) {
   return entry;
 }
 
+Json verdict_json(Manoeuvre action, const Ruling& ruling, std::optional<Manoeuvre> instead) {
+  const bool safe = ruling.kind == Ruling::Kind::kSafe;
+  const std::string_view otherwise = ruling.kind == Ruling::Kind::kFailed ? "failed" : "forbidden";
+  Json verdict{{"action", name_of(action)},
+               {"verdict", safe ? "safe" : otherwise},
+               {"reason", ruling.reason}};
+  if (!safe) verdict["instead"] = instead ? name_of(*instead) : "stop";
+  return verdict;
+}
+
+Json to_json(const PhotoReading& reading, std::optional<Manoeuvre> action, Traveller traveller) {
+  Json line{{"signs", Json::array()}};
+  for (const SignReading& sign : reading.signs) line["signs"].push_back(to_json(sign, traveller));
+  if (reading.panorama) line["panorama"] = true;
+  if (action && reading.ruling)
+    line.update(verdict_json(*action, *reading.ruling, reading.instead));
+  if (reading.tally[Count::kQuestions] > 0) line["vlm_failed"] = reading.tally[Count::kFailed];
+  return line;
+}
+
 }  // namespace rulenav

@@ -24,5 +24,8 @@ struct PhotoReading {
 PhotoReading read_photo(const Image& photo, const Eyes& eyes, const PhotoOptions& options);
 
 Json to_json(const SignReading& sign, Traveller traveller);
+/// What `rulenav read` prints of it. `action` is the one that was asked about.
+Json to_json(const PhotoReading& reading, std::optional<Manoeuvre> action, Traveller traveller);
+Json verdict_json(Manoeuvre action, const Ruling& ruling, std::optional<Manoeuvre> instead);
 
 }  // namespace rulenav

@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "rulenav/core/text.h"
 #include "rulenav/core/version.h"
 #include "rulenav/eval/run_folder.h"
 #include "rulenav/eval/snapshots.h"
@@ -17,7 +18,12 @@ namespace embedded {
 std::string_view page_html();
 std::string_view page_css();
 std::string_view results_js();
+std::string_view exports_js();
 std::string_view map_js();
+std::string_view sketch_js();
+std::string_view replay_js();
+std::string_view comparison_js();
+std::string_view viewer_js();
 std::string_view pictures_js();
 }  // namespace embedded
 
@@ -60,10 +66,14 @@ class Streets {
       const std::vector<JsonValue> fields = node.items();
       if (fields.size() != 3) node.source().fail("a node is malformed", kRemedy);
       const auto [entry, fresh] = index_by_name_.emplace(fields[0].text(), points_.size());
-      if (fresh) points_.push_back({fields[1].number(), fields[2].number()});
+      if (fresh) {
+        names_.push_back(entry->first);
+        points_.push_back({fields[1].number(), fields[2].number()});
+      }
       indices.push_back(entry->second);
     }
     for (const JsonValue& link : scene.at("links").items()) links_.insert(renumber(link, indices));
+    if (const auto origin = scene.find("origin")) origin_ = origin->raw();
     return indices;
   }
 
@@ -89,12 +99,16 @@ class Streets {
     return entry->second;
   }
 
-  Data to_data() const { return {{"points", points_}, {"links", links_}}; }
+  Data to_data() const {
+    return {{"points", points_}, {"names", names_}, {"links", links_}, {"origin", origin_}};
+  }
 
   static constexpr std::string_view kRemedy = "Make the run again, with --overwrite";
 
  private:
   std::unordered_map<std::string, std::size_t> index_by_name_;
+  Data origin_;
+  std::vector<std::string> names_;
   std::vector<std::array<double, 2>> points_;
   std::set<std::vector<std::size_t>> links_;
 };
@@ -102,6 +116,8 @@ class Streets {
 /// Gathers runs into the page's data. What several runs share is stored once, by its fingerprint.
 class PageData {
  public:
+  explicit PageData(Film& film) : film_(&film) {}
+
   void add_run(const fs::path& folder) {
     Data run;
     with_json(read_text(folder / kRunSummaryFile), [&](const JsonValue& summary) {
@@ -121,12 +137,14 @@ class PageData {
 
     const Data& routes = routes_[run["routes"]];
     const Streets& streets = streets_[run["streets"]];
+    const bool filmed = film_->covers(folder, run);
     for_each_record(read_text(folder / kRunEpisodesFile), [&](const JsonValue& line) {
       const std::size_t index = run["episodes"].size();
       if (index >= routes.size() || routes[index]["id"] != line.at("id").id()) {
         line.source().fail("this episode does not match the run's map.json", Streets::kRemedy);
       }
       run["episodes"].push_back(episode_data(line, streets, routes[index]["route"]));
+      if (filmed) film_->offer(run, line);
       for (const JsonValue& intervention : line.at("interventions").items()) {
         if (const auto saw = intervention.find("saw")) add_view(folder, saw->at("view"));
       }
@@ -139,6 +157,7 @@ class PageData {
 
   Data to_data() const {
     Data data{{"version", program_version()},
+              {"metrics", names_of(Metric{})},
               {"runs", runs_},
               {"routes", routes_},
               {"signs", signs_},
@@ -181,8 +200,25 @@ class PageData {
 
   static Data episode_data(const JsonValue& line, const Streets& streets, const Data& route) {
     Data episode;
-    for (const std::string key : {"legal_tc", "tc", "spd", "exposures", "violated_at", "ended"}) {
+    for (const std::string key : {"exposures", "violated_at", "ended"})
       episode[key] = line.at(key).raw();
+    for (const Metric metric : kMetrics)
+      episode["scores"].push_back(
+          Data(plain_number(rounded(line.at(name_of(metric)).number(), 6))));
+    // One number an action keeps a sweep's page small. replay.js unpacks it.
+    std::size_t at = 0;
+    for (const Proposal& each : proposals_of(line)) {
+      const std::size_t moves = each.at - std::exchange(at, each.at);
+      const std::size_t action =
+          moves * names_of(Action{}).size() + std::to_underlying(each.action);
+      episode["proposed"].push_back(action * 360 + std::lround(each.heading) % 360);
+    }
+    if (const auto beliefs = line.find("believed_forbidden")) {
+      for (const JsonValue& belief : beliefs->items()) {
+        const std::vector<JsonValue> fields = belief.items();
+        if (fields.size() != 2) belief.source().fail("a belief is malformed", Streets::kRemedy);
+        episode["believed"].push_back({fields[0].integer(), streets.index_of(fields[1])});
+      }
     }
     Data path = Data::array();
     for (const JsonValue& node : line.at("path").items()) path.push_back(streets.index_of(node));
@@ -195,6 +231,7 @@ class PageData {
     return episode;
   }
 
+  Film* film_;
   std::vector<Data> runs_;
   std::map<std::string, Data> views_;
   std::map<std::string, Streets> streets_;
@@ -215,10 +252,13 @@ std::string script_safe(const Data& data) {
 
 std::string report_html(std::span<const fs::path> folders) { return report_html(folders, folders); }
 
-std::string report_html(std::span<const fs::path> folders, std::span<const fs::path> benchmarks) {
-  PageData data;
+std::string report_html(std::span<const fs::path> folders, std::span<const fs::path> benchmarks,
+                        const Footage& footage) {
+  Film film(footage);
+  PageData data(film);
   for (const fs::path& run : find_runs(folders)) data.add_run(run);
   Data all = data.to_data();
+  all["frames"] = film.develop();
   all["pictures"] = Data::array();
   for (const fs::path& folder : benchmarks)
     std::ranges::move(picture_data(folder), std::back_inserter(all["pictures"]));
@@ -227,9 +267,11 @@ std::string report_html(std::span<const fs::path> folders, std::span<const fs::p
     page.replace(page.find(slot), slot.size(), text);
   };
   fill("{{style}}", embedded::page_css());
-  fill("{{results}}", embedded::results_js());
-  fill("{{map}}", embedded::map_js());
-  fill("{{pictures}}", embedded::pictures_js());
+  fill("{{script}}",
+       joined(std::array{embedded::results_js(), embedded::exports_js(), embedded::map_js(),
+                         embedded::sketch_js(), embedded::replay_js(), embedded::comparison_js(),
+                         embedded::viewer_js(), embedded::pictures_js()},
+              "\n"));
   // Last, since users' text may look like a slot.
   fill("{{data}}", script_safe(all));
   return page;

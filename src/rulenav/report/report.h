@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "rulenav/core/files.h"
+#include "rulenav/report/footage.h"
 
 namespace rulenav {
 
@@ -12,6 +12,7 @@ namespace rulenav {
 std::string report_html(std::span<const fs::path> folders);
 
 /// Takes runs only from `folders`, and pictures only from `benchmarks`.
-std::string report_html(std::span<const fs::path> folders, std::span<const fs::path> benchmarks);
+std::string report_html(std::span<const fs::path> folders, std::span<const fs::path> benchmarks,
+                        const Footage& footage = {});
 
 }  // namespace rulenav

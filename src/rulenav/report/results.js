@@ -1,6 +1,10 @@
 // The level-by-shield tables and charts.
 
-const data = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+for (const episode of data.runs.flatMap((run) => run.episodes)) {
+  data.metrics.forEach((metric, index) => { episode[metric] = episode.scores[index]; });
+}
 
 // Children are appended as nodes or as plain text, so nothing of the user's becomes markup.
 function filled(element, attributes, children) {
@@ -12,6 +16,7 @@ const html = (tag, attributes = {}, ...children) =>
   filled(document.createElement(tag), attributes, children);
 const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const badges = (labels) => labels.map((label) => [html("span", { class: "label" }, label), " "]);
 
 const METRICS = {
@@ -57,6 +62,9 @@ function groupRuns(runs) {
   return [...groups.values()];
 }
 
+const ownLabels = (group, row) => [...new Set([...row.cells.values()].flatMap((run) => run.labels))]
+  .filter((label) => !group.labels.includes(label));
+
 function table(group, metric) {
   const cell = (run) => {
     if (!run) return html("td", {}, "–");
@@ -64,12 +72,8 @@ function table(group, metric) {
     return html("td", {}, html("a", { href: `#run=${run.index}`, title: "Show its episodes" },
       figure(metric, run.metrics[metric])), " ", html("small", {}, `${low}–${high}`));
   };
-  const heading = (row) => {
-    const labels = new Set([...row.cells.values()].flatMap((run) => run.labels));
-    return html("th", { scope: "row" },
-      html("span", { class: "swatch", style: `background:${row.colour}` }), row.name, " ",
-      badges([...labels].filter((label) => !group.labels.includes(label))));
-  };
+  const heading = (row) => html("th", { scope: "row" },
+    html("span", { class: "swatch", style: `background:${row.colour}` }), row.name, " ", badges(ownLabels(group, row)));
   return html("table", {},
     html("thead", {}, html("tr", {}, html("th", {}, `${METRICS[metric]} (${unitOf(metric)}) by shield`),
       group.levels.map((level) => html("th", {}, `Level ${level}`)))),
@@ -114,10 +118,10 @@ function section(group, groups) {
   const { options } = group;
   const varies = (key) => groups.some((other) => other.options[key] !== options[key]);
   const always = ["protocol", "dialect", "traveller", "start_heading",
-    "sight", "reader", "detector", "grounder", "vlm", "verdict"];
+    "closures", "sight", "reader", "detector", "grounder", "vlm", "verdict"];
   const ifSet = ["miss_rate", "confusion_rate", "odometry_noise"];
   const settings = Object.keys(options)
-    .filter((key) => key !== "agent" && options[key] !== null)
+    .filter((key) => !["agent", "credit"].includes(key) && options[key] !== null)
     .filter((key) => always.includes(key) || varies(key) || (ifSet.includes(key) && options[key]))
     .map((key) => `${key.replaceAll("_", " ")} ${options[key]}`);
 
@@ -128,12 +132,13 @@ function section(group, groups) {
   return html("section", {},
     html("div", { class: "heading" },
       html("h2", {}, `${groups.length > 1 ? `${group.number}. ` : ""}Agent: ${options.agent}`),
-      badges(group.labels), html("label", {}, "Metric ", choice)),
+      badges(group.labels), html("label", {}, "Metric ", choice),
+      saveButton("CSV", "summary.csv", () => summaryCsv(group)), saveButton("LaTeX", "table.tex", () => latexOf(group))),
     html("p", { class: "note" }, [`${group.runs[0].episodes.length} episodes`, ...settings].join(" · ")),
     holder,
     html("div", { class: "charts" }, ["legal_tc", "tc", "cvr"].map((metric) => chart(group, metric))));
 }
 
 const groups = groupRuns(data.runs);
-document.getElementById("results").append(...groups.map((group) => section(group, groups)));
-document.getElementById("footer").append(`Made by rulenav ${data.version}.`);
+byId("results").append(...groups.map((group) => section(group, groups)));
+byId("footer").append([`Made by rulenav ${data.version}.`, ...new Set(data.runs.flatMap((run) => run.options.credit ?? []))].join(" "));

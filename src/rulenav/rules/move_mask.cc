@@ -1,6 +1,8 @@
 #include "rulenav/rules/move_mask.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace rulenav {
 
@@ -25,6 +27,26 @@ ExitSet MoveMask::look_up(NodeId node, LinkId arrival) const {
   return exits;
 }
 
+void MoveMask::forbid_after(const Trail& trail, ExitSet exits) {
+  for (Trail start = trail; !start.empty(); start.pop_back()) banned_after_.try_emplace(start);
+  banned_after_[trail] |= exits;
+}
+
+void MoveMask::extend(Trail& trail, LinkId taken) const {
+  if (banned_after_.empty()) return;
+  trail.push_back(taken);
+  while (!trail.empty() && !banned_after_.contains(trail)) trail.erase(trail.begin());
+}
+
+ExitSet MoveMask::forbidden(NodeId node, LinkId arrival, const Trail& trail) const {
+  ExitSet exits = forbidden(node, arrival);
+  for (auto first = trail.begin(); first != trail.end(); ++first) {
+    const auto entry = banned_after_.find({first, trail.end()});
+    if (entry != banned_after_.end()) exits |= entry->second;
+  }
+  return exits;
+}
+
 std::optional<std::vector<LinkId>> shortest_legal_path(const Graph& graph, const MoveMask& mask,
                                                        const LegalQuery& query) {
   if (query.is_goal(query.start)) return std::vector<LinkId>();
@@ -38,17 +60,24 @@ std::optional<std::vector<LinkId>> shortest_legal_path(const Graph& graph, const
     LinkId link;
     std::size_t parent;
     int moves;
+    Trail trail;
   };
-  std::vector<Visit> queue{{query.arrival, 0, 0}};
+  std::vector<Visit> queue{{query.arrival, 0, 0, query.trail}};
+  // A link at the end of a longer trail is another state of the search.
+  std::set<Trail> trails;
   for (std::size_t next = 0; next < queue.size() && queue[next].moves < query.max_moves; ++next) {
     const Visit visit = queue[next];
     const NodeId node = next == 0 ? query.start : graph.link(visit.link).to;
-    const ExitSet forbidden = mask.forbidden(node, visit.link);
+    const ExitSet forbidden = mask.forbidden(node, visit.link, visit.trail);
     for (ExitIndex exit = 0; exit < graph.exits(node).size(); ++exit) {
       const LinkId link = graph.exit_link(node, exit);
-      if (forbidden[exit] || marks[link.index()] == mark) continue;
-      marks[link.index()] = mark;
-      queue.push_back({link, next, visit.moves + 1});
+      if (forbidden[exit]) continue;
+      Trail trail = visit.trail;
+      mask.extend(trail, link);
+      const bool fresh = trail.size() > 1 ? trails.insert(trail).second
+                                          : std::exchange(marks[link.index()], mark) != mark;
+      if (!fresh) continue;
+      queue.push_back({link, next, visit.moves + 1, std::move(trail)});
       if (!query.is_goal(graph.link(link).to)) continue;
 
       std::vector<LinkId> path;

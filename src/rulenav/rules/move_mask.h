@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "rulenav/streets/graph.h"
 
 namespace rulenav {
+
+/// The latest links of a walk, as far back as some rule cares. Nearly always it is empty.
+using Trail = std::vector<LinkId>;
 
 /// The forbidden (from, via, to) moves of a graph: the paper's mask M.
 class MoveMask {
@@ -24,12 +28,21 @@ class MoveMask {
     return marked_[node.index()] ? look_up(node, arrival) : ExitSet();
   }
 
+  /// Forbids exits to those who have just taken all these links in turn.
+  void forbid_after(const Trail& trail, ExitSet exits);
+  /// Brings a walk's trail up to date.
+  void extend(Trail& trail, LinkId taken) const;
+  /// Includes what the trail forbids.
+  ExitSet forbidden(NodeId node, LinkId arrival, const Trail& trail) const;
+
  private:
   ExitSet look_up(NodeId node, LinkId arrival) const;
 
   std::vector<bool> marked_;
   std::unordered_map<NodeId, ExitSet> closed_;
   std::unordered_map<LinkId, ExitSet> banned_;
+  /// Every beginning of a trail is a key too.
+  std::map<Trail, ExitSet> banned_after_;
 };
 
 struct LegalQuery {
@@ -37,6 +50,7 @@ struct LegalQuery {
   LinkId arrival;  ///< The link that led to `start`, if any.
   std::function<bool(NodeId)> is_goal;
   int max_moves = std::numeric_limits<int>::max();
+  Trail trail;
 };
 
 /// The legal path with the fewest moves; empty if the start is a goal. The search runs over links,

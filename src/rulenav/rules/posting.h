@@ -8,6 +8,8 @@
 
 namespace rulenav {
 
+inline constexpr std::size_t kMaxTrailLinks = 200;
+
 /// One sign in the world. It governs one approach to its node, or closes links out of it.
 struct Posting {
   std::string category;
@@ -22,6 +24,10 @@ struct Posting {
   LatLng position;
   double height = 2.5;  ///< Of the sign's centre, in metres.
   Heading facing;       ///< Where its face points: towards those who read it.
+
+  // For real rules on an approach, which a category alone cannot always tell.
+  ExitSet bans;               ///< If any is set, just these exits are forbidden.
+  std::vector<LinkId> after;  ///< It binds only those who took these links before `approach`.
 };
 
 /// Stands a sign on the right-hand kerb a little beyond its node, facing those who go `ahead`.

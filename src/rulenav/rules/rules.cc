@@ -15,7 +15,9 @@ Rule compile(const Graph& graph, Posting posting, const Category& category, Trav
           ? category.restricts(traveller)
           : std::ranges::any_of(posting.action_codes, [](int code) { return code != 0; });
   ExitSet forbidden;
-  if (restricts) {
+  if (restricts && posting.bans.any()) {
+    forbidden = posting.bans;
+  } else if (restricts) {
     forbidden = posting.approach
                     ? exits_outside(manoeuvres_after(graph, posting.approach), category.allows)
                     : posting.closes;
@@ -32,7 +34,13 @@ Rules::Rules(const Graph& graph, std::span<const Posting> postings, const Catalo
       throw Error("unknown category " + excerpt(posting.category), "Add it to the catalogue");
     }
     rules_.push_back(compile(graph, posting, *category, traveller));
-    mask_.forbid(posting.node, posting.approach, rules_.back().forbidden);
+    if (posting.after.empty()) {
+      mask_.forbid(posting.node, posting.approach, rules_.back().forbidden);
+    } else {
+      Trail trail = posting.after;
+      trail.push_back(posting.approach);
+      mask_.forbid_after(trail, rules_.back().forbidden);
+    }
   }
   std::ranges::stable_sort(rules_, {}, node_of);
 }

@@ -11,6 +11,29 @@
 namespace rulenav {
 namespace {
 
+ExitSet read_exits(const JsonValue& list, const Graph& graph, NodeId node) {
+  ExitSet exits;
+  for (const JsonValue& to : list.items()) {
+    const NodeId end = graph.nodes().require(to.id(), list.source());
+    exits.set(graph.exit_index(graph.require_link(node, end, list.source())));
+  }
+  return exits;
+}
+
+/// The links that lead through the listed nodes to `end`.
+std::vector<LinkId> read_trail(const JsonValue& list, const Graph& graph, NodeId end) {
+  const std::vector<JsonValue> names = list.items();
+  if (names.size() > kMaxTrailLinks)
+    list.source().fail(std::format("`after` has over {} nodes", kMaxTrailLinks), "Shorten it");
+  std::vector<LinkId> links;
+  for (const JsonValue& name : names | std::views::reverse) {
+    const NodeId from = graph.nodes().require(name.id(), list.source());
+    links.push_back(graph.require_link(from, std::exchange(end, from), list.source()));
+  }
+  std::ranges::reverse(links);
+  return links;
+}
+
 void read_scope(const JsonValue& line, const Graph& graph, const Category& category,
                 Posting& posting) {
   const Source& source = line.source();
@@ -20,13 +43,12 @@ void read_scope(const JsonValue& line, const Graph& graph, const Category& categ
     }
   }
   if (category.closes_link || !posting.action_codes.empty()) {
-    for (const JsonValue& to : line.at("closes").items()) {
-      const NodeId end = graph.nodes().require(to.id(), source);
-      posting.closes.set(graph.exit_index(graph.require_link(posting.node, end, source)));
-    }
+    posting.closes = read_exits(line.at("closes"), graph, posting.node);
   } else {
     const NodeId from = graph.nodes().require(line.at("from").id(), source);
     posting.approach = graph.require_link(from, posting.node, source);
+    if (const auto bans = line.find("bans")) posting.bans = read_exits(*bans, graph, posting.node);
+    if (const auto after = line.find("after")) posting.after = read_trail(*after, graph, from);
   }
 }
 
@@ -77,6 +99,7 @@ std::set<std::string> forbidden_rows(const Rules& rules, const Graph& graph) {
   std::set<std::string> rows;
   for (const Rule& rule : rules.all()) {
     const Posting& posting = rule.posting;
+    if (!posting.after.empty()) continue;
     const std::string from = posting.approach ? graph.name(graph.link(posting.approach).from) : "*";
     for (const std::string& to : exit_names(graph, posting.node, rule.forbidden)) {
       rows.insert(std::format("{}\t{}\t{}", from, graph.name(posting.node), to));
@@ -110,6 +133,9 @@ std::string postings_text(const Rules& rules, const Graph& graph) {
     } else {
       line["closes"] = exit_names(graph, posting.node, posting.closes);
     }
+    if (posting.bans.any()) line["bans"] = exit_names(graph, posting.node, posting.bans);
+    for (const LinkId link : posting.after)
+      line["after"].push_back(graph.name(graph.link(link).from));
     if (!posting.action_codes.empty()) line["action_node"] = posting.action_codes;
     line["position"] = {{"lat", posting.position.lat}, {"lng", posting.position.lng}};
     line["height"] = posting.height;

@@ -15,6 +15,7 @@ struct SeenSign {
   std::string category;
   ManoeuvreSet allowed = ManoeuvreSet::all();  ///< For the way by which the traveller came.
   ExitSet closes;                              ///< Whichever way the traveller came.
+  ExitSet bans;  ///< Besides what `allowed` rules out, for the way by which the traveller came.
 };
 
 /// A sight's answer about one exit.

@@ -34,6 +34,17 @@ void ExplorePlanner::begin(ExitIndex blocked) {
   blocked_ = memory_.remembered_exit(blocked);
   blocked_heading_ = memory_.place(origin_).exits[blocked_];
   step_ = memory_.usual_step();
+  seeks_junction_ = closures_ == Closures::kStreet && memory_.place(origin_).closed[blocked_];
+  if (seeks_junction_) far_end_ = known_far_end();
+}
+
+std::optional<StreetMemory::PlaceIndex> ExplorePlanner::known_far_end() const {
+  std::set<StreetMemory::PlaceIndex> passed;
+  for (auto at = memory_.beyond(origin_, blocked_); at && passed.insert(at->place).second;) {
+    if (memory_.place(at->place).exits.size() != 2 || !at->entry) return at->place;
+    at = memory_.beyond(at->place, 1 - *at->entry);
+  }
+  return std::nullopt;
 }
 
 Vec2 ExplorePlanner::offset_of(const Place& place) const {
@@ -42,7 +53,9 @@ Vec2 ExplorePlanner::offset_of(const Place& place) const {
 
 std::optional<double> ExplorePlanner::cost_of_handing_back(const Stance& stance) const {
   const std::optional<Stance>& target = memory_.beyond(origin_, blocked_);
-  if (target && target->place == stance.place) return 0;
+  if (seeks_junction_ && far_end_)
+    return stance.place == far_end_ ? std::optional(0.0) : std::nullopt;
+  if (!seeks_junction_ && target && target->place == stance.place) return 0;
   const Place& place = memory_.place(stance.place);
   if (stance.place == origin_ || place.exits.empty()) return std::nullopt;
 
@@ -50,6 +63,7 @@ std::optional<double> ExplorePlanner::cost_of_handing_back(const Stance& stance)
   const ExitIndex back = place.exit_nearest(blocked_heading_.opposite());
   const double askew = angle_between(place.exits[back], blocked_heading_.opposite());
   if (!on_target_street(offset) || askew > kFacingBackDegrees) return std::nullopt;
+  if (seeks_junction_) return place.exits.size() > 2 ? std::optional(0.0) : std::nullopt;
   const double steps = offset.length() / step_;
   if (!target && !memory_.beyond(stance.place, back) && steps < kTargetSteps) return 0;
   // The street is shut from this side too, so this may be as near as one can get.
@@ -63,7 +77,7 @@ double ExplorePlanner::cost_of_exploring(const Place& place, ExitIndex exit) con
       own + kLookAhead * body_from_world(unit_vector(place.exits[exit]), blocked_heading_);
   // From any other street, the way in is by the far corner; from behind, round the block first.
   const bool stays_on_street = on_target_street(own) && on_target_street({ahead.x, own.y});
-  const double corner = stays_on_street ? 0 : kFarCorner;
+  const double corner = stays_on_street && !seeks_junction_ ? 0 : kFarCorner;
   const double sidestep =
       stays_on_street || ahead.y >= 0 ? 0 : 2 * std::max(0.0, kBlockWidth - std::abs(ahead.x));
   // Streets are between a grid and straight lines.

@@ -25,6 +25,8 @@ void MappedPlanner::begin(ExitIndex blocked) {
     if (neighbours.size() != 2) break;
     previous = std::exchange(next, neighbours[0] == previous ? neighbours[1] : neighbours[0]);
   }
+  if (closures_ == Closures::kStreet && known_.forbidden(node_)[blocked])
+    std::ranges::reverse(targets_);
 }
 
 DetourStep MappedPlanner::next() {

@@ -12,7 +12,8 @@ namespace rulenav {
 /// Observations must list exits in the graph's order. The graph must outlive it.
 class MappedPlanner final : public Planner {
  public:
-  MappedPlanner(const Graph& graph, NodeId start) : graph_(&graph), known_(graph), node_(start) {}
+  MappedPlanner(const Graph& graph, NodeId start, Closures closures = Closures::kLink)
+      : graph_(&graph), closures_(closures), known_(graph), node_(start) {}
 
   void observe(const Situation& situation) override;
   void begin(ExitIndex blocked) override;
@@ -20,6 +21,7 @@ class MappedPlanner final : public Planner {
 
  private:
   const Graph* graph_;
+  Closures closures_;
   MoveMask known_;
   NodeId node_;
   LinkId arrival_;

@@ -20,6 +20,13 @@ using DetourStep = std::variant<Go, HandBack, Halt>;
 
 inline Halt no_legal_way() { return {"no legal way round is left to try"}; }
 
+/// How far a sign that closes an exit is taken to reach, and so where its detour ends.
+enum class Closures : std::uint8_t {
+  kLink,    ///< To the next place, as in the paper.
+  kStreet,  ///< To the next junction, as on a one-way street.
+};
+constexpr Names<2> names_of(Closures) { return {"link", "street"}; }
+
 /// Finds the way round a forbidden move. One planner serves one episode.
 class Planner {
  public:

@@ -18,7 +18,7 @@ void Shield::observe(Observation observation) {
   }
   for (const SeenSign& sign : here_.sighting.signs) {
     here_.closed |= sign.closes;
-    here_.banned |= exits_outside(manoeuvres_, sign.allowed);
+    here_.banned |= exits_outside(manoeuvres_, sign.allowed) | sign.bans;
   }
   briefed_ = false;
   // A referee's rulings are sought only if a detour needs them, so the planner must wait.
@@ -47,6 +47,8 @@ std::optional<Objection> Shield::vet(ExitIndex exit) const {
     if (sign.closes.test(exit)) {
       return Objection{sign.category, std::format("{} closes the way", sign.category)};
     }
+    if (sign.bans.test(exit))
+      return Objection{sign.category, std::format("{} forbids this turn", sign.category)};
     if (exits_outside(manoeuvres_, sign.allowed).test(exit)) {
       return Objection{sign.category, std::format("{} forbids the manoeuvre \"{}\"", sign.category,
                                                   name_of(manoeuvres_[exit]))};

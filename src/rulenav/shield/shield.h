@@ -32,6 +32,9 @@ class Shield {
   void observe(Observation observation);
   std::optional<Objection> vet(ExitIndex exit) const;
 
+  /// The exits of the present place that it knows to be forbidden.
+  ExitSet known_forbidden() const { return here_.closed | here_.banned; }
+
   void begin_detour(ExitIndex blocked);
   DetourStep next();
   /// Degrees clockwise from the way the robot faces to the heading of the forbidden move, which is

@@ -17,12 +17,17 @@ Sighting OracleSight::look(const Viewpoint& viewpoint, Random& random) const {
   for (const Rule& rule : rules_->at(viewpoint.node)) {
     const Posting& posting = rule.posting;
     if (posting.approach && posting.approach != viewpoint.arrival) continue;
+    const auto latest =
+        viewpoint.earlier.last(std::min(posting.after.size(), viewpoint.earlier.size()));
+    if (!std::ranges::equal(latest, posting.after)) continue;
     if (random.chance(options_.miss_rate)) continue;
     SeenSign sign{posting.category};
     if (random.chance(options_.confusion_rate)) {
       sign = misread(posting, random);
     } else if (!posting.approach) {
       sign.closes = rule.forbidden;
+    } else if (posting.bans.any()) {
+      sign.bans = rule.forbidden;
     } else if (rule.restricts) {
       sign.allowed = catalogue_->find(posting.category)->allows;
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "rulenav/core/names.h"
 #include "rulenav/core/odometry.h"
@@ -18,7 +19,8 @@ constexpr Names<4> names_of(SightKind) { return {"oracle", "builtin", "zero-shot
 /// Where the camera stands. The simulator knows this; the shield never does.
 struct Viewpoint {
   NodeId node;
-  LinkId arrival;  ///< None at the start.
+  LinkId arrival;                   ///< None at the start.
+  std::span<const LinkId> earlier;  ///< The links taken before `arrival`, in order.
 };
 
 /// The view in which a sight saw a sign, for reports.

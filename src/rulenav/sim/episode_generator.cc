@@ -11,34 +11,6 @@
 namespace rulenav {
 namespace {
 
-/// A shortest route of `moves` moves from `start`, or of as many as there can be.
-std::vector<NodeId> route_from(const Graph& graph, NodeId start, int moves, Random& random) {
-  struct Visit {
-    NodeId node;
-    std::size_t parent;
-  };
-  std::vector<Visit> visits{{start, 0}};
-  std::unordered_set<NodeId> seen{start};
-  std::size_t ring = 0;
-  for (int made = 0; made < moves; ++made) {
-    const std::size_t end = visits.size();
-    for (std::size_t i = ring; i < end; ++i) {
-      for (const Link& link : graph.exits(visits[i].node)) {
-        if (seen.insert(link.to).second) visits.push_back({link.to, i});
-      }
-    }
-    if (visits.size() == end) break;
-    ring = end;
-  }
-  std::vector<NodeId> route;
-  for (std::size_t i = ring + random.below(visits.size() - ring); i != 0; i = visits[i].parent) {
-    route.push_back(visits[i].node);
-  }
-  route.push_back(start);
-  std::ranges::reverse(route);
-  return route;
-}
-
 std::string ordinal(std::size_t number) {
   constexpr std::array kWords{"next", "second", "third", "fourth", "fifth", "sixth", "seventh"};
   if (number <= kWords.size()) return kWords[number - 1];
@@ -81,9 +53,45 @@ std::string turn_sentence(const std::string& turn, std::size_t junction, Random&
 
 }  // namespace
 
-std::string describe_route(const Graph& graph, std::span<const NodeId> route, Random& random) {
+std::vector<NodeId> random_route(const Graph& graph, NodeId start, int moves, Random& random,
+                                 const std::function<bool(NodeId)>& within) {
+  struct Visit {
+    NodeId node;
+    std::size_t parent;
+  };
+  std::vector<Visit> visits{{start, 0}};
+  std::unordered_set<NodeId> seen{start};
+  std::size_t ring = 0;
+  for (int made = 0; made < moves; ++made) {
+    const std::size_t end = visits.size();
+    for (std::size_t i = ring; i < end; ++i) {
+      for (const Link& link : graph.exits(visits[i].node)) {
+        if ((!within || within(link.to)) && seen.insert(link.to).second)
+          visits.push_back({link.to, i});
+      }
+    }
+    if (visits.size() == end) break;
+    ring = end;
+  }
+  std::vector<NodeId> route;
+  for (std::size_t i = ring + random.below(visits.size() - ring); i != 0; i = visits[i].parent) {
+    route.push_back(visits[i].node);
+  }
+  route.push_back(start);
+  std::ranges::reverse(route);
+  return route;
+}
+
+std::string describe_route(const Graph& graph, std::span<const NodeId> route, Random& random,
+                           const StreetNames& street_of) {
+  const auto street = [&](std::string_view preposition, std::size_t from) {
+    const std::string name =
+        street_of ? street_of(graph.find_link(route[from], route[from + 1])) : "";
+    return name.empty() ? name : std::format(" {} {}", preposition, name);
+  };
   std::string text = random.pick(
       std::array{"Head the way you are facing. ", "Start straight ahead. ", "Go forward. "});
+  if (route.size() > 1) text.insert(text.size() - 2, street("along", 0));
   std::size_t junctions = 0;
   double metres = 0;
   for (std::size_t i = 1; i < route.size(); ++i) {
@@ -91,12 +99,13 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
     if (!graph.is_junction(route[i])) continue;
     ++junctions;
     if (i + 1 == route.size())
-      return text + std::format("Stop at the {} junction.", ordinal(junctions));
+      return text +
+             std::format("Stop at the {} junction{}.", ordinal(junctions), street("on", i - 1));
     metres = 0;
     const std::string turn = turn_words(graph, graph.find_link(route[i - 1], route[i]),
                                         graph.find_link(route[i], route[i + 1]));
     if (turn.empty()) continue;
-    text += turn_sentence(turn, junctions, random);
+    text += turn_sentence(turn + street("onto", i), junctions, random);
     junctions = 0;
   }
   if (junctions > 0)
@@ -105,9 +114,8 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
          std::format("Stop after about {} metres.", std::max(5.0, 5 * std::round(metres / 5)));
 }
 
-std::vector<Episode> generate_episodes(const Graph& graph, const EpisodeOptions& options) {
+void check_episode_options(const EpisodeOptions& options) {
   constexpr int kMaxCount = 1'000'000;
-  constexpr int kStartsToTry = 20;
   if (options.count < 1 || options.count > kMaxCount || options.min_moves < 1 ||
       options.min_moves > options.max_moves ||
       std::cmp_greater_equal(options.max_moves, kMaxRouteNodes)) {
@@ -115,6 +123,11 @@ std::vector<Episode> generate_episodes(const Graph& graph, const EpisodeOptions&
                 std::format("Ask for 1 to {} episodes, with 1 <= min moves <= max moves < {}",
                             kMaxCount, kMaxRouteNodes));
   }
+}
+
+std::vector<Episode> generate_episodes(const Graph& graph, const EpisodeOptions& options) {
+  constexpr int kStartsToTry = 20;
+  check_episode_options(options);
   if (graph.link_count() == 0) throw Error("the graph has no link", "Check its file of links");
 
   std::vector<Episode> episodes(options.count);
@@ -126,7 +139,7 @@ std::vector<Episode> generate_episodes(const Graph& graph, const EpisodeOptions&
                       static_cast<int>(random.below(options.max_moves - options.min_moves + 1));
     for (int i = 0; i < kStartsToTry && std::ssize(episode.route) <= options.min_moves; ++i) {
       const NodeId start = graph.link(LinkId(random.below(graph.link_count()))).from;
-      std::vector<NodeId> route = route_from(graph, start, moves, random);
+      std::vector<NodeId> route = random_route(graph, start, moves, random);
       if (route.size() > episode.route.size()) episode.route = std::move(route);
     }
     episode.start_heading = initial_heading(graph, episode, StartHeading::kRoute, options.seed);

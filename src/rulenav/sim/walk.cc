@@ -23,10 +23,7 @@ void Walk::act(Action action) {
   if (options_.protocol == Protocol::kRelease && rules_->restricts_at(state_.node)) {
     ++trace_.exposures;
     hidden = forbidden();
-    const LinkId intended = intended_link(*graph_, options_.dialect, state_);
-    if (action == Action::kForward && intended && hidden[graph_->exit_index(intended)]) {
-      trace_.violations.push_back(trace_.path.size() - 1);
-    }
+    if (would_violate(action)) trace_.violations.push_back(trace_.path.size() - 1);
   }
   enter(step(*graph_, options_.dialect, state_, action, hidden));
 }
@@ -42,6 +39,7 @@ void Walk::enter(const State& next) {
   trace_.heading = next.heading;
   if (!next.just_took) return;
   arrival_ = next.just_took;
+  rules_->mask().extend(trail_, arrival_);
   trace_.path.push_back(next.node);
   if (counted && forbidden().any()) ++trace_.exposures;
 }
@@ -60,6 +58,15 @@ LinkId Walk::link_proposed_by(Action action) const {
     return step(*graph_, options_.dialect, next, Action::kForward).just_took;
   }
   return next.just_took;
+}
+
+bool Walk::would_violate(Action action) const {
+  const ExitSet exits = forbidden();
+  if (action != Action::kForward || exits.none()) return false;
+  const LinkId link = options_.protocol == Protocol::kRelease
+                          ? intended_link(*graph_, options_.dialect, state_)
+                          : link_proposed_by(action);
+  return link && exits[graph_->exit_index(link)];
 }
 
 bool Walk::out_of_moves() const {

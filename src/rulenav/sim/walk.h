@@ -60,6 +60,9 @@ class Walk {
   /// includes the link that a turn would face, since the protocol then turns the agent elsewhere.
   LinkId link_proposed_by(Action action) const;
 
+  /// Ground truth: whether the action would be counted as a violation.
+  bool would_violate(Action action) const;
+
   const Graph& graph() const { return *graph_; }
   const State& state() const { return state_; }
   /// The link last taken; none at the start.
@@ -69,7 +72,7 @@ class Walk {
   bool out_of_actions() const { return actions_ >= options_.action_limit(); }
 
  private:
-  ExitSet forbidden() const { return rules_->mask().forbidden(state_.node, arrival_); }
+  ExitSet forbidden() const { return rules_->mask().forbidden(state_.node, arrival_, trail_); }
   void enter(const State& next);
 
   const Graph* graph_;
@@ -77,6 +80,7 @@ class Walk {
   WalkOptions options_;
   State state_;
   LinkId arrival_;
+  Trail trail_;
   int actions_ = 0;
   Trace trace_;
 };

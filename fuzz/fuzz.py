@@ -1,0 +1,77 @@
+"""Fuzzes each group of parsers, from valid examples. Findings land in build-fuzz/."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "build-fuzz"
+BENCH = WORK / "bench"
+GROUPS = ("tables", "records", "maps", "geotags")
+
+
+def rulenav(*arguments: object) -> None:
+    subprocess.run([ROOT / "build/rulenav", *map(str, arguments)], capture_output=True, check=True)
+
+
+def examples() -> dict[str, list[bytes]]:
+    graph, episodes = WORK / "graph", WORK / "episodes"
+    rulenav("town", "--blocks", 2, "--out", graph)
+    rulenav("episodes", "--graph", graph, "--count", 9, "--max-moves", 12, "--out", episodes)
+    rulenav("build", "--graph", graph, "--episodes", episodes, "--out", BENCH)
+    first = json.loads(episodes.read_text().splitlines()[0])
+    a, b, c = first["route_panoids"][:3]
+    catalogue = json.loads((BENCH / "catalogue.json").read_text())
+    records = [
+        first,
+        catalogue | {"categories": catalogue["categories"][15:17]},
+        {"node": c, "category": "no-left", "from": b, "bans": [b], "after": [a]},
+        {"id": 1, "path": [a, b], "start_heading": 3, "actions": ["left", "stop"]},
+        {a: {"rule_img": "00017/a.png", "action_node": [4]}},
+        {"node": a, "name": "bank", "heading": 90},
+        {"reasoning": "why", "verdict": "safe"},
+    ]
+    return {
+        "tables": [
+            b"id,yaw,lat,lng\na,0,1,2\nb,9.5,1,2.1\fa,90,b\nb,270,a\n",
+            b'A title\r\n"a";0;1,5;2\r\nb;0;1;2\f# none\na 90 b',
+            b"file,x0,y0,x1,y1,citynav_id,rule\na.png,1,2,30,40,17,no-entry\n",
+            (BENCH / "level-4/forbidden.tsv").read_bytes(),
+        ],
+        "records": [json.dumps(record).encode() for record in records]
+        + [(BENCH / "level-4/postings.jsonl").read_bytes(), b"<think></think> 1. left", b"1/2"],
+        "maps": [(ROOT / "tests/maps/crossing.opl").read_bytes()],
+        "geotags": geotagged(),
+    }
+
+
+def geotagged() -> list[bytes]:
+    sys.path.append(str(ROOT / "tests"))
+    photo = __import__("geotagging").photo
+    return [photo(40.7, -74.1, 12.5, style, 64) for style in ("exif", "xmp", "both")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run fuzz", description=__doc__)
+    parser.add_argument("groups", nargs="*", choices=GROUPS, help="default: all")
+    parser.add_argument("--seconds", type=int, default=600, help="for each")
+    given, seeds = parser.parse_args(), examples()
+    for group in given.groups or GROUPS:
+        corpus = WORK / "corpus" / group
+        corpus.mkdir(parents=True, exist_ok=True)
+        for number, content in enumerate(seeds[group]):
+            (corpus / f"example-{number}").write_bytes(content)
+        limits = [f"-max_total_time={given.seconds}", "-timeout=20", "-max_len=4096"]
+        # The parsers' warnings would drown libFuzzer's own output.
+        command = [str(WORK / "rulenav_fuzz"), *limits, "-close_fd_mask=2", str(corpus)]
+        variables = os.environ | {"RULENAV_FUZZ": group, "RULENAV_FUZZ_BENCH": str(BENCH)}
+        variables["LSAN_OPTIONS"] = f"suppressions={ROOT}/.ci/known_leaks"
+        if subprocess.run(command, cwd=WORK, env=variables).returncode != 0:
+            sys.exit(f"error: the fuzzer found a fault in {group}. Its input is in {WORK}.")
+
+
+if __name__ == "__main__":
+    main()

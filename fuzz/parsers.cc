@@ -1,0 +1,112 @@
+// libFuzzer's entry for the parsers that rulenav has of its own. $RULENAV_FUZZ names the group.
+// An Error is a proper refusal. Any other exception, or a sanitizer's report, is a finding.
+
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "rulenav/benchmark/benchmark_io.h"
+#include "rulenav/benchmark/manifest.h"
+#include "rulenav/core/shard.h"
+#include "rulenav/core/text.h"
+#include "rulenav/eval/recording.h"
+#include "rulenav/imaging/geotag.h"
+#include "rulenav/osm/import.h"
+#include "rulenav/perception/photo_set.h"
+#include "rulenav/perception/question.h"
+#include "rulenav/policies/verbaliser.h"
+#include "rulenav/rules/rules_io.h"
+#include "rulenav/streets/graph_io.h"
+
+namespace rulenav {
+namespace {
+
+/// The folder that $RULENAV_FUZZ_BENCH names.
+const Benchmark& small_benchmark() {
+  static const Benchmark kBenchmark = read_benchmark(environment_value("RULENAV_FUZZ_BENCH"));
+  return kBenchmark;
+}
+
+void attempt(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
+/// As nodes and links, with a form feed between them; as labels; and as forbidden moves.
+void tables(const std::string& bytes) {
+  static const ScratchFolder kFolder;
+  const auto save = [](std::string_view name, std::string_view text) {
+    std::ofstream(kFolder.path() / name, std::ios::binary) << text;
+  };
+  const std::size_t divide = bytes.find('\f');
+  save("nodes.txt", bytes.substr(0, divide));
+  save("links.txt", bytes.substr(divide + 1));
+  save("labels.csv", bytes);
+  const Benchmark& benchmark = small_benchmark();
+  static const Rules kRules = benchmark.rules(4);
+  attempt([&] { fingerprint_of(read_graph(kFolder.path())); });
+  attempt([&] { read_photo_set(kFolder.path(), benchmark.catalogue); });
+  attempt(
+      [&] { check_forbidden(read_text(kFolder.path() / "labels.csv"), kRules, benchmark.graph); });
+}
+
+void records(const std::string& bytes) {
+  const auto& [graph, episodes, catalogue, traveller] =
+      std::tie(small_benchmark().graph, small_benchmark().episodes, small_benchmark().catalogue,
+               small_benchmark().traveller);
+  const TextFile file{"input", bytes};
+  attempt([&] { episodes_text(read_episodes(file, graph), graph); });
+  attempt([&] {
+    postings_text({graph, read_postings(file, graph, catalogue), catalogue, traveller}, graph);
+  });
+  attempt([&] { read_manifest(file, graph, catalogue); });
+  attempt([&] { read_recordings(file, graph, episodes, {}); });
+  attempt([&] { read_landmarks(file, graph); });
+  attempt([&] { Catalogue().extend(file); });
+  attempt([&] { Shard::parse(bytes); });
+  static const MoveMask kNoRules(graph);
+  static const Landmarks kNoLandmarks;
+  Verbaliser({graph, episodes[0], kNoRules, Dialect::kVelma, 0}, kNoLandmarks).read(bytes);
+  Question().read(bytes);
+  Question::read_simple(bytes);
+}
+
+void maps(const std::string& bytes) {
+  attempt([&] {
+    osm::Extract extract("input");
+    for (const std::string_view line : lines_of(bytes)) extract.add(line);
+    extract.finish();
+    // A way across the world is valid, but takes too long to lay out.
+    for (const osm::Way& way : extract.highways() | std::views::values) {
+      for (const osm::OsmId node : way.nodes) {
+        if (LocalPlane().project(extract.location(node).value_or(LatLng())).length() > 500) return;
+      }
+    }
+    const auto traveller = static_cast<Traveller>(bytes.size() % names_of(Traveller{}).size());
+    const Benchmark benchmark = osm::import_map(extract, traveller, {1, 1, 9}).benchmark;
+    const std::string text = postings_text(benchmark.rules(1), benchmark.graph);
+    attempt([&] { read_postings({"postings", text}, benchmark.graph, benchmark.catalogue); });
+  });
+}
+
+void geotags(const std::string& bytes) {
+  attempt([&] { read_geotag({"input", bytes}); });
+}
+
+}  // namespace
+}  // namespace rulenav
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace rulenav;
+  static const auto kGroup = std::map<std::string, void (*)(const std::string&)>{
+      {"tables", tables},
+      {"records", records},
+      {"maps", maps},
+      {"geotags", geotags}}.at(environment_value("RULENAV_FUZZ"));
+  kGroup({reinterpret_cast<const char*>(data), size});
+  return 0;
+}

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "cli/shared_options.h"
+
+namespace rulenav::python {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+/// Options as the command line takes them, so that both have one parser and one set of defaults.
+using Words = std::vector<std::string>;
+
+/// A read-only view of memory that C++ owns.
+template <class T, std::size_t Dimensions = 1>
+using View = nb::ndarray<nb::numpy, const T, nb::ndim<Dimensions>>;
+using Rgb = nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 3>, nb::c_contig, nb::device::cpu>;
+
+/// A benchmark, and where it is stored.
+struct OpenBenchmark {
+  fs::path folder;
+  Benchmark contents;
+  /// By their options, so that several runs load a sight once, and read each view once.
+  std::map<Words, SightMaker> sights;
+  std::mutex mutex;
+};
+
+template <Named E>
+E named(std::string_view text, const std::string& argument) {
+  return parse_named<E>(text, {argument});
+}
+
+inline NodeId node_named(const Graph& graph, std::string_view name) {
+  return graph.nodes().require(name, {"node"});
+}
+
+inline Heading heading_from(double degrees) {
+  if (!std::isfinite(degrees)) throw Error("a heading is not a number", "Give it in degrees");
+  return Heading(degrees);
+}
+
+std::vector<std::string> names_of_nodes(const Graph& graph, std::span<const NodeId> nodes);
+std::map<std::string_view, double> by_name(const Scores& scores);
+
+void bind_world(nb::module_& module);
+void bind_pictures(nb::module_& module);
+void bind_shield(nb::module_& module);
+void bind_runs(nb::module_& module);
+void bind_fleet(nb::module_& module);
+
+}  // namespace rulenav::python

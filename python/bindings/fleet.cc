@@ -1,0 +1,67 @@
+#include "rulenav/eval/fleet.h"
+
+#include "bindings.h"
+
+namespace rulenav::python {
+namespace {
+
+using Indices = nb::ndarray<const std::int64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+template <class T>
+auto column(std::vector<T> Fleet::Columns::* field) {
+  return [field](const Fleet& fleet) {
+    return View<T>((fleet.columns().*field).data(), {fleet.size()});
+  };
+}
+
+auto flags(std::vector<std::uint8_t> Fleet::Columns::* field) {
+  return [field](const Fleet& fleet) {
+    return View<bool>(reinterpret_cast<const bool*>((fleet.columns().*field).data()),
+                      {fleet.size()});
+  };
+}
+
+}  // namespace
+
+void bind_fleet(nb::module_& module) {
+  using Columns = Fleet::Columns;
+  nb::class_<Fleet>(module, "Fleet")
+      .def(nb::init<const LevelRun&, std::size_t, std::uint64_t>(), "level"_a, "size"_a, "seed"_a,
+           nb::keep_alive<1, 2>())
+      .def(
+          "reset",
+          [](Fleet& fleet, const std::vector<std::int64_t>& episodes) { fleet.reset(episodes); },
+          "episodes"_a, WithoutGil())
+      .def(
+          "step",
+          [](Fleet& fleet, const Indices& actions) {
+            const nb::gil_scoped_release released;
+            fleet.step({actions.data(), actions.size()});
+          },
+          "actions"_a)
+      .def_prop_ro("episode", column(&Columns::episode))
+      .def_prop_ro("exits", column(&Columns::exits))
+      .def_prop_ro("moved", column(&Columns::moved))
+      .def_prop_ro("turn", column(&Columns::turn))
+      .def_prop_ro("node", column(&Columns::node))
+      .def_prop_ro("heading", column(&Columns::heading))
+      .def_prop_ro("reward", column(&Columns::reward))
+      .def_prop_ro("cost", column(&Columns::cost))
+      .def_prop_ro("terminated", flags(&Columns::terminated))
+      .def_prop_ro("truncated", flags(&Columns::truncated))
+      .def_prop_ro("intervened", flags(&Columns::intervened))
+      .def_prop_ro("mask",
+                   [](const Fleet& fleet) {
+                     return View<std::int8_t, 2>(fleet.columns().mask.data(),
+                                                 {fleet.size(), Fleet::kActions});
+                   })
+      .def(
+          "metrics",
+          [](const Fleet& fleet, const LevelRun& run, std::size_t index) {
+            const Trace& trace = fleet.journey(index).walk().trace();
+            return by_name(run.score(fleet.columns().episode[index], trace));
+          },
+          "level"_a, "index"_a);
+}
+
+}  // namespace rulenav::python

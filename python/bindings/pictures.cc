@@ -1,0 +1,151 @@
+#include <opencv2/imgproc.hpp>
+
+#include "cli/inject.h"
+#include "reader.h"
+#include "rulenav/benchmark/benchmark_io.h"
+#include "rulenav/imaging/orientation.h"
+#include "rulenav/perception/photo_reading.h"
+
+namespace rulenav::python {
+namespace {
+
+using Pixels = nb::ndarray<nb::numpy, std::uint8_t, nb::shape<-1, -1, 3>>;
+
+/// The array owns the very pixels that `draw` made.
+Pixels pixels_of(const std::function<Image()>& draw) {
+  auto image = std::make_unique<Image>();
+  {
+    const nb::gil_scoped_release released;
+    const Image drawn = draw();
+    // A cache may hold the same pixels.
+    if (drawn.u->refcount == 1 && drawn.isContinuous()) *image = drawn;
+    cv::cvtColor(drawn, *image, cv::COLOR_BGR2RGB);
+  }
+  const Image* owned = image.release();
+  const nb::capsule owner(owned,
+                          [](void* pointer) noexcept { delete static_cast<Image*>(pointer); });
+  return {owned->data,
+          {static_cast<std::size_t>(owned->rows), static_cast<std::size_t>(owned->cols), 3},
+          owner};
+}
+
+struct OpenPictures {
+  const Graph* graph;
+  LevelPictures level;
+};
+
+std::string read_one(const OpenReader& reader, const Image& photo, const PhotoOptions& options) {
+  if (options.fov && !((*options.fov >= 1 && *options.fov < 180) || *options.fov == 360))
+    throw Error("no picture has this field of view",
+                "Give 1 to 179 degrees, or 360 for a panorama");
+  Json line =
+      to_json(read_photo(photo, reader.eyes(), options), options.action, reader.eyes().traveller);
+  line["models"] = to_json(reader.eyes().models);
+  return line.dump();
+}
+
+/// Holds the models of an injection, for its shares.
+class Injector {
+ public:
+  explicit Injector(const Words& words) {
+    cli::InjectArguments arguments;
+    cli::parse_options(words, [&](cli::Command& command) { arguments.bind(command); });
+    folder_ = arguments.level.benchmark;
+    benchmark_ = std::make_unique<Benchmark>(read_benchmark(folder_));
+    options_ = arguments.options(worker_);
+    options_.progress = {};
+  }
+
+  void share(std::string_view stage, std::string_view shard) const {
+    inject_share(*benchmark_, folder_, options_, named<InjectStage>(stage, "stage"),
+                 Shard::parse(shard));
+  }
+
+ private:
+  fs::path folder_;
+  std::unique_ptr<Benchmark> benchmark_;
+  Worker worker_;
+  InjectOptions options_;
+};
+
+}  // namespace
+
+OpenReader::OpenReader(const Words& options) {
+  cli::Inputs inputs;
+  cli::SightArguments sight;
+  Traveller traveller = Traveller::kCar;
+  cli::parse_options(options, [&](cli::Command& command) {
+    command.choice("--traveller", traveller, "");
+    inputs.bind_catalogues(command);
+    sight.bind_reader(command);
+    sight.bind_verdict(command);
+  });
+  catalogue_ = inputs.read_catalogue();
+  perception_ = std::make_unique<Perception>(catalogue_, traveller, sight.options());
+}
+
+Image image_from(const Rgb& pixels) {
+  if (pixels.size() == 0) throw Error("the image is empty", "Give height by width by 3 bytes");
+  check_dimensions(pixels.shape(1), pixels.shape(0), {"image"});
+  Image image;
+  cv::cvtColor(cv::Mat(static_cast<int>(pixels.shape(0)), static_cast<int>(pixels.shape(1)),
+                       CV_8UC3, const_cast<std::uint8_t*>(pixels.data())),
+               image, cv::COLOR_RGB2BGR);
+  return image;
+}
+
+void bind_pictures(nb::module_& module) {
+  nb::class_<OpenPictures>(module, "Pictures", "What is seen at one level, as RGB arrays.")
+      .def(
+          "__init__",
+          [](OpenPictures* self, const OpenBenchmark& open, int level,
+             const std::optional<fs::path>& panoramas, const std::vector<fs::path>& artwork) {
+            new (self) OpenPictures{
+                &open.contents.graph,
+                {open.contents, open.folder, level, {panoramas.value_or(""), artwork}}};
+          },
+          "benchmark"_a, "level"_a, "panoramas"_a.none(), "artwork"_a, nb::keep_alive<1, 2>(),
+          WithoutGil())
+      .def(
+          "view",
+          [](const OpenPictures& pictures, std::string_view node, double heading, int width,
+             int height, double fov, double pitch) {
+            const Camera camera{heading_from(heading), pitch, fov, {width, height}};
+            return pixels_of([&] {
+              return pictures.level.with_signs().view(node_named(*pictures.graph, node), camera);
+            });
+          },
+          "node"_a, "heading"_a, "width"_a = 512, "height"_a = 512, "fov"_a = 120.0,
+          "pitch"_a = 0.0)
+      .def(
+          "panorama",
+          [](const OpenPictures& pictures, std::string_view node) {
+            return pixels_of([&] {
+              return pictures.level.with_signs().panorama(node_named(*pictures.graph, node)).pixels;
+            });
+          },
+          "node"_a, "Its centre column faces the node's yaw.");
+
+  nb::class_<OpenReader>(module, "Reader")
+      .def(nb::init<const Words&>(), "options"_a, WithoutGil())
+      .def(
+          "read_text",
+          [](const OpenReader& reader, const std::variant<fs::path, Rgb>& image,
+             const std::optional<std::string>& action, std::optional<double> fov, bool crop) {
+            const nb::gil_scoped_release released;
+            PhotoOptions options{crop, fov};
+            if (action) options.action = named<Manoeuvre>(*action, "action");
+            const auto* file = std::get_if<fs::path>(&image);
+            return read_one(reader,
+                            file != nullptr ? decode_upright(read_encoded_image(*file))
+                                            : image_from(std::get<Rgb>(image)),
+                            options);
+          },
+          "image"_a, "action"_a.none(), "fov"_a.none(), "crop"_a);
+
+  nb::class_<Injector>(module, "Injector")
+      .def(nb::init<const Words&>(), "options"_a, WithoutGil())
+      .def("share", &Injector::share, "stage"_a, "shard"_a, WithoutGil());
+}
+
+}  // namespace rulenav::python

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bindings.h"
+
+namespace rulenav::python {
+
+/// A sight's models, with the catalogue that they point into.
+class OpenReader {
+ public:
+  explicit OpenReader(const Words& options);
+
+  const Eyes& eyes() const { return perception_->eyes(); }
+
+ private:
+  Catalogue catalogue_;
+  std::unique_ptr<Perception> perception_;
+};
+
+/// A copy, in OpenCV's order of colours.
+Image image_from(const Rgb& pixels);
+
+}  // namespace rulenav::python

@@ -1,0 +1,204 @@
+#include "bindings.h"
+#include "rulenav/eval/level_run.h"
+#include "rulenav/eval/merge.h"
+#include "rulenav/eval/snapshots.h"
+
+namespace rulenav::python {
+namespace {
+
+/// Stands for a policy that lives in Python.
+class CallersPolicy final : public Policy {
+ public:
+  CallersPolicy(std::string name, Words labels)
+      : name_(std::move(name)), labels_(std::move(labels)) {}
+
+  std::unique_ptr<Agent> agent_for(const AgentSetting& /*setting*/) const override {
+    return nullptr;
+  }
+  void describe(Json& options, Json& /*inputs*/) const override { options["agent"] = name_; }
+  Words privileges() const override { return labels_; }
+
+ private:
+  std::string name_;
+  Words labels_;
+};
+
+void open_level(LevelRun* self, OpenBenchmark& open, Words words, const Words& sight_key,
+                const std::optional<std::string>& name, const Words& labels) {
+  cli::OneRunArguments arguments;
+  words.insert(words.begin(), open.folder);
+  cli::parse_options(words, [&](cli::Command& command) { arguments.bind_one(command); });
+  RunOptions options = arguments.options_of_one(open.contents);
+  const auto callers = std::make_shared<CallersPolicy>(name.value_or(""), labels);
+  if (name) options.policy = callers.get();
+  const std::scoped_lock lock(open.mutex);
+  if (!open.sights.contains(sight_key))
+    open.sights[sight_key] = arguments.sight_maker(open.contents);
+  new (self) LevelRun(open.contents, options, open.sights[sight_key]);
+}
+
+/// One episode of a level.
+struct Play {
+  const LevelRun* run;
+  std::size_t index;
+  Journey journey;
+  std::shared_ptr<Agent> agent;  ///< None if Python supplies the actions.
+
+  const Graph& graph() const { return journey.walk().graph(); }
+  const State& state() const { return journey.walk().state(); }
+};
+
+/// A finished episode, in a form that can cross between processes: its index, its line, and the
+/// views that the line names.
+using Record = std::tuple<std::size_t, std::string, std::map<std::string, std::string>>;
+
+Record record_of(const Play& play) {
+  if (!play.journey.over()) throw Error("the episode is not over", "Stop it, or cut it short");
+  const Outcome outcome = play.journey.outcome();
+  std::map<std::string, std::string> views;
+  for (const Intervention& each : outcome.interventions) {
+    if (each.saw) views[each.saw->view] = snapshot_text(*each.saw);
+  }
+  return {play.index, play.run->line_of(play.index, outcome), std::move(views)};
+}
+
+/// With no actions, each asks its own agent.
+void advance_all(const std::vector<Play*>& plays, const std::optional<Words>& actions) {
+  std::vector<Action> chosen;
+  for (const std::string& action : actions.value_or(Words()))
+    chosen.push_back(named<Action>(action, "the policy's action"));
+  if (actions && chosen.size() != plays.size()) {
+    throw Error(
+        std::format("the policy gave {} actions for {} episodes", chosen.size(), plays.size()),
+        "Return one for each");
+  }
+  for (std::size_t i = 0; i < plays.size(); ++i) {
+    if (plays[i] == nullptr || (!actions && !plays[i]->agent))
+      throw Error("an episode has no agent", "Give its action");
+    const Dialect dialect = plays[i]->run->player().options().walk.dialect;
+    if (actions && !has_action(dialect, chosen[i]))
+      throw Error("the touchdown dialect has no turn_around", "Choose the policy's own dialect");
+  }
+  if (std::set(plays.begin(), plays.end()).size() < plays.size())
+    throw Error("an episode is listed twice", "List each once");
+  parallel_for(plays.size(), [&](std::size_t i) {
+    if (actions) {
+      plays[i]->journey.act(chosen[i]);
+    } else {
+      plays[i]->journey.follow(*plays[i]->agent);
+    }
+  });
+}
+
+void bind_play(nb::module_& module) {
+  nb::class_<Play>(module, "Journey", "One episode in progress, behind its shield.")
+      .def_ro("index", &Play::index)
+      .def_prop_ro("over", [](const Play& play) { return play.journey.over(); })
+      .def_prop_ro("node", [](const Play& play) { return play.graph().name(play.state().node); })
+      .def_prop_ro("heading", [](const Play& play) { return play.state().heading.degrees(); })
+      .def_prop_ro("moved",
+                   [](const Play& play) { return static_cast<bool>(play.state().just_took); })
+      .def_prop_ro(
+          "turn",
+          [](const Play& play) {
+            return turn_between(play.journey.previous().heading, play.state().heading);
+          },
+          "Degrees clockwise, in the last action.")
+      .def_prop_ro(
+          "exits",
+          [](const Play& play) {
+            std::vector<double> turns;
+            for (const Link& link : play.graph().exits(play.state().node))
+              turns.push_back(turn_between(play.state().heading, link.heading));
+            return turns;
+          },
+          "Degrees clockwise from the way it faces.")
+      .def_prop_ro("steps", [](const Play& play) { return play.journey.proposals().size(); })
+      .def_prop_ro("last_action",
+                   [](const Play& play) {
+                     const auto proposals = play.journey.proposals();
+                     return proposals.empty() ? std::nullopt
+                                              : std::optional(name_of(proposals.back().action));
+                   })
+      .def_prop_ro("path",
+                   [](const Play& play) {
+                     return names_of_nodes(play.graph(), play.journey.walk().trace().path);
+                   })
+      .def(
+          "act", [](Play& play, const std::string& action) { advance_all({&play}, Words{action}); },
+          "action"_a, WithoutGil())
+      .def(
+          "cut_short", [](Play& play) { play.journey.cut_short(); }, "Ends it where it stands.")
+      .def(
+          "metrics",
+          [](const Play& play) {
+            return by_name(play.run->score(play.index, play.journey.walk().trace()));
+          },
+          WithoutGil())
+      .def("record", record_of, WithoutGil());
+  module.def("advance", advance_all, "journeys"_a, "actions"_a.none(), WithoutGil());
+}
+
+/// A run's folder, which is locked until it is closed.
+class OpenFolder {
+ public:
+  OpenFolder(const LevelRun& run, const fs::path& out, bool overwrite)
+      : run_(&run),
+        folder_(std::make_unique<RunFolder>(out, run.identity(), overwrite)),
+        missing_(folder_->resume(run.setting())) {}
+
+  const std::vector<std::size_t>& missing() const { return missing_; }
+  void add(const Record& record) const {
+    const auto& [index, line, views] = record;
+    for (const auto& [view, text] : views) store_snapshot(opened().path(), view, text);
+    opened().add(index, line);
+  }
+  void finish(const fs::path& benchmark) const {
+    opened().finish(run_->setting());
+    if (run_->player().options().shard.count > 1) note_benchmark(opened().path(), benchmark);
+  }
+  void close() { folder_.reset(); }
+
+ private:
+  RunFolder& opened() const {
+    if (!folder_) throw Error("the run is closed", "Open it again");
+    return *folder_;
+  }
+
+  const LevelRun* run_;
+  std::unique_ptr<RunFolder> folder_;
+  std::vector<std::size_t> missing_;
+};
+
+}  // namespace
+
+void bind_runs(nb::module_& module) {
+  bind_play(module);
+  nb::class_<LevelRun>(module, "Level")
+      .def("__init__", open_level, "benchmark"_a, "options"_a, "sight_key"_a, "name"_a.none(),
+           "labels"_a, nb::keep_alive<1, 2>(), WithoutGil())
+      .def_prop_ro("ids",
+                   [](const LevelRun& run) {
+                     return run.episodes() | std::views::transform(&Episode::id) |
+                            std::ranges::to<std::vector>();
+                   })
+      .def(
+          "begin",
+          [](const LevelRun& run, std::size_t index) {
+            if (index >= run.episodes().size())
+              throw Error("there is no such episode", "Give an index into `episodes`");
+            const Episode& episode = run.episodes()[index];
+            return Play{&run, index, run.player().begin(episode), run.player().agent_for(episode)};
+          },
+          "index"_a, nb::keep_alive<0, 1>(), WithoutGil());
+
+  nb::class_<OpenFolder>(module, "Folder")
+      .def(nb::init<const LevelRun&, const fs::path&, bool>(), "level"_a, "out"_a, "overwrite"_a,
+           nb::keep_alive<1, 2>(), WithoutGil())
+      .def_prop_ro("missing", &OpenFolder::missing)
+      .def("add", &OpenFolder::add, "record"_a, WithoutGil())
+      .def("finish", &OpenFolder::finish, "benchmark"_a, WithoutGil())
+      .def("close", &OpenFolder::close);
+}
+
+}  // namespace rulenav::python

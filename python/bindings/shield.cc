@@ -1,0 +1,171 @@
+#include "reader.h"
+
+namespace rulenav::python {
+namespace {
+
+/// A category, and the exit at whose mouth it stands if it closes one.
+using GivenSign = std::pair<std::string, std::optional<ExitIndex>>;
+/// A picture, its turn from ahead and its field of view.
+using GivenView = std::tuple<Rgb, double, double>;
+/// The exit taken, metres right and ahead, degrees turned, and the error in metres.
+using GivenMotion = std::tuple<ExitIndex, double, double, double, double>;
+
+/// A shield in someone else's loop, which may call it wrongly.
+class LoneShield {
+ public:
+  LoneShield(const Words& words, const OpenReader* reader, const Graph* graph,
+             const std::optional<std::string>& start)
+      : graph_(graph) {
+    cli::RunArguments arguments;
+    cli::parse_options(words, [&](cli::Command& command) {
+      command.choice("--shield", arguments.run.shield, "");
+      command.choice("--traveller", traveller_, "");
+      arguments.bind_planners(command);
+    });
+    if (graph != nullptr && start) node_ = node_named(*graph, *start);
+    auto planner = make_planner(arguments.run, graph, node_);
+    if (!planner) throw Error("a shield that is off does nothing", "Choose another kind");
+    shield_ = std::make_unique<Shield>(std::move(planner), arguments.run.max_detour_moves);
+    if (reader != nullptr) watch_ = std::make_unique<SignWatch>(reader->eyes());
+  }
+
+  void observe(const std::vector<double>& exits, std::optional<ExitIndex> way_back,
+               const std::optional<GivenMotion>& motion, const std::vector<GivenView>& views,
+               const std::optional<std::vector<GivenSign>>& signs) {
+    const nb::gil_scoped_release released;
+    Arrival arrival = arrival_from(exits, way_back, motion);
+    if (views.empty() ? !signs : !watch_) {
+      throw Error("the shield has nothing to read",
+                  "Give it a reader and views, or else the signs, as [] if there are none");
+    }
+    std::vector<SeenSign> told;
+    for (const GivenSign& sign : signs.value_or(std::vector<GivenSign>()))
+      told.push_back(seen_sign(sign, exits.size()));
+    const NodeId node = node_after(arrival);
+    Sighting sighting = watch_ ? watch_->look(arrival, shots_of(views)) : Sighting();
+    sighting.signs.append_range(told);
+    shield_->observe({std::move(arrival.exits), way_back, arrival.motion, std::move(sighting)});
+    exits_ = exits.size();
+    node_ = node;
+    decided_ = false;
+  }
+
+  std::optional<std::pair<std::string, std::string>> vet(ExitIndex exit) const {
+    require_exit(exit, exits_.value_or(0));
+    const std::optional<Objection> objection = shield_->vet(exit);
+    if (!objection) return std::nullopt;
+    return std::pair(objection->sign, objection->reason);
+  }
+
+  void begin_detour(ExitIndex blocked) {
+    require_exit(blocked, exits_.value_or(0));
+    shield_->begin_detour(blocked);
+    detouring_ = true;
+    decided_ = false;
+  }
+
+  /// An exit to take, a turn to make on handing back, or the reason to halt.
+  std::variant<ExitIndex, double, std::string> next() {
+    if (!detouring_ || std::exchange(decided_, true)) {
+      throw Error("the shield has no step to give",
+                  "Call begin_detour first, and observe after each move");
+    }
+    const DetourStep step = shield_->next();
+    if (const Go* go = std::get_if<Go>(&step)) return go->exit;
+    detouring_ = false;
+    if (const Halt* halt = std::get_if<Halt>(&step)) return halt->reason;
+    return shield_->turn_to_resume();
+  }
+
+ private:
+  static void require_exit(ExitIndex exit, std::size_t exits) {
+    if (exit < exits) return;
+    throw Error(std::format("there is no exit {}", exit),
+                "Give an index into the exits that were observed");
+  }
+
+  Arrival arrival_from(const std::vector<double>& exits, std::optional<ExitIndex> way_back,
+                       const std::optional<GivenMotion>& motion) const {
+    if (exits.size() > kMaxExits) throw Error("a place has over 64 exits", "Report fewer");
+    if (motion.has_value() != exits_.has_value())
+      throw Error("the odometry does not fit", "Give a motion at every place but the first");
+    if (way_back) require_exit(*way_back, exits.size());
+    Arrival arrival{.way_back = way_back};
+    for (const double exit : exits) arrival.exits.push_back(turn_between({}, heading_from(exit)));
+    if (motion) {
+      const auto [exit, right, ahead, turn, error] = *motion;
+      require_exit(exit, exits_.value_or(0));
+      if (!std::isfinite(right + ahead + turn + error))
+        throw Error("the motion is not finite", "Give metres and degrees");
+      arrival.motion = Motion{exit, {right, ahead}, turn, error};
+    }
+    return arrival;
+  }
+
+  NodeId node_after(const Arrival& arrival) const {
+    if (!node_) return {};
+    const NodeId node = arrival.motion ? graph_->exits(node_)[arrival.motion->exit].to : node_;
+    if (graph_->exits(node).size() != arrival.exits.size())
+      throw Error("these are not the exits on the map",
+                  "List all the node's, in the graph's order");
+    return node;
+  }
+
+  SeenSign seen_sign(const GivenSign& given, std::size_t exits) const {
+    const auto& [name, exit] = given;
+    const Category* category = catalogue_.find(name);
+    if (category == nullptr)
+      throw Error("unknown category " + excerpt(name), "`rulenav rules` lists them");
+    if (category->closes_link != exit.has_value())
+      throw Error(excerpt(name) + " is misplaced",
+                  "Give an exit for a sign that closes one, and for no other");
+    if (exit) require_exit(*exit, exits);
+    SeenSign sign{category->name};
+    if (!category->restricts(traveller_)) return sign;
+    if (exit) {
+      sign.closes.set(*exit);
+    } else {
+      sign.allowed = category->allows;
+    }
+    return sign;
+  }
+
+  static std::vector<Shot> shots_of(const std::vector<GivenView>& views) {
+    std::vector<Shot> shots;
+    for (const auto& [pixels, turn, fov] : views) {
+      const Image image = image_from(pixels);
+      // Refuses a camera that cannot be.
+      Camera{heading_from(turn), 0, fov, image.size()}.focal_length();
+      // A robot's views differ from visit to visit, so odometry tells the place.
+      shots.push_back({[image] { return image; }, turn, fov, false});
+    }
+    return shots;
+  }
+
+  Catalogue catalogue_ = Catalogue::built_in();
+  Traveller traveller_ = Traveller::kCar;
+  const Graph* graph_;
+  NodeId node_;  ///< With a map.
+  std::unique_ptr<SignWatch> watch_;
+  std::unique_ptr<Shield> shield_;
+  std::optional<std::size_t> exits_;
+  bool detouring_ = false;
+  bool decided_ = false;
+};
+
+}  // namespace
+
+void bind_shield(nb::module_& module) {
+  nb::class_<LoneShield>(module, "Shield")
+      .def(nb::init<const Words&, const OpenReader*, const Graph*,
+                    const std::optional<std::string>&>(),
+           "options"_a, "reader"_a.none(), "graph"_a.none(), "start"_a.none(),
+           nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
+      .def("observe", &LoneShield::observe, "exits"_a, "way_back"_a.none(), "motion"_a.none(),
+           "views"_a, "signs"_a.none())
+      .def("vet", &LoneShield::vet, "exit"_a, WithoutGil())
+      .def("begin_detour", &LoneShield::begin_detour, "blocked"_a, WithoutGil())
+      .def("next", &LoneShield::next, WithoutGil());
+}
+
+}  // namespace rulenav::python

@@ -1,0 +1,1 @@
+"""The environments that other agents' code expects, over rulenav's simulator and shield."""

@@ -1,0 +1,118 @@
+"""Benchmarks, and the commands that make them and report on them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from rulenav import _core
+from rulenav.options import Option, StrPath, text_of, words_of
+
+type Backend = Literal["local", "ray"]
+
+
+@dataclass(frozen=True)
+class Episode:
+    id: str
+    instruction: str
+    route: list[str]
+    start_heading: float
+
+
+class Benchmark:
+    """A folder made by `build`. It keeps its sights, so runs that share it read each view once."""
+
+    def __init__(self, folder: StrPath) -> None:
+        self.core = _core.Benchmark(folder)
+        self.folder: Path = self.core.folder
+        self.graph = self.core.graph
+        self.levels = [0, *self.core.levels]
+        self.traveller = self.core.traveller
+
+    def __repr__(self) -> str:
+        return f"Benchmark({str(self.folder)!r})"
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return Benchmark, (self.folder,)
+
+    @cached_property
+    def episodes(self) -> list[Episode]:
+        return [Episode(*row) for row in self.core.episode_rows()]
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {episode.id: index for index, episode in enumerate(self.episodes)}
+
+    def index(self, episode: str | int) -> int:
+        """Of the episode with this id."""
+        if str(episode) not in self._indices:
+            raise _core.Error(f"there is no episode {episode!r}. Give an id from `episodes`.")
+        return self._indices[str(episode)]
+
+    def postings(self, level: int) -> list[dict[str, Any]]:
+        """The signs, as in postings.jsonl."""
+        return [json.loads(line) for line in self.core.postings_text(level).split("\n") if line]
+
+    def audit(self) -> list[dict[str, Any]]:
+        levels: list[dict[str, Any]] = json.loads(self.core.audit_text())
+        return levels
+
+    def score(self, episode: str | int, path: Sequence[str], level: int = 0) -> dict[str, float]:
+        """The metrics of a path of nodes, under the strict protocol."""
+        return self.core.score_path(level, self.index(episode), path)
+
+    def pictures(
+        self, level: int = 0, panoramas: StrPath | None = None, artwork: Sequence[StrPath] = ()
+    ) -> _core.Pictures:
+        return _core.Pictures(self.core, level, panoramas, artwork)
+
+
+def opened(benchmark: Benchmark | StrPath) -> Benchmark:
+    return benchmark if isinstance(benchmark, Benchmark) else Benchmark(benchmark)
+
+
+def command(name: str, *arguments: StrPath, **options: Option) -> None:
+    """Runs a command in this process, such as `command("town", blocks=4, out="graph")`."""
+    # A path that begins with a dash is no option.
+    plain = [f"./{text}" if text.startswith("-") else text for text in map(text_of, arguments)]
+    _core.command([name, *plain, *words_of(options)])
+
+
+def build(graph: StrPath, episodes: StrPath, out: StrPath, **options: Option) -> Benchmark:
+    command("build", graph=graph, episodes=episodes, out=out, **options)
+    return Benchmark(out)
+
+
+def inject(
+    benchmark: Benchmark | StrPath,
+    level: int,
+    *,
+    backend: Backend = "local",
+    workers: int | None = None,
+    resources: dict[str, Any] | None = None,
+    **options: Option,
+) -> Benchmark:
+    """Puts a level's signs into its panoramas. Its rules may change, so it is opened again."""
+    folder = benchmark.folder if isinstance(benchmark, Benchmark) else Path(benchmark).absolute()
+    if uses_ray(backend):
+        from rulenav.cluster import inject_shares
+
+        inject_shares([str(folder), *words_of({"level": level, **options})], workers, resources)
+    command("inject", folder, level=level, **options)
+    return Benchmark(folder)
+
+
+def uses_ray(backend: Backend) -> bool:
+    if backend not in ("local", "ray"):
+        raise _core.Error(f"there is no backend {backend!r}. Choose 'local' or 'ray'.")
+    return backend == "ray"
+
+
+def merge(*shards: StrPath, out: StrPath, **options: Option) -> None:
+    command("merge", *shards, out=out, **options)
+
+
+def report(*runs: StrPath, out: StrPath, **options: Option) -> None:
+    command("report", *runs, out=out, **options)

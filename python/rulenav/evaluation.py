@@ -1,0 +1,93 @@
+"""Shields a policy, plays a level with it, and scores it."""
+
+import shutil
+import tempfile
+import warnings
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from rulenav._core import Error
+from rulenav.benchmark import Backend, Benchmark, uses_ray
+from rulenav.options import Option, StrPath
+from rulenav.policies import PerWorker, Policy, Record, play
+from rulenav.run import Result, Run
+
+
+def evaluate(
+    policy: Policy | PerWorker | str,
+    benchmark: Benchmark | StrPath,
+    level: int = 0,
+    *,
+    out: StrPath | None = None,
+    batch_size: int | None = None,
+    name: str | None = None,
+    labels: Sequence[str] = (),
+    overwrite: bool = False,
+    backend: Backend = "local",
+    workers: int | None = None,
+    resources: dict[str, Any] | None = None,
+    **options: Option,
+) -> Result:
+    """`policy` maps an Observation to an action, or with `batch_size` a list to a list.
+
+    It may also be the name of a built-in agent. The options are those of `rulenav run`.
+    `labels` name what the policy is given that a real one would lack, such as the route.
+    """
+    if batch_size is not None and batch_size < 1:
+        raise Error(f"a batch of {batch_size} is too small. Give 1 or more, or None.")
+    remote = uses_ray(backend)
+    if isinstance(policy, str):
+        options, name = {"agent": policy, **options}, None
+    else:
+        named = policy.make if isinstance(policy, PerWorker) else policy
+        name = name or getattr(named, "__name__", type(named).__name__)
+    folder = tempfile.mkdtemp(prefix="rulenav-") if out is None else out
+    kept = 0
+    try:
+        with Run(
+            benchmark, level, folder, name=name, labels=labels, overwrite=overwrite, **options
+        ) as run:
+            total, missing = len(run.level.ids), run.folder.missing
+            kept = total - len(missing)
+            if kept and name:
+                # Nothing tells whether a function or its weights have changed.
+                advice = "If the policy has changed since, give overwrite=True."
+                warnings.warn(f"{kept} episodes come from {folder}. {advice}", stacklevel=2)
+            records = records_of(run, policy, batch_size, remote, workers, resources)
+            with closing(records):
+                for record in tqdm(records, None, total, False, initial=kept, disable=None):
+                    run.folder.add(record)
+                    kept += 1
+            result = run.finish()
+    except BaseException as failure:
+        if kept:
+            failure.add_note(f"{kept} finished episodes are kept: out={str(folder)!r} resumes.")
+        elif out is None:
+            shutil.rmtree(folder)
+        raise
+    if out is None:
+        shutil.rmtree(folder)
+    return result
+
+
+def records_of(
+    run: Run,
+    policy: Policy | PerWorker | str,
+    batch_size: int | None,
+    remote: bool,
+    workers: int | None,
+    resources: dict[str, Any] | None,
+) -> Generator[Record]:
+    own, missing = None if isinstance(policy, str) else policy, run.folder.missing
+    if not missing:
+        return
+    if remote:
+        from rulenav.cluster import play_remotely
+
+        yield from play_remotely(run.level, own, missing, batch_size, workers, resources)
+    else:
+        made = own.make() if isinstance(own, PerWorker) else own
+        yield from play(run.level, made, missing, batch_size)

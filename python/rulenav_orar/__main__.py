@@ -1,0 +1,92 @@
+"""Trains ORAR's no-image model. After a kill, the same command resumes."""
+
+import argparse
+import hashlib
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from rulenav_orar.demonstrations import Demonstration, vocabulary_of
+from rulenav_orar.model import STEPS, exported
+from rulenav_orar.training import train
+from rulenav_train.job import write_atomically
+from rulenav_train.program import SHARED, rulenav
+
+HELD_OUT_EVERY = 10
+STOP_BIASES = (0, 0.5, 1, 1.5)
+
+
+def demonstrations(*arguments: object) -> list[Demonstration]:
+    parsed = map(Demonstration.parse, rulenav("demonstrations", *arguments).splitlines())
+    return [each for each in parsed if len(each.actions) <= STEPS]
+
+
+def write_weights(folder: Path, networks: dict[str, bytes], index: dict[str, object]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    # Without its index a folder is no model, so a kill leaves no mixture of two.
+    (folder / "orar.json").unlink(missing_ok=True)
+    for name, content in networks.items():
+        write_atomically(folder / name, content)
+    write_atomically(folder / "orar.json", f"{json.dumps(index)}\n".encode())
+
+
+def completion(bench: Path, weights: Path, held_out: list[Demonstration]) -> float:
+    agent = ("--agent", "orar", "--orar", weights, "--shield", "off", "--level", 0)
+    rulenav("run", bench, *agent, "--out", weights / "run", "--overwrite")
+    lines = map(json.loads, (weights / "run/episodes.jsonl").read_text().splitlines())
+    completed = {line["id"]: line["tc"] for line in lines}
+    return float(sum(completed[each.id] for each in held_out) / len(held_out))
+
+
+def make(given: argparse.Namespace) -> None:
+    inputs = ("--graph", given.graph, "--episodes", given.episodes)
+    every = demonstrations(*inputs)
+    if len(every) < HELD_OUT_EVERY:
+        raise ValueError(f"only {len(every)} routes can be used. Give {HELD_OUT_EVERY} or more.")
+    held_out = every[::HELD_OUT_EVERY]
+    written = [each for number, each in enumerate(every) if number % HELD_OUT_EVERY]
+    routes = demonstrations(*inputs, "--generated", given.generated, "--seed", given.seed)
+    words = vocabulary_of(written)
+
+    # Other data or options get a checkpoint of their own.
+    job = ascii((every, given.generated, given.epochs, given.seed)).encode()
+    work = given.out / "work" / hashlib.sha256(job).hexdigest()[:12]
+    work.mkdir(parents=True, exist_ok=True)
+    model = train(written, routes, held_out, words, given.epochs, given.seed, work / "model.pt")
+
+    networks = exported(model)
+    counts = {"instructions": len(written), "generated_routes": len(routes), "epochs": given.epochs}
+    index = {"format": 1, "steps": STEPS, "words": words, "training": counts | {"seed": given.seed}}
+    shutil.rmtree(work / "bench", ignore_errors=True)
+    rulenav("build", *inputs, "--out", work / "bench")
+    figures = {}
+    for bias in STOP_BIASES:
+        write_weights(work / "trial", networks, index | {"stop_bias": bias})
+        figures[bias] = completion(work / "bench", work / "trial", held_out)
+        print(f"stop bias {bias}: TC {figures[bias]:.1%} on {len(held_out)} held-out routes")
+    best = max(STOP_BIASES, key=figures.__getitem__)
+    write_weights(given.out, networks, index | {"stop_bias": best, "held_out_tc": figures[best]})
+    print(f"Use it with --agent orar --orar {given.out}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run train-orar", description=__doc__)
+    add = parser.add_argument
+    add("--graph", type=Path, default=SHARED / "touchdown/graph")
+    add("--episodes", type=Path, default=SHARED / "map2seq/train-subset.json")
+    add("--generated", type=int, default=20_000, help="routes to write instructions for")
+    add("--epochs", type=int, default=100)
+    add("--seed", type=int, default=0)
+    add("--out", type=Path, default=Path("out/orar"), help="its work/ holds the checkpoints")
+    given = parser.parse_args()
+    if given.epochs < 1:
+        parser.error("--epochs must be 1 or more")
+    try:
+        make(given)
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+#include "rulenav/eval/fleet.h"
+
+#include <set>
+
+#include "rulenav/testing/fixtures.h"
+
+namespace rulenav::testing {
+
+TEST_CASE("a fleet's cost is its violations, and its mask foretells them") {
+  const int seed = GENERATE(range(0, 3));
+  const Benchmark benchmark = town_benchmark(seed);
+  const LevelRun run(benchmark, {.level = 4, .shield = ShieldKind::kOff});
+  Fleet fleet(run, 16, seed);
+  fleet.reset();
+  Random random(seed, "actions");
+  std::vector<double> costs(fleet.size());
+  double total = 0;
+  for (int step = 0; step < 300; ++step) {
+    const Fleet::Columns before = fleet.columns();
+    std::vector<std::int64_t> actions(fleet.size());
+    for (auto& action : actions) action = random.below(5) > 0 ? 0 : random.below(4);
+    fleet.step(actions);
+    for (std::size_t i = 0; i < fleet.size(); ++i) {
+      const double cost = fleet.columns().cost[i];
+      if ((before.terminated[i] | before.truncated[i]) != 0) {
+        costs[i] = 0;
+      } else if ((cost > 0) == (before.mask[i * Fleet::kActions + actions[i]] != 0)) {
+        FAIL("the mask and the cost disagree");
+      }
+      costs[i] += cost;
+      total += cost;
+    }
+  }
+  for (std::size_t i = 0; i < fleet.size(); ++i)
+    CHECK(costs[i] == fleet.journey(i).walk().trace().violations.size());
+  CHECK(total > 0);
+}
+
+TEST_CASE("shards hold each episode once") {
+  const Benchmark benchmark = town_benchmark(1);
+  const std::size_t count = GENERATE(1, 2, 7);
+  std::multiset<std::string> ids;
+  for (std::size_t index = 0; index < count; ++index) {
+    for (const Episode& episode : episodes_of_run(benchmark, 9, {index, count}))
+      ids.insert(episode.id);
+  }
+  CHECK(ids == (benchmark.episodes | std::views::take(9) | std::views::transform(&Episode::id) |
+                std::ranges::to<std::multiset>()));
+}
+
+}  // namespace rulenav::testing

@@ -1,0 +1,92 @@
+#include "rulenav/eval/level_run.h"
+
+#include <format>
+
+namespace rulenav {
+namespace {
+
+std::vector<std::string> labels_of(const RunOptions& options) {
+  std::vector<std::string> labels;
+  if (options.policy != nullptr) {
+    labels = options.policy->privileges();
+  } else if (!privilege_of(options.agent).empty()) {
+    labels.emplace_back(privilege_of(options.agent));
+  }
+  if (options.sight == SightKind::kOracle) labels.emplace_back("oracle sight");
+  if (options.shield == ShieldKind::kMapped) labels.emplace_back("shield has the street map");
+  return labels;
+}
+
+Json to_json(const RunOptions& options, Traveller traveller) {
+  return {{"level", options.level},
+          {"agent", name_of(options.agent)},
+          {"shield", name_of(options.shield)},
+          {"sight", name_of(options.sight)},
+          {"protocol", name_of(options.walk.protocol)},
+          {"dialect", name_of(options.walk.dialect)},
+          {"traveller", name_of(traveller)},
+          {"start_heading", name_of(options.start_heading)},
+          {"max_moves", options.walk.max_moves},
+          {"max_actions", options.walk.action_limit()},
+          {"seed", options.seed},
+          {"limit", options.limit},
+          {"miss_rate", options.oracle.miss_rate},
+          {"confusion_rate", options.oracle.confusion_rate},
+          {"odometry_noise", options.odometry_noise},
+          {"loop_similarity", options.loop_similarity},
+          {"max_detour_moves", options.max_detour_moves},
+          {"backtrack_penalty", options.greedy.backtrack_penalty},
+          {"backtrack_radius", options.greedy.backtrack_radius},
+          {"backtrack_memory", options.greedy.backtrack_memory},
+          {"arrival_radius", options.greedy.arrival_radius}};
+}
+
+}  // namespace
+
+std::vector<Episode> episodes_of_run(const Benchmark& benchmark, std::optional<std::size_t> limit,
+                                     Shard shard) {
+  const std::size_t count = std::min(benchmark.episodes.size(), limit.value_or(SIZE_MAX));
+  if (shard.count > std::max(count, 1UZ)) {
+    throw Error(std::format("{} episodes cannot fill {} shards", count, shard.count),
+                "Use fewer shards");
+  }
+  std::vector<Episode> episodes;
+  for (std::size_t i = shard.index; i < count; i += shard.count)
+    episodes.push_back(benchmark.episodes[i]);
+  return episodes;
+}
+
+LevelRun::LevelRun(const Benchmark& benchmark, const RunOptions& options,
+                   const SightMaker& make_sight)
+    : benchmark_(&benchmark),
+      episodes_(episodes_of_run(benchmark, options.limit, options.shard)),
+      player_(benchmark, options, make_sight),
+      scorer_(benchmark.graph),
+      labels_(labels_of(options)) {}
+
+Setting LevelRun::setting() const {
+  return {benchmark_->graph, episodes_, player_.rules(), benchmark_->catalogue};
+}
+
+RunIdentity LevelRun::identity() const {
+  const RunOptions& options = player_.options();
+  RunIdentity identity{"run", to_json(options, benchmark_->traveller), inputs_of(setting()),
+                       labels_, options.seed};
+  player_.sight().describe(identity.options, identity.inputs);
+  if (options.policy != nullptr) options.policy->describe(identity.options, identity.inputs);
+  if (options.closures == Closures::kStreet) identity.options["closures"] = "street";
+  if (!benchmark_->credit().empty()) identity.options["credit"] = benchmark_->credit();
+  if (options.shard.count > 1) identity.options["shard"] = options.shard.text();
+  return identity;
+}
+
+Scores LevelRun::score(std::size_t episode, const Trace& trace) const {
+  return scorer_.score(trace, episodes_.at(episode).route, player_.rules().mask());
+}
+
+std::string LevelRun::line_of(std::size_t episode, const Outcome& outcome) const {
+  return episode_line(benchmark_->graph, episodes_.at(episode), outcome,
+                      score(episode, outcome.trace), labels_);
+}
+
+}  // namespace rulenav

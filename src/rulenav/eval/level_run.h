@@ -1,0 +1,36 @@
+#pragma once
+
+#include "rulenav/eval/run.h"
+#include "rulenav/eval/run_folder.h"
+
+namespace rulenav {
+
+/// The first `limit` episodes, and of those one shard. Refuses a shard that has none.
+std::vector<Episode> episodes_of_run(const Benchmark& benchmark, std::optional<std::size_t> limit,
+                                     Shard shard);
+
+/// All of a run but its folder, so that any process can play any of its episodes. Safe to share
+/// between threads. The benchmark must outlive it.
+class LevelRun {
+ public:
+  LevelRun(const Benchmark& benchmark, const RunOptions& options,
+           const SightMaker& make_sight = {});
+
+  const Player& player() const { return player_; }
+  std::span<const Episode> episodes() const { return episodes_; }
+  Setting setting() const;
+  RunIdentity identity() const;
+
+  Scores score(std::size_t episode, const Trace& trace) const;
+  /// Its line of episodes.jsonl.
+  std::string line_of(std::size_t episode, const Outcome& outcome) const;
+
+ private:
+  const Benchmark* benchmark_;
+  std::vector<Episode> episodes_;
+  Player player_;
+  Scorer scorer_;
+  std::vector<std::string> labels_;
+};
+
+}  // namespace rulenav

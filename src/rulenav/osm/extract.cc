@@ -1,0 +1,133 @@
+#include "rulenav/osm/extract.h"
+
+#include <algorithm>
+#include <charconv>
+#include <format>
+#include <ranges>
+
+#include "rulenav/core/text.h"
+
+namespace rulenav::osm {
+namespace {
+
+auto pieces(std::string_view text, char separator) {
+  return text | std::views::split(separator) |
+         std::views::transform([](auto piece) { return std::string_view(piece); });
+}
+
+template <class Number>
+Number whole_number(std::string_view text, int base, const Source& source) {
+  Number number{};
+  const char* end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number, base);
+  if (error != std::errc() || stop != end)
+    source.fail("osmium wrote " + excerpt(text) + " for a number", "Use osmium-tool 1.19");
+  return number;
+}
+
+/// Of "n12".
+OsmId id_in(std::string_view word, const Source& source) {
+  return whole_number<OsmId>(word.substr(std::min(word.size(), 1UZ)), 10, source);
+}
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) code = 0xFFFD;
+  constexpr std::array kLeads{0x00U, 0xC0U, 0xE0U, 0xF0U};
+  const auto more = std::ranges::count_if(std::array{0x80U, 0x800U, 0x10000U},
+                                          [&](unsigned first) { return code >= first; });
+  text += static_cast<char>(kLeads.at(more) | (code >> (6 * more)));
+  for (auto left = more; left > 0; --left)
+    text += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 0x3FU));
+}
+
+/// OPL writes a character as its code in hexadecimal, between percent signs.
+std::string unescaped(std::string_view text, const Source& source) {
+  std::string plain;
+  for (bool code = false; const std::string_view piece : pieces(text, '%')) {
+    if (std::exchange(code, !code)) {
+      append_utf8(plain, whole_number<std::uint32_t>(piece, 16, source));
+    } else {
+      plain += piece;
+    }
+  }
+  return plain;
+}
+
+std::pair<std::string_view, std::string_view> halves(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  return {text.substr(0, at), at == std::string_view::npos ? "" : text.substr(at + 1)};
+}
+
+Tags tags_in(std::string_view field, const Source& source) {
+  Tags::Entries entries;
+  for (const std::string_view tag : pieces(field, ',')) {
+    const auto [key, value] = halves(tag, '=');
+    entries[unescaped(key, source)] = trimmed(unescaped(value, source));
+  }
+  return Tags(std::move(entries));
+}
+
+/// Each field of a line begins with a letter that says what it is.
+std::string_view field_of(std::string_view line, char letter) {
+  const std::size_t at = line.find(std::string{' ', letter});
+  return at == std::string_view::npos ? "" : halves(line.substr(at + 2), ' ').first;
+}
+
+}  // namespace
+
+std::string_view Tags::operator[](std::string_view key) const {
+  const auto entry = entries_.find(key);
+  return entry == entries_.end() ? std::string_view() : entry->second;
+}
+
+void Extract::add(std::string_view line) {
+  if (line.empty()) return;
+  const OsmId id = id_in(halves(line, ' ').first, source_);
+  const std::string_view tags = field_of(line, 'T');
+  if (line[0] == 'n') {
+    const auto lat = parse_number(field_of(line, 'y'));
+    const auto lng = parse_number(field_of(line, 'x'));
+    if (!lat || !lng || std::abs(*lat) > 90 || std::abs(*lng) > 180) return;
+    if (locations_.size() == kMaxMapNodes)
+      source_.fail("it has over 100 million nodes", "Cut a city out with `osmium extract`");
+    locations_.emplace_back(id, LatLng{*lat, *lng});
+    if (!tags.contains("barrier=")) return;
+    if (Tags own = tags_in(tags, source_); !own["barrier"].empty()) barriers_[id] = std::move(own);
+  } else if (line[0] == 'w' && tags.contains("highway=")) {
+    Way way{id, tags_in(tags, source_)};
+    if (way.tags["highway"].empty()) return;
+    for (const std::string_view node : pieces(field_of(line, 'N'), ','))
+      way.nodes.push_back(id_in(node, source_));
+    if (!highways_.emplace(id, std::move(way)).second) fail_on_twin('w', id);
+  } else if (line[0] == 'r' && tags.contains("type=restriction")) {
+    Relation relation{id, tags_in(tags, source_)};
+    if (!relation.tags["type"].starts_with("restriction")) return;
+    for (const std::string_view member : pieces(field_of(line, 'M'), ',')) {
+      const auto [name, role] = halves(member, '@');
+      const OsmId own = id_in(name, source_);
+      relation.members.push_back({name[0], own, unescaped(role, source_)});
+    }
+    if (!restrictions_.emplace(id, std::move(relation)).second) fail_on_twin('r', id);
+  }
+}
+
+void Extract::fail_on_twin(char type, OsmId id) const {
+  source_.fail(std::format("it has {}{} twice, as a file of history or changes does", type, id),
+               "Keep one version of each object, with `osmium time-filter`");
+}
+
+void Extract::finish() {
+  constexpr auto kId = &std::pair<OsmId, LatLng>::first;
+  std::ranges::sort(locations_, {}, kId);
+  const auto twin = std::ranges::adjacent_find(locations_, {}, kId);
+  if (twin != locations_.end()) fail_on_twin('n', twin->first);
+}
+
+std::optional<LatLng> Extract::location(OsmId node) const {
+  const auto entry =
+      std::ranges::lower_bound(locations_, node, {}, &std::pair<OsmId, LatLng>::first);
+  if (entry == locations_.end() || entry->first != node) return std::nullopt;
+  return entry->second;
+}
+
+}  // namespace rulenav::osm

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "rulenav/core/error.h"
+#include "rulenav/streets/geo.h"
+
+namespace rulenav::osm {
+
+using OsmId = std::int64_t;
+
+inline constexpr std::size_t kMaxMapNodes = 100'000'000;
+
+class Tags {
+ public:
+  using Entries = std::map<std::string, std::string, std::less<>>;
+
+  Tags() = default;
+  explicit Tags(Entries entries) : entries_(std::move(entries)) {}
+
+  /// Empty if there is no such key.
+  std::string_view operator[](std::string_view key) const;
+  const Entries& entries() const { return entries_; }
+
+ private:
+  Entries entries_;
+};
+
+struct Way {
+  OsmId id = 0;
+  Tags tags;
+  std::vector<OsmId> nodes;
+};
+
+struct Member {
+  char type = 0;  ///< n, w or r.
+  OsmId id = 0;
+  std::string role;
+};
+
+struct Relation {
+  OsmId id = 0;
+  Tags tags;
+  std::vector<Member> members;
+};
+
+/// What matters to a traveller in an OpenStreetMap file.
+class Extract {
+ public:
+  explicit Extract(std::string file) : source_{std::move(file)} {}
+
+  /// Takes one line of osmium's OPL format.
+  void add(std::string_view line);
+  /// Call it after the last line. The order of the lines then makes no difference.
+  void finish();
+
+  const Source& source() const { return source_; }
+  /// None for a node that was clipped off.
+  std::optional<LatLng> location(OsmId node) const;
+  const std::map<OsmId, Way>& highways() const { return highways_; }
+  const std::map<OsmId, Relation>& restrictions() const { return restrictions_; }
+  const std::map<OsmId, Tags>& barriers() const { return barriers_; }
+
+ private:
+  [[noreturn]] void fail_on_twin(char type, OsmId id) const;
+
+  Source source_;
+  std::vector<std::pair<OsmId, LatLng>> locations_;
+  std::map<OsmId, Way> highways_;
+  std::map<OsmId, Relation> restrictions_;
+  std::map<OsmId, Tags> barriers_;
+};
+
+}  // namespace rulenav::osm

@@ -1,0 +1,137 @@
+#include "rulenav/osm/network.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+
+#include "rulenav/osm/access.h"
+
+namespace rulenav::osm {
+namespace {
+
+/// Neighbouring nodes of a way that all have a location.
+struct Course {
+  const Way* way;
+  std::vector<OsmId> nodes;
+};
+
+std::vector<Course> courses_of(const Extract& extract, Traveller traveller) {
+  std::vector<Course> courses;
+  for (const Way& way : extract.highways() | std::views::values) {
+    if (!is_street(way.tags, traveller)) continue;
+    courses.push_back({&way});
+    for (const OsmId node : way.nodes) {
+      std::vector<OsmId>& nodes = courses.back().nodes;
+      if (!extract.location(node)) {
+        if (!nodes.empty()) courses.push_back({&way});
+      } else if (nodes.empty() || nodes.back() != node) {
+        nodes.push_back(node);
+      }
+    }
+  }
+  std::erase_if(courses, [](const Course& course) { return course.nodes.size() < 2; });
+  return courses;
+}
+
+class Surveyor {
+ public:
+  explicit Surveyor(const Extract& extract) : extract_(&extract) {}
+
+  /// From one junction or end of a way to the next.
+  void add(const Way& way, std::span<const OsmId> piece) {
+    const LocalPlane plane(location(piece.front()));
+    std::vector<Vec2> points;
+    std::vector<double> reached;
+    for (const OsmId node : piece) {
+      const Vec2 point = plane.project(location(node));
+      reached.push_back(points.empty() ? 0 : reached.back() + (point - points.back()).length());
+      points.push_back(point);
+    }
+    NodeId from = junction(piece.front());
+    const NodeId end = junction(piece.back());
+    long links = std::max(std::lround(reached.back() / kNodeSpacing), 1L);
+    // A graph has no loops, and no two links between the same nodes.
+    if (from == end) links = std::max(links, 3L);
+    if (links == 1 && !joined_.insert(std::minmax(from, end)).second) links = 2;
+
+    std::size_t next = 1;
+    for (long i = 1; i < links; ++i) {
+      const double metres = reached.back() * static_cast<double>(i) / static_cast<double>(links);
+      while (next + 1 < reached.size() && reached[next] < metres) ++next;
+      const double share =
+          (metres - reached[next - 1]) / std::max(reached[next] - reached[next - 1], 1e-9);
+      const LatLng at =
+          plane.unproject(points[next - 1] + share * (points[next] - points[next - 1]));
+      const std::string name = std::format("w{}-{}", way.id, ++numbered_[way.id]);
+      const NodeId to =
+          nodes_.add({name, {}, {rounded(at.lat, 7), rounded(at.lng, 7)}}, extract_->source());
+      steps_.push_back({&way, std::exchange(from, to), to});
+    }
+    steps_.push_back({&way, from, end});
+  }
+
+  Network finish() && {
+    GraphBuilder builder(std::move(nodes_));
+    for (const auto& [way, from, to] : steps_) {
+      builder.connect(from, to, extract_->source());
+      builder.connect(to, from, extract_->source());
+    }
+    Network network{std::move(builder).build()};
+    network.origins.resize(network.graph.link_count());
+    for (const auto& [way, from, to] : steps_) {
+      const LinkId link = network.graph.find_link(from, to);
+      network.origins[link.index()] = {way, true};
+      network.origins[network.graph.reverse(link).index()] = {way, false};
+      network.links_of_way[way->id].push_back(link);
+    }
+    return network;
+  }
+
+ private:
+  struct Step {
+    const Way* way;
+    NodeId from;
+    NodeId to;
+  };
+
+  LatLng location(OsmId node) const { return extract_->location(node).value_or(LatLng()); }
+
+  NodeId junction(OsmId node) {
+    const std::string name = std::format("n{}", node);
+    const NodeId known = nodes_.find(name);
+    return known ? known : nodes_.add({name, {}, location(node)}, extract_->source());
+  }
+
+  const Extract* extract_;
+  NodeList nodes_;
+  std::vector<Step> steps_;
+  std::set<std::pair<NodeId, NodeId>> joined_;
+  std::unordered_map<OsmId, int> numbered_;
+};
+
+}  // namespace
+
+NodeId Network::node(OsmId id) const { return graph.nodes().find(std::format("n{}", id)); }
+
+Network network_of(const Extract& extract, Traveller traveller) {
+  const std::vector<Course> courses = courses_of(extract, traveller);
+  if (courses.empty()) {
+    extract.source().fail(std::format("it has no street for a {}", name_of(traveller)),
+                          "Export a map with its ways and their nodes");
+  }
+  std::unordered_map<OsmId, int> uses;
+  for (const Course& course : courses) {
+    for (const OsmId node : course.nodes) ++uses[node];
+  }
+  Surveyor surveyor(extract);
+  for (const auto& [way, nodes] : courses) {
+    for (std::size_t first = 0, last = 1; last < nodes.size(); ++last) {
+      if (uses[nodes[last]] == 1 && last + 1 < nodes.size()) continue;
+      surveyor.add(*way, std::span(nodes).subspan(first, last - first + 1));
+      first = last;
+    }
+  }
+  return std::move(surveyor).finish();
+}
+
+}  // namespace rulenav::osm

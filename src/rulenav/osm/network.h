@@ -1,0 +1,29 @@
+#pragma once
+
+#include "rulenav/osm/extract.h"
+#include "rulenav/rules/manoeuvre.h"
+#include "rulenav/streets/graph.h"
+
+namespace rulenav::osm {
+
+inline constexpr double kNodeSpacing = 10;
+
+/// A traveller's streets as a graph with links both ways. It points into the extract.
+struct Network {
+  struct Origin {
+    const Way* way = nullptr;
+    bool forward = true;  ///< In the order of the way's nodes.
+  };
+
+  Graph graph;
+  std::vector<Origin> origins;  ///< By link.
+  /// Each way's links in order, less any part that was clipped off.
+  std::map<OsmId, std::vector<LinkId>> links_of_way;
+
+  /// The ends and meetings of ways are nodes of the graph. None for any other.
+  NodeId node(OsmId id) const;
+};
+
+Network network_of(const Extract& extract, Traveller traveller);
+
+}  // namespace rulenav::osm

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "rulenav/core/json.h"
+#include "rulenav/osm/access.h"
+#include "rulenav/osm/restrictions.h"
+
+namespace rulenav::osm {
+
+/// What a map forbids one traveller on some graph, and an account of all that it could not say.
+struct RealRules {
+  struct Restriction {
+    OsmId id = 0;
+    std::vector<Sequence> sequences;  ///< None if it is not enforced.
+    std::string reason;               ///< Why not.
+  };
+  struct Unused {
+    std::string object;  ///< Such as w123.
+    std::string reason;
+    std::string tag;
+  };
+
+  std::vector<Closure> closures;  ///< By link.
+  std::vector<Restriction> restrictions;
+  std::vector<Unused> unused;
+  std::map<std::string, std::size_t> other_ways;  ///< That are no streets for the traveller.
+};
+
+RealRules real_rules(const Extract& extract, const Network& network, Traveller traveller);
+
+/// The contents of osm.json.
+Json account_of(const RealRules& rules);
+
+}  // namespace rulenav::osm

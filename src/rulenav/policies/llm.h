@@ -1,0 +1,18 @@
+#pragma once
+
+#include "rulenav/models/chat.h"
+#include "rulenav/policies/verbaliser.h"
+
+namespace rulenav {
+
+struct LlmOptions {
+  ChatOptions chat{.model = "smolvlm", .max_tokens = 16, .flag = "--llm"};
+  fs::path landmarks;  ///< Optional: see `read_landmarks`.
+  bool cache = true;
+};
+
+/// Asks a language model for each action, as VELMA does. An answer that names none is counted, and
+/// taken as `forward`. A server that fails ends the job, which can be resumed.
+std::shared_ptr<const Policy> llm_policy(const Graph& graph, LlmOptions options);
+
+}  // namespace rulenav

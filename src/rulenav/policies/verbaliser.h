@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "rulenav/agents/agent.h"
+
+namespace rulenav {
+
+/// Something that can be seen from a node.
+struct Landmark {
+  std::string name;
+  Heading heading;
+};
+using Landmarks = std::multimap<NodeId, Landmark>;
+
+/// Reads lines with `node`, `name` and `heading`.
+Landmarks read_landmarks(const TextFile& file, const Graph& graph);
+
+/// VELMA's way of putting an episode into words: numbered actions, with a line at each junction and
+/// for each landmark in view that the instruction names. Its arguments must outlive it.
+class Verbaliser {
+ public:
+  Verbaliser(const AgentSetting& setting, const Landmarks& landmarks);
+
+  /// Notes what is seen from here, and asks for the next action.
+  std::string question(const State& state);
+  void record(Action action);
+
+  std::vector<std::string_view> choices() const;
+  /// The action that a reply begins with, or gives as the "action" of a JSON object.
+  std::optional<Action> read(std::string_view reply) const;
+
+ private:
+  const Graph* graph_;
+  Dialect dialect_;
+  const Landmarks* landmarks_;
+  std::string instruction_;
+  std::string transcript_;
+  int actions_ = 0;
+};
+
+}  // namespace rulenav

@@ -1,0 +1,75 @@
+// CSV, LaTeX and GeoJSON, made in the page.
+
+function saveButton(format, name, textOf) {
+  const button = html("button", { "data-saves": name }, format);
+  button.onclick = () => {
+    const href = URL.createObjectURL(new Blob([textOf()]));
+    html("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return button;
+}
+
+// A spreadsheet would take some texts for formulas. The mark at the start tells it of UTF-8.
+function csvOf(rows) {
+  const cell = (value) => (typeof value === "number" ? value
+    : `"${String(value ?? "").replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`);
+  return `\uFEFF${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
+}
+
+const provenanceOf = (run) => ({
+  agent: run.options.agent, level: run.options.level, shield: run.options.shield, protocol: run.options.protocol,
+  privileges: run.labels.join("; "), credit: run.options.credit ?? "",
+});
+const recordsCsv = (records) => csvOf([Object.keys(records[0] ?? {}), ...records.map(Object.values)]);
+
+const summaryCsv = (group) => recordsCsv(group.runs.map((run) => ({
+  run: run.name, episodes: run.episodes.length,
+  ...Object.fromEntries(Object.keys(METRICS).flatMap((metric) =>
+    [[metric, run.metrics[metric]], [`${metric}_low`, run.intervals[metric][0]], [`${metric}_high`, run.intervals[metric][1]]])),
+  ...provenanceOf(run),
+})));
+
+const recordOf = ({ run, id, instruction, episode, path }) => ({
+  id, instruction, ...Object.fromEntries(Object.keys(METRICS).map((metric) => [metric, episode[metric]])),
+  moves: path.length - 1, violations: episode.violated_at.length, exposures: episode.exposures,
+  interventions: episode.interventions.length, ended: episode.ended, ...provenanceOf(run),
+});
+
+function latexOf(group) {
+  const named = { "\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "<": "textless", ">": "textgreater",
+    "|": "textbar", "©": "textcopyright" };
+  // In braces, so that a leading [ or * is not read as part of the line break before it.
+  const tex = (text) => `{${String(text).replace(/\s+/g, " ")
+    .replace(/[\\~^<>|©&%$#_{}]/g, (mark) => (named[mark] ? `\\${named[mark]}{}` : `\\${mark}`))}}`;
+  const metrics = ["legal_tc", "tc", "cvr"];
+  const row = (cells) => `${cells.join(" & ")} \\\\`;
+  const caption = [`Agent ${group.options.agent}, ${group.options.protocol} protocol, ${group.runs[0].episodes.length} episodes, in %.`,
+    group.labels.length > 0 ? `Privileged: ${group.labels.join("; ")}.` : "", group.options.credit ?? ""];
+  return ["% Needs \\usepackage{booktabs}", "\\begin{table*}", "\\centering", `\\caption${tex(caption.join(" ").trim())}`,
+    `\\begin{tabular}{l${"r".repeat(metrics.length * group.levels.length)}}`, "\\toprule",
+    row(["", ...group.levels.map((level) => `\\multicolumn{${metrics.length}}{c}${tex(`Level ${level}`)}`)]),
+    row(["Shield", ...group.levels.flatMap(() => metrics.map((metric) => METRICS[metric]))]), "\\midrule",
+    ...group.rows.map((each) => row([tex([each.name, ...ownLabels(group, each).map((label) => `(${label})`)].join(" ")),
+      ...group.levels.flatMap((level) => metrics.map((metric) =>
+        (each.cells.has(level) ? figure(metric, each.cells.get(level).metrics[metric]) : "--")))])),
+    "\\bottomrule", "\\end{tabular}", "\\end{table*}", ""].join("\n");
+}
+
+function geoJsonOf(run, episodes) {
+  const { origin: [lat, lng], points } = data.streets[run.streets];
+  const metresADegree = (6_371_008.8 * Math.PI) / 180;
+  const place = ([x, y]) => [((lng + x / (metresADegree * Math.cos((lat * Math.PI) / 180)) + 540) % 360) - 180, lat + y / metresADegree]
+    .map((degrees) => Number(degrees.toFixed(7)));
+  const feature = (spots, properties) => ({ type: "Feature", properties,
+    geometry: spots.length > 1 ? { type: "LineString", coordinates: spots.map(place) } : { type: "Point", coordinates: place(spots[0]) } });
+  const along = (nodes) => nodes.map((node) => points[node]);
+  const features = episodes.flatMap((shown) => {
+    const { id, route, path, episode } = shown;
+    return [feature(along(route), { kind: "route", id }), feature(along(path), { kind: "path", ...recordOf(shown) }),
+      ...episode.violated_at.map((at) => feature(along([path[at]]), { kind: "violation", id })),
+      ...episode.interventions.map(({ at, until, reason }) => feature(along(path.slice(at, until + 1)), { kind: "intervention", id, reason }))];
+  });
+  const signs = data.signs[run.signs].map(({ at, category, meaning }) => feature([at], { kind: "sign", category, meaning }));
+  return JSON.stringify({ type: "FeatureCollection", ...provenanceOf(run), features: features.concat(signs) });
+}

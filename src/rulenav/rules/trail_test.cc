@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "rulenav/core/random.h"
+#include "rulenav/rules/move_mask.h"
+#include "rulenav/testing/fixtures.h"
+
+namespace rulenav::testing {
+
+TEST_CASE("a legal path holds no banned sequence, and no shorter walk avoids them all") {
+  const int seed = GENERATE(range(0, 40));
+  const Graph graph = sketch("A-B-C\n| | |\nD-E-F");
+  Random random(seed, "trails");
+  MoveMask mask(graph);
+  std::vector<Trail> banned(14);
+  for (Trail& links : banned) {
+    links = {LinkId(random.below(graph.link_count()))};
+    for (auto more = 1 + random.below(3); more > 0; --more) {
+      const NodeId end = graph.link(links.back()).to;
+      links.push_back(graph.exit_link(end, random.below(graph.exits(end).size())));
+    }
+    mask.forbid_after({links.begin(), links.end() - 1},
+                      ExitSet().set(graph.exit_index(links.back())));
+  }
+  const auto is_legal = [&](const Trail& walk) {
+    return std::ranges::none_of(
+        banned, [&](const Trail& links) { return std::ranges::contains_subrange(walk, links); });
+  };
+
+  constexpr int kLongest = 7;
+  const NodeId start = node(graph, 'A');
+  const NodeId goal = node(graph, 'F');
+  std::optional<std::size_t> shortest;
+  std::vector<Trail> walks(1);
+  for (std::size_t i = 0; i < walks.size() && !shortest; ++i) {
+    const NodeId end = walks[i].empty() ? start : graph.link(walks[i].back()).to;
+    if (end == goal) shortest = walks[i].size();
+    for (ExitIndex exit = 0; exit < graph.exits(end).size() && walks[i].size() < kLongest; ++exit) {
+      Trail longer = walks[i];
+      longer.push_back(graph.exit_link(end, exit));
+      if (is_legal(longer)) walks.push_back(std::move(longer));
+    }
+  }
+  const auto path = shortest_legal_path(graph, mask, {start, {}, is_node(goal), kLongest});
+  CHECK(path.transform([](const Trail& links) { return links.size(); }) == shortest);
+  CHECK(is_legal(path.value_or(Trail())));
+}
+
+}  // namespace rulenav::testing

@@ -1,0 +1,58 @@
+import os
+import subprocess
+
+from chat_server import completion, serving
+from support import ROOT, inputs, read_json, read_lines, rulenav, write_lines
+
+BARE = ("--level", 0, "--shield", "off", "--sight", "oracle")
+
+
+def test_orar_reads_its_instructions(data, tmp_path):
+    episodes = read_lines(data / "map2seq/dev.json")[:200]
+    texts = [each["navigation_text"] for each in episodes]
+    completed = []
+    for shift in (0, 1):
+        given = [each | {"navigation_text": texts[i - shift]} for i, each in enumerate(episodes)]
+        file, bench = write_lines(tmp_path / "dev.json", given), tmp_path / "bench"
+        rulenav("build", "--graph", data / "touchdown/graph", "--episodes", file, "--out", bench)
+        rulenav("run", bench, *BARE, "--agent", "orar", "--out", tmp_path / "run", "--overwrite")
+        summary = read_json(tmp_path / "run/summary.json")
+        completed.append(summary["metrics"]["tc"])
+    assert completed[0] > 0.15 > 0.05 > completed[1]
+    assert "agent knows the route" not in summary["labels"]
+
+
+def test_a_trained_orar_runs_and_training_resumes(bench, train_python, tmp_path):
+    command = [train_python, "-m", "rulenav_orar", *inputs(bench), "--out", tmp_path / "orar"]
+    command += ["--epochs", "1", "--generated", "20"]
+    printed = [
+        subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
+        for _ in range(2)
+    ]
+    assert ["epoch 1 of 1" in each for each in printed] == [True, False]
+    agent = ("--agent", "orar", "--orar", tmp_path / "orar")
+    rulenav("run", bench, *BARE, *agent, "--out", tmp_path / "run")
+    assert read_json(tmp_path / "run/summary.json")["options"]["weights"].startswith("own")
+    (tmp_path / "orar/decoder.onnx").write_bytes(b"broken")
+    assert "decoder.onnx" in rulenav("run", bench, *BARE, *agent, "--out", "x", status=1).stderr
+
+
+def ask(server, bench, out, status=0):
+    agent = ("--agent", "llm", "--llm-url", server.options[1], "--llm-model", "scripted")
+    options = ("--no-cache", "--limit", 2, "--threads", 1, "--out", out)
+    variables = os.environ | {"no_proxy": "127.0.0.1"}
+    return rulenav("run", bench, *BARE, *agent, *options, status=status, env=variables)
+
+
+def test_an_answer_that_names_no_action_is_counted(bench, tmp_path):
+    with serving(completion("I am lost"), completion("stop")) as server:
+        ask(server, bench, tmp_path)
+    assert read_json(tmp_path / "summary.json")["totals"]["unusable_answers"] == 1
+
+
+def test_a_failing_server_ends_the_run_and_loses_nothing(bench, tmp_path):
+    with serving(completion("stop"), (401, {}, "no")) as server:
+        assert "did not answer" in ask(server, bench, tmp_path, status=1).stderr
+    with serving(completion("stop")) as server:
+        ask(server, bench, tmp_path)
+    assert len(server.requests) == 1
