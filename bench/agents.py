@@ -45,7 +45,7 @@ def vector(data: Data, scratch: Path) -> None:
 def packages(_: Data, scratch: Path) -> None:
     """Installs the last commit from its git URL, and runs the demo away from any checkout."""
     measure(PYTHON, "-m", "venv", scratch / "venv")
-    clean = ("env", "-C", scratch, "-u", "PYTHONPATH")
+    clean = ("env", "-C", str(scratch), "-u", "PYTHONPATH")
     outside = (*clean, *(f"--unset={name}" for name in os.environ if name.startswith("PIXI_")))
     install = measure(*outside, scratch / "venv/bin/pip", "install", f"git+file://{ROOT}")
     demo = measure(*outside, scratch / "venv/bin/rulenav", "demo")

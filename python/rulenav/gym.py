@@ -203,7 +203,7 @@ class ShieldWrapper(
     """A forbidden move becomes a whole detour, in one step. It changes the environment inside."""
 
     def __init__(
-        self, env: gymnasium.Env[Fields, Any], shield: str = "explore", **options: Option
+        self, env: gymnasium.Env[Fields, Any], shield: str = "explore", **options: Any
     ) -> None:
         gymnasium.utils.RecordConstructorArgs.__init__(self, shield=shield, **options)
         gymnasium.Wrapper.__init__(self, env)

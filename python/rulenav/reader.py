@@ -46,7 +46,7 @@ class Reader:
         fov: float | None = None,
         crop: bool = False,
     ) -> Reading:
-        """`image` is a file, or RGB bytes, height by width by 3. `crop` says that it is one sign."""
+        """`image` is a file or an RGB array. `crop` says that it is one sign."""
         given = image if isinstance(image, str | os.PathLike) else rgb_of(image)
         line = json.loads(self.core.read_text(given, action, fov, crop))
         signs = [

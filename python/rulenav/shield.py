@@ -63,8 +63,8 @@ class Shield:
         start: str | None = None,
         **options: Option,
     ) -> None:
-        own = {"shield": kind, "traveller": reader and reader.traveller, **options}
-        self._core = _core.Shield(words_of(own), reader and reader.core, graph, start)
+        own = {"shield": kind, "traveller": reader.traveller if reader else None, **options}
+        self._core = _core.Shield(words_of(own), reader.core if reader else None, graph, start)
 
     def observe(
         self,

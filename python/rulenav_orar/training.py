@@ -57,7 +57,7 @@ def train(
 ) -> Orar:
     torch.manual_seed(seed)
     numbers = {word: number for number, word in enumerate(words)}
-    model = Orar(len(words)).to(DEVICE)
+    model: Orar = Orar(len(words)).to(DEVICE)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
     done = 0
     if checkpoint.exists():
