@@ -19,7 +19,7 @@ def rulenav(*arguments: object) -> None:
 
 def examples() -> dict[str, list[bytes]]:
     graph, episodes = WORK / "graph", WORK / "episodes"
-    rulenav("town", "--blocks", 2, "--out", graph)
+    rulenav("town", "--blocks", 2, "--out", graph, "--overwrite")
     rulenav("episodes", "--graph", graph, "--count", 9, "--max-moves", 12, "--out", episodes)
     rulenav("build", "--graph", graph, "--episodes", episodes, "--out", BENCH)
     first = json.loads(episodes.read_text().splitlines()[0])
@@ -68,6 +68,8 @@ def main() -> None:
         # The parsers' warnings would drown libFuzzer's own output.
         command = [str(WORK / "rulenav_fuzz"), *limits, "-close_fd_mask=2", str(corpus)]
         variables = os.environ | {"RULENAV_FUZZ": group, "RULENAV_FUZZ_BENCH": str(BENCH)}
+        # The tables go through files, and memory is the quickest place for them.
+        variables |= {"TMPDIR": "/dev/shm", "ASAN_OPTIONS": "malloc_context_size=4"}
         variables["LSAN_OPTIONS"] = f"suppressions={ROOT}/.ci/known_leaks"
         if subprocess.run(command, cwd=WORK, env=variables).returncode != 0:
             sys.exit(f"error: the fuzzer found a fault in {group}. Its input is in {WORK}.")

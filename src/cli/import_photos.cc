@@ -2,12 +2,11 @@
 #include <print>
 #include <set>
 
-#include "cli/command.h"
 #include "cli/progress_bar.h"
+#include "cli/shared_options.h"
 #include "rulenav/core/parallel.h"
 #include "rulenav/imaging/geotag.h"
 #include "rulenav/imaging/photographs.h"
-#include "rulenav/streets/graph_io.h"
 #include "rulenav/streets/linking.h"
 
 namespace rulenav::cli {
@@ -15,7 +14,7 @@ namespace {
 
 struct ImportPhotosArguments {
   fs::path folder;
-  fs::path out;
+  GraphDestination destination;
   LinkingOptions linking;
 };
 
@@ -58,6 +57,7 @@ void add_place(NodeList& places, const TaggedPhoto& photo) {
 }
 
 void run(const ImportPhotosArguments& arguments) {
+  arguments.destination.check();
   std::vector<TaggedPhoto> photos = tagged_photos(arguments.folder);
   NodeList places;
   for (TaggedPhoto& photo : photos) {
@@ -74,9 +74,7 @@ void run(const ImportPhotosArguments& arguments) {
         std::format("it has {} usable panoramas, and no two can be linked", places.size()),
         "Give geotagged 360-degree JPEGs, or raise --max-link");
   }
-  write_graph(graph, arguments.out);
-  std::println("Wrote {} nodes and {} links to {}", graph.node_count(), graph.link_count(),
-               arguments.out.string());
+  arguments.destination.write(graph);
   for (std::size_t i = 0; i < places.size(); ++i) {
     const std::string& name = places[NodeId(i)].name;
     if (!graph.nodes().find(name)) std::println("Left out, as too near another: {}", name);
@@ -92,7 +90,7 @@ void run(const ImportPhotosArguments& arguments) {
   if (places.size() < photos.size()) {
     throw Error(
         std::format("{} of the photographs are not in the graph", photos.size() - places.size()),
-        "Mend or remove those named above, and run this again");
+        "Mend or remove those named above, and run this with --overwrite");
   }
 }
 
@@ -102,7 +100,7 @@ void add_import_photos(CLI::App& program) {
   Command command(program, "import-photos", "Make a graph from geotagged 360-degree photographs");
   auto& arguments = command.arguments<ImportPhotosArguments>();
   command.path("DIR", arguments.folder, "Folder of equirectangular JPEGs").required();
-  command.path("--out", arguments.out, "Folder for nodes.txt and links.txt").required();
+  arguments.destination.bind(command);
   command.number("--min-spacing", arguments.linking.min_spacing, 0.5, 100,
                  "Metres within which only the first photograph is used");
   command.number("--max-link", arguments.linking.max_link, 1, 200,

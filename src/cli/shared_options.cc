@@ -1,5 +1,6 @@
 #include "cli/shared_options.h"
 
+#include <print>
 #include <set>
 
 #include "cli/picture_options.h"
@@ -38,6 +39,22 @@ Benchmark Inputs::read() const {
   Benchmark benchmark{read_graph(graph), {}, read_catalogue()};
   benchmark.episodes = read_episodes(read_text(episodes), benchmark.graph);
   return benchmark;
+}
+
+void GraphDestination::bind(Command& command) {
+  command.path("--out", folder, "Folder for nodes.txt and links.txt").required();
+  command.flag("--overwrite", overwrite, "Replace a graph that --out holds");
+}
+
+void GraphDestination::check() const {
+  if (!overwrite && fs::exists(folder / "nodes.txt"))
+    Source{folder}.fail("it holds a graph", "Choose another --out, or give --overwrite");
+}
+
+void GraphDestination::write(const Graph& graph) const {
+  write_graph(graph, folder);
+  std::println("Wrote {} nodes and {} links to {}", graph.node_count(), graph.link_count(),
+               folder.string());
 }
 
 void WalkArguments::bind(Command& command, StartHeading& start_heading) {

@@ -27,6 +27,16 @@ struct Inputs {
   Benchmark read() const;
 };
 
+struct GraphDestination {
+  fs::path folder;
+  bool overwrite = false;
+
+  void bind(Command& command);
+  /// Refuses to replace a graph unasked.
+  void check() const;
+  void write(const Graph& graph) const;
+};
+
 struct WalkArguments {
   WalkOptions walk;
   std::optional<Dialect> dialect;
