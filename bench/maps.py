@@ -60,19 +60,21 @@ def matched_rules(data: Data, scratch: Path) -> None:
         print(f"\n## The Lower East Side's rules on {name}\n\n{told}")
 
 
-def copies_of(opl: str, count: int) -> Iterator[str]:
-    """Side by side, half a degree apart."""
-
-    def moved(number: int) -> str:
-        text = re.sub(r"(?m)(^| [NM]|,)([nwr])(\d+)\b", rf"\1\g<2>{number + 10}\3", opl)
-        return re.sub(r" x([\d.]+)", lambda x: f" x{float(x[1]) + number / 2:.7f}", text)
-
-    return map(moved, range(count))
+def copies_of(opl: Path, count: int) -> Iterator[str]:
+    """Side by side, half a degree apart. By the line, since a child's peak memory includes ours."""
+    for number in range(count):
+        with opl.open() as lines:
+            for line in lines:
+                if line.startswith("n"):
+                    head, lng, lat = line.rsplit(" ", 2)
+                    line = f"{head} x{float(lng[1:]) + number / 2:.7f} {lat}"
+                yield re.sub(r"(^| [NM]|,)([nwr])(?=\d)", rf"\1\g<2>{number + 10}", line)
 
 
 def map_scaling(_: Data, scratch: Path) -> None:
     header("`import-osm` on copies of Monaco", "Copies", "Nodes", "Seconds", "MB")
-    opl = measure(OSMIUM, "cat", extract("monaco"), "-f", "opl,add_metadata=false").output
+    opl = scratch / "monaco.opl"
+    measure(OSMIUM, "cat", extract("monaco"), "-f", "opl,add_metadata=false", "-o", opl)
     for count in (1, 10):
         with (scratch / "map.opl").open("w") as file:
             file.writelines(copies_of(opl, count))
