@@ -11,6 +11,10 @@ import pytest
 from PIL import Image, ImageDraw
 from support import ROOT, inputs, rulenav, trials
 
+# There is a test on each core, and PyTorch's threads would spin while they waited for one another.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"
+
 
 def unavailable(reason):
     """In CI nothing may be skipped."""

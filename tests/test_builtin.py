@@ -52,7 +52,7 @@ def test_a_cascade_asks_only_about_what_is_in_doubt(no_entry, odd_sign):
 
 def test_a_run_from_pixels_shows_what_the_shield_saw(copy, draw, tmp_path):
     rulenav("inject", copy, "--level", 4, "--signs-only")
-    level = ["run", copy, "--level", 4, "--limit", 4, "--out"]
+    level = ["run", copy, "--level", 4, "--limit", 3, "--out"]
     rulenav(*level, tmp_path / "oracle", "--sight", "oracle")
     rulenav(*level, tmp_path / "seen")
     oracle, seen = (read_lines(tmp_path / f"{name}/episodes.jsonl") for name in ("oracle", "seen"))

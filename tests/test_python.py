@@ -68,7 +68,7 @@ def test_an_exception_keeps_its_traceback_and_the_finished_episodes(bench, tmp_p
     "call",
     [
         "rulenav.evaluate(lambda seen: time.sleep(0.002) or 0, bench, sight='oracle', out=out)",
-        "rulenav.command('run', bench, level=4, no_cache=True, out=out)",
+        "rulenav.command('run', bench, level=4, max_moves=5, no_cache=True, out=out)",
     ],
 )
 def test_ctrl_c_interrupts_and_keeps_what_is_finished(bench, tmp_path, call):

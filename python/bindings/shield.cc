@@ -133,7 +133,7 @@ class LoneShield {
   static std::vector<Shot> shots_of(const std::vector<GivenView>& views) {
     std::vector<Shot> shots;
     for (const auto& [pixels, turn, fov] : views) {
-      const Image image = image_from(pixels);
+      Image image = image_from(pixels);
       // Refuses a camera that cannot be.
       Camera{heading_from(turn), 0, fov, image.size()}.focal_length();
       // A robot's views differ from visit to visit, so odometry tells the place.

@@ -32,6 +32,7 @@ std::vector<TaggedPhoto> tagged_photos(const fs::path& folder) {
     if (is_image_name(file) && !file.filename().string().starts_with("._")) files.insert(file);
   }
   std::vector<TaggedPhoto> photos;
+  photos.reserve(files.size());
   for (const fs::path& file : files) photos.push_back({file});
   const auto read = [&](std::size_t i) {
     try {

@@ -124,6 +124,7 @@ OrReason<Sequence> only_passage(const Network& network, const Members& members, 
   std::vector starts{network.graph.link(own.front()).from, network.graph.link(own.back()).to};
   if (members.via.empty()) starts = {network.node(members.via_nodes.front())};
   std::vector<Sequence> found;
+  found.reserve(starts.size());
   for (const NodeId start : starts) found.push_back(passage(network, from, start, members.via, to));
   std::erase(found, Sequence());
   if (found.size() != 1) return Reason("its ways do not meet end to end in just one way");

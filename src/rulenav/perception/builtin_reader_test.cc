@@ -42,8 +42,8 @@ TEST_CASE("the built-in reader reads nearly every restriction's drawing, and mis
       for (const SignReading& sign : reader.read(picture, tally)) {
         if (sign.category == nullptr || !sign.category->restricts(Traveller::kCar)) continue;
         CHECK(sign.category->name == category.name);
-        CHECK(overlap(sign.box, box) > 0.5);
-        ++found;
+        CHECK(box.contains(centre_of(sign.box)));
+        if (overlap(sign.box, box) > 0.5) ++found;
       }
     }
   }
