@@ -1,6 +1,7 @@
 #include "rulenav/sight/sign_tracker.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace rulenav {
@@ -29,11 +30,29 @@ constexpr double kDoubtCost = 1;
 /// calibrated confidence, it binds only if it was plain.
 constexpr double kFarOff = 1.4;
 constexpr double kLeastConfidenceFromAfar = 0.95;
+/// The cost of stand that a unit of log-odds makes up for. Chosen on generated routes.
+constexpr double kCostOfLogOdds = 3;
+/// However plain, a sign that stands so badly is meant for some other place.
+constexpr double kStrayCost = 11;
 
 double squared(double value) { return value * value; }
 
 double weight_of(const Glimpse& glimpse) {
   return 1 / squared(std::max(glimpse.offset.length(), 4.0));
+}
+
+double cost_of_stand(Vec2 stand) {
+  return squared((stand.y - kUsualStand.y) / kStandSpread.y) +
+         squared((std::abs(stand.x) - kUsualStand.x) / kStandSpread.x) +
+         (stand.x < 0 ? kFarKerbCost : 0);
+}
+
+/// Clocks and shop signs are read with doubt, and seldom hang where a traffic sign would stand.
+bool is_credible(Vec2 stand, double confidence, double reach) {
+  // A longer reach says that signs do stand further ahead.
+  stand.y = std::min(stand.y, std::max(kUsualStand.y, stand.y + TrackerOptions().reach - reach));
+  const double cost = cost_of_stand(stand);
+  return cost < kStrayCost && std::exp(cost / kCostOfLogOdds) * (1 - confidence) <= confidence;
 }
 
 }  // namespace
@@ -139,15 +158,17 @@ void SignTracker::add(std::span<const Glimpse> glimpses) {
   }
 }
 
+Vec2 SignTracker::stand_of(const Track& track, const Audience& audience) const {
+  const Vec2 stand = body_from_world(track.fix.position - audience.place, audience.ahead);
+  return {options_.left_hand_traffic ? -stand.x : stand.x, stand.y};
+}
+
 std::optional<double> SignTracker::misfit(const Track& track, const Audience& audience) const {
-  Vec2 stand = body_from_world(track.fix.position - audience.place, audience.ahead);
+  const Vec2 stand = stand_of(track, audience);
   if (stand.y < options_.nearest || stand.y > options_.reach || std::abs(stand.x) > kWidestStand) {
     return std::nullopt;
   }
-  if (options_.left_hand_traffic) stand.x = -stand.x;
-  double cost = squared((stand.y - kUsualStand.y) / kStandSpread.y) +
-                squared((std::abs(stand.x) - kUsualStand.x) / kStandSpread.x) +
-                (stand.x < 0 ? kFarKerbCost : 0);
+  double cost = cost_of_stand(stand);
 
   // It would face its audience. Its back is blank, and from the side it looks narrow.
   bool faces_them = false;
@@ -198,7 +219,10 @@ std::optional<GoverningSign> SignTracker::assign(Track& track, const Arrival& pl
   }
   // A sign governs one place, and an earlier one may suit it better.
   if (track.audience) consider(*track.audience, closure_handicap + kDoubtCost, false, {});
-  if (likeliest) track.audience = likeliest;
+  if (!likeliest) return std::nullopt;
+  track.audience = likeliest;
+  if (sign.binding && options_.least_confidence > 0)
+    sign.binding = is_credible(stand_of(track, *likeliest), sign.confidence, options_.reach);
   return ours ? std::optional(sign) : std::nullopt;
 }
 

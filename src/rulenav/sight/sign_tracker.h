@@ -22,7 +22,7 @@ struct Glimpse {
 struct TrackerOptions {
   /// A sign governs a place if it stands between these many metres beyond it.
   double nearest = 2.5;
-  double reach = 10;
+  double reach = 9.5;
   bool left_hand_traffic = false;
   double least_confidence = 0;  ///< For a sign to bind.
 };
@@ -79,6 +79,8 @@ class SignTracker {
   };
 
   Fix fix_of(const Glimpse& glimpse) const;
+  /// Metres towards their kerb, and ahead of them.
+  Vec2 stand_of(const Track& track, const Audience& audience) const;
   /// Twice the negative log-likelihood. None if the sign cannot be meant for them.
   std::optional<double> misfit(const Track& track, const Audience& audience) const;
   std::optional<GoverningSign> assign(Track& track, const Arrival& place) const;

@@ -16,7 +16,7 @@ struct Drive {
     const Vec2 offset = position - Vec2{0, north};
     const double frontal = dot(unit_vector(heading_of(offset)), unit_vector(Heading(ahead)));
     tracker.add(std::array{
-        Glimpse{range_factor * offset, 0.5, frontal, {{catalogue.find(category), 0.9}}}});
+        Glimpse{range_factor * offset, 0.5, frontal, {{catalogue.find(category), confidence}}}});
   }
 
   std::vector<GoverningSign> here() { return tracker.governing({{0, -90, 90, 180}, 3, Motion()}); }
@@ -29,6 +29,7 @@ struct Drive {
   Catalogue catalogue = Catalogue::built_in();
   SignTracker tracker{Traveller::kCar, {}};
   double north = 0;
+  double confidence = 0.9;
 };
 
 TEST_CASE("a sign one junction ahead governs that junction, and no other") {
@@ -92,6 +93,20 @@ TEST_CASE("a doubtful sign that is gone on a nearer look does not bind") {
   drive.go_on();
   if (seen_again) drive.see("no-left", {4.5, 16});
   CHECK(drive.here().at(0).binding == seen_again);
+}
+
+TEST_CASE("the further from the usual stand, the surer a sign must be to bind") {
+  const auto binds = [](Vec2 stand, double confidence, double reach = TrackerOptions().reach) {
+    Drive drive{.tracker = {Traveller::kCar, {.reach = reach, .least_confidence = 0.5}},
+                .confidence = confidence};
+    drive.see("no-left", stand);
+    return drive.here().at(0).binding;
+  };
+  CHECK(binds({4.5, 6}, 0.6));
+  CHECK_FALSE(binds({7, 8}, 0.6));
+  CHECK(binds({7, 8}, 0.99));
+  CHECK_FALSE(binds({-1, 9.3}, 1));
+  CHECK(binds({4.5, 18}, 0.9, 20));
 }
 
 TEST_CASE("near views outvote far ones, whatever the errors of range") {
