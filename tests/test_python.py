@@ -129,6 +129,7 @@ def test_a_graphs_arrays_are_views_that_keep_it_alive(bench):
 
 def test_a_path_scores_as_in_a_run(bench):
     opened = rulenav.Benchmark(bench)
+    assert opened.levels == [0, 1, 2, 3, 4]
     result = evaluate("follower", opened, shield="off")
     assert result.metrics["cvr"] > 0
     for line in result.episodes:

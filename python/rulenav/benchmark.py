@@ -28,7 +28,7 @@ class Benchmark:
         self.core = _core.Benchmark(folder)
         self.folder: Path = self.core.folder
         self.graph = self.core.graph
-        self.levels = [0, *self.core.levels]
+        self.levels = self.core.levels
         self.traveller = self.core.traveller
 
     def __repr__(self) -> str:
