@@ -76,7 +76,8 @@ std::optional<Action> Verbaliser::read(std::string_view reply) const {
     reply.remove_prefix(end + kEndOfThought.size());
   std::vector<std::string> words = words_of(reply);
   std::erase_if(words, [](const std::string& word) {
-    constexpr Names<9> kPadding{".", ",", "json", "action", "answer", "go", "move", "turn", "head"};
+    constexpr Names<15> kPadding{".",        ",",  "json", "the",  "next", "action", "answer", "to",
+                                 "question", "is", "go",   "walk", "move", "turn",   "head"};
     return parse_number(word) || std::ranges::contains(kPadding, word);
   });
   if (words.empty()) return std::nullopt;

@@ -21,6 +21,8 @@ TEST_CASE("the verbaliser tells of junctions, and of landmarks that are named an
 
   CHECK(verbaliser.read("{\"action\": \"left\"}") == Action::kLeft);
   CHECK(verbaliser.read("<think>stop?</think> 2. Turn around.") == Action::kTurnAround);
+  CHECK(verbaliser.read("The action 13 is \"turn right\".") == Action::kRight);
+  CHECK_FALSE(verbaliser.read("The action is not to stop"));
   CHECK_FALSE(verbaliser.read("Do not stop"));
   CHECK_FALSE(verbaliser.read(""));
 }
