@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import cv2
 from measuring import ROOT, SHARED, Data, header, percent, row, rulenav, summary
 from pictures import AMSTERDAM, COLLEGE_COURT, EYE_HEIGHT, has_panoramas, trials
 
@@ -100,6 +99,9 @@ def college_court(scratch: Path, *artwork: str | Path) -> tuple[Path, tuple[str 
 
 def pack_of_photos(pack: Path) -> set[str]:
     """The labelled signs, in CityNav-Rules' layout. Returns the designs."""
+    # Here, since the peak memory of each process that we start includes our own.
+    import cv2
+
     designs = {"no-entry": 17, "no-left": 67, "no-right": 72, "no-u-turn": 73}
     for name in ("gtsrb-crops", "indonesia-closeups"):
         folder = SHARED / "signs" / name
