@@ -75,11 +75,11 @@ def test_a_step_shows_the_view_the_actions_and_the_growing_memory(page, runs):
         assert page.each(".step img", "src")[0].startswith("data:image/jpeg")
     assert seen[1][:2] == ("forward", f"the shield begins a detour: {refusal['reason']}")
     assert seen[2][1] == "a move of the detour"
+    assert page.each(".map .belief")
+    assert f"step={step + 1}" in page.value("location.hash")
     # A detour may begin on streets that it knows.
     page.choose("step", page.each("#step", "max")[0])
     assert seen[0][2] <= seen[1][2] <= seen[2][2] < page.each(".map .known", "getTotalLength()")[0]
-    assert page.each(".map .belief")
-    assert f"step={step + 1}" in page.value("location.hash")
 
 
 def test_two_runs_are_paired(page, runs):
