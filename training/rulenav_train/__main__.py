@@ -5,46 +5,69 @@ import multiprocessing
 import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
-from rulenav_train.backgrounds import pictures_in
+from rulenav_train.backgrounds import own_boxes, pictures_in
 from rulenav_train.export import export
-from rulenav_train.job import MINED_AFTER, ROUNDS, Job, refuse_strangers, write_atomically
+from rulenav_train.job import MINING_ROUNDS, ROUNDS, Job, refuse_strangers, write_atomically
 from rulenav_train.mining import mine
 from rulenav_train.program import SHARED, rulenav
-from rulenav_train.training import BATCH, train_round
+from rulenav_train.training import share_cores, train_round
 
 # Apart from those of the demo and the benchmarks.
 FIRST_TOWN = 1000
-MOST_TOWNS = 10
+MOST_TOWNS = 16
 
 
 def prepare(job: Job) -> None:
     packs = [word for pack in job.artwork for word in ("--artwork", pack)]
     catalogues = [word for file in job.catalogues for word in ("--catalogue", file)]
     rulenav("faces", *packs, *catalogues, "--out", job.work / "faces")
-    render_streets(job, 0)
+    render_streets(job)
 
 
-def render_streets(job: Job, batch: int) -> None:
-    town, first = job.work / "town", FIRST_TOWN + batch * MOST_TOWNS
-    for seed in range(first, first + min(job.scenes // 20_000 + 1, MOST_TOWNS)):
+def render_streets(job: Job) -> None:
+    town = job.work / "town"
+    for seed in range(FIRST_TOWN, FIRST_TOWN + min(job.scenes // 30_000 + 1, MOST_TOWNS)):
         shutil.rmtree(town, ignore_errors=True)
         rulenav("town", "--blocks", 3, "--seed", seed, "--out", town / "graph")
         rulenav("episodes", "--graph", town / "graph", "--count", 2, "--out", town / "episodes")
         inputs = ("--graph", town / "graph", "--episodes", town / "episodes")
-        rulenav("build", *inputs, "--seed", seed, "--out", town / "bench")
+        # At the fixed stand, Level 0 has no sign at all.
+        rulenav("build", *inputs, "--siting", "fixed", "--seed", seed, "--out", town / "bench")
         nodes = [row.split(",")[0] for row in (town / "graph/nodes.txt").read_text().split()]
-        chosen = nodes[:: 12 if batch else 20] if job.scenes >= 20_000 else nodes[:5]
+        chosen = nodes[::20] if job.scenes >= 20_000 else nodes[:6]
         view = ("--level", 0, "--width", 1280, "--height", 512, "--node", *chosen)
         rulenav("views", town / "bench", *view, "--out", job.work / f"streets/{seed}")
     shutil.rmtree(town)
+
+
+def train_rounds(job: Job) -> None:
+    context = multiprocessing.get_context("spawn")
+    with ExitStack() as stack:
+        # The classifier takes longest, so the rest give way to it.
+        first, second = (
+            stack.enter_context(ProcessPoolExecutor(1, context, share_cores, (niceness,)))
+            for niceness in (0, 5)
+        )
+        for number in range(ROUNDS):
+            pending = [
+                pool.submit(train_round, job, network, number)
+                for pool, network in ((first, "classifier"), (second, "detector"))
+                if not job.checkpoint(network, number + 1).exists()
+            ]
+            if number in MINING_ROUNDS and not job.mistakes(number).exists():
+                pending.append(second.submit(mine, job, number))
+            for each in pending:
+                each.result()
 
 
 def train(job: Job, out: Path) -> None:
     for folder in job.photographs:
         if not pictures_in(folder):
             raise ValueError(f"{folder}: it has no JPEG or PNG. Name --backgrounds that do.")
+        own_boxes(folder)
     refuse_strangers(out, "reader.json", ("detector.onnx", "classifier.onnx"))
     record = job.work / "job.txt"
     if not record.exists():
@@ -55,15 +78,7 @@ def train(job: Job, out: Path) -> None:
         raise ValueError(
             f"{job.work} holds a training with other options. Remove it, or name another --out."
         )
-    with ProcessPoolExecutor(len(BATCH), multiprocessing.get_context("spawn")) as pool:
-        for number in range(ROUNDS):
-            for pending in [pool.submit(train_round, job, network, number) for network in BATCH]:
-                pending.result()
-            if number + 1 in MINED_AFTER and not job.findings(number + 1).exists():
-                if number > 0:
-                    # Streets that it has not seen bring out new mistakes.
-                    render_streets(job, number)
-                mine(job, number + 1)
+    train_rounds(job)
     export(job, out)
     print(f"Use it with --reader {out}")
 
@@ -74,16 +89,16 @@ def main() -> None:
     add("--out", type=Path, default=Path("out/reader"), help="its work/ holds the checkpoints")
     add("--catalogue", type=Path, nargs="+", default=[], help="files that extend the catalogue")
     add("--artwork", type=Path, nargs="*", default=[SHARED / "signs/mapillary-svg"], help="packs")
-    streets = [SHARED / "backgrounds", SHARED / "panoramas/amsterdam"]
+    streets = [SHARED / "backgrounds", SHARED / "panoramas/amsterdam", SHARED / "phone-photos"]
     add("--backgrounds", type=Path, nargs="*", default=streets, help="folders of photographs")
-    add("--crops", type=int, default=860_000, help="samples for the classifier")
-    add("--scenes", type=int, default=180_000, help="samples for the detector")
+    add("--crops", type=int, default=2_100_000, help="samples for the classifier")
+    add("--scenes", type=int, default=560_000, help="samples for the detector")
     add("--seed", type=int, default=0)
     given = parser.parse_args()
     if min(given.crops, given.scenes) < 256:
         parser.error("--crops and --scenes must be 256 or more")
     folders = (
-        [path.resolve() for path in paths]
+        tuple(path.resolve() for path in paths)
         for paths in (given.artwork, given.catalogue, given.backgrounds)
     )
     artwork, catalogues, photographs = folders

@@ -5,36 +5,38 @@ import math
 import cv2
 import numpy as np
 
-from rulenav_train import ink, plates
+from rulenav_train import ink, lights, pictograms, plates
 from rulenav_train.camera import any_colour
 from rulenav_train.chance import Chance
-from rulenav_train.ink import Array, floats
+from rulenav_train.ink import Array
 from rulenav_train.plates import PAINTS, SIDE, Plate
-
-# Red, amber, green and white, as blue, green, red.
-LIGHTS = ((0.03, 0.12, 1), (0.03, 0.12, 1), (0.05, 0.5, 1), (0.7, 1, 0.1), (0.8, 0.9, 1))
-ACROSS = np.linspace(-1, 1, SIDE // 2, dtype=np.float32)
 
 
 def signal(chance: Chance) -> Array:
-    plate = Plate(chance, chance.uniform(0.35, 0.55))
-    plate.panel(chance.choice(("black", "black", "white", "yellow")), 0)
-    plate.panel("black", 0.2)
-    lit = chance.randrange(3)
-    for index, paint in enumerate(("red", "yellow", "green")):
-        plate.disc(paint if index == lit else "grey", 0.55, 0, 1.25 * (index - 1))
+    count = chance.choice((2, 3, 3, 3))
+    plate = Plate(chance, chance.uniform(1.05, 1.6) / count)
+    plate.panel(chance.choice(("black", "black", "white", "yellow", "red")), 0)
+    plate.panel(chance.choice(("black", "white", "yellow")), 0.07)
+    plate.panel(chance.choice(("black", "black", "yellow")), chance.uniform(0.1, 0.3))
+    lit, step = chance.randrange(count + 1), 1.6 * plate.half_height / count
+    for index, paint in enumerate(("red", "green") if count == 2 else ("red", "yellow", "green")):
+        y = step * (index - (count - 1) / 2)
+        plate.disc(chance.choice(("black", "grey")), 0.48 * step, 0, y)
+        plate.disc(paint if index == lit else "black", 0.4 * step, 0, y)
     return plate.pixels
 
 
 def lamp(chance: Chance) -> Array:
-    """Its middle is overexposed, which leaves a coloured ring."""
-    radius = np.hypot(ACROSS[None] * chance.choice((1, 1, 1, 0.7)), ACROSS[:, None])
-    glow = chance.spread(0.6, 9) * np.exp(-((radius / chance.uniform(0.45, 0.8)) ** 3))
-    if chance(0.3):
-        mark = ink.pointer(chance, chance.choice((-90, 0, 90)))
-        glow *= 0.1 + cv2.resize(np.pad(mark, 18), glow.shape) / 280
-    light = 255 * (glow[..., None] * floats(chance.choice(LIGHTS)) + chance.uniform(0, 0.15))
-    return np.uint8(np.dstack([light.clip(0, 255), 255 * (radius < 1)]))
+    """In its housing, by day."""
+    plate = Plate(chance, chance.choice((1, 1, 1, 1.5, 2.2)))
+    housing = chance.choice(("black", "black", "red", "grey"))
+    if plate.half_height == 1 and chance(0.7):
+        plate.disc(housing, 0.99)
+    else:
+        plate.panel(housing, 0)
+    colours = plate.pixels[..., :3] // 2
+    lights.shine(chance, colours, SIDE / 2, len(colours) / 2, SIDE * chance.uniform(0.5, 0.95))
+    return np.dstack([colours, plate.pixels[..., 3]])
 
 
 def wheel(chance: Chance) -> Array:
@@ -52,16 +54,61 @@ def wheel(chance: Chance) -> Array:
 
 
 def emblem(chance: Chance) -> Array:
-    """A shop's or a maker's. No ring is red, since that would be a sign."""
+    """A shop's or a maker's. No white disc has a red ring, since that would be a sign."""
     paint, letters = chance.sample(list(PAINTS), 2)
-    if chance(0.5):
-        plate = plates.panel(chance, paint, chance.spread(0.6, 2))
+    kind = chance.random()
+    if kind < 0.4:
+        plate = plates.panel(chance, paint, chance.spread(0.5, 2.5))
+    elif kind < 0.65 and paint != "blue":
+        plate = plates.disc(chance, paint, chance.choice(list(PAINTS)))
     else:
-        border = chance.choice(("green", "yellow", "orange", "grey"))
+        border = chance.choice(("green", "yellow", "orange", "grey", "white", "black", "blue"))
         plate = plates.ring(chance, border, chance.choice(("yellow", "green", "black", "orange")))
-    words = chance.choice((chance.choice("ABGHKMRVWZ&"), ink.scribble(chance, 1)[:4]))
-    plate.fit(ink.lettering(chance, words), letters)
+    plate.room *= min(plate.half_height, 1)
+    initial = ink.lettering(chance, chance.choice("ABGHKMRVWZ&"))
+    plate.fit(chance.choice((initial, ink.any_line(chance), pictograms.doodle(chance))), letters)
     return plate.pixels
+
+
+def clock(chance: Chance) -> Array:
+    plate = plates.ring(chance, chance.choice(("black", "grey", "green", "brown")), "white")
+    for reach in (0.45, 0.65):
+        angle = chance.uniform(0, 2 * math.pi)
+        tip = (reach * math.cos(angle), reach * math.sin(angle))
+        plate.polygon("black", [(0, 0), tip], chance.uniform(0.02, 0.05))
+    return plate.pixels
+
+
+def window(chance: Chance) -> Array:
+    plate = Plate(chance, chance.spread(0.5, 2.5))
+    frame, glass = chance.choice((("white", "black"), ("grey", "black"), ("black", "white")))
+    plate.panel(frame, 0)
+    plate.panel(glass, chance.uniform(0.03, 0.15))
+    for turn, reach in ((0, plate.half_height), (90, 1)):
+        for _ in range(chance.randint(0, 2)):
+            plate.band(frame, turn, chance.uniform(0.04, 0.2), 3, chance.about(0.6) * reach)
+    return plate.pixels
+
+
+def facade(chance: Chance, side: int) -> Array:
+    """Ledges, frames and lettering, as a whole picture. The photographs hold few busy streets."""
+    picture = np.full((side, side, 3), any_colour(chance), np.uint8)
+    for _ in range(chance.randint(6, 30)):
+        x, y = chance.randrange(side), chance.randrange(side)
+        width, height = (max(round(side * chance.spread(0.015, 0.5)), 1) for _ in range(2))
+        colour, kind = any_colour(chance), chance.random()
+        if kind < 0.15:
+            area = picture[y : y + max(height // 3, 3), x : x + width + 8]
+            area[cv2.resize(ink.any_line(chance), area.shape[1::-1]) > 127] = colour
+        elif kind < 0.25:
+            cv2.ellipse(picture, (x, y), (width // 3, height // 3), 0, 0, 360, colour, -1)
+        else:
+            outline = chance.choice((-1, -1, -1, 1, 2))
+            for step in range(chance.choice((1, 1, 2, 4))):
+                left = x - side // 4 + round(1.6 * step * width)
+                cv2.rectangle(picture, (left, y), (left + width, y - height), colour, outline)
+    lean = np.array([[1, chance.gauss(0, 0.04), 0], [chance.gauss(0, 0.2), 1, 0]])
+    return cv2.warpAffine(picture, lean, (side, side), borderMode=cv2.BORDER_REFLECT)
 
 
 def twigs(chance: Chance, side: int) -> Array:
@@ -81,4 +128,4 @@ def twigs(chance: Chance, side: int) -> Array:
     return picture
 
 
-THINGS = (signal, lamp, lamp, wheel, emblem)
+THINGS = (signal, signal, lamp, lamp, lamp, wheel, emblem, emblem, emblem, clock, window)

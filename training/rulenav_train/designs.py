@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
-from rulenav_train import ink, pictograms, plates
+from rulenav_train import boards, ink, pictograms, plates
 from rulenav_train.chance import Chance
 from rulenav_train.ink import Array
 from rulenav_train.plates import Plate
@@ -32,33 +30,24 @@ BANS = {
     "no-left-or-right": ("left", "right"),
 }
 BANS_IN_WORDS = {
-    ("left",): "NO\nLEFT\nTURN",
-    ("right",): "NO\nRIGHT\nTURN",
-    ("back",): "NO\nU\nTURN",
+    ("left",): ("NO/LEFT/TURN", "NO LEFT/TURN"),
+    ("right",): ("NO/RIGHT/TURN", "NO RIGHT/TURN"),
+    ("back",): ("NO/U/TURN", "NO/U/TURN", "NO/U TURN", "NO/U-TURN"),
 }
 SPEEDS = (5, 15, 20, 30, 40, 50, 60, 70, 80, 100, 120)
 OTHER_SPEEDS = (10, 25, 35, 45, 90, 110, 130)
 
 
-def arrow_for(chance: Chance, ways: tuple[str, ...]) -> Array:
-    if ways in (("left",), ("right",)) and chance(0.18):
+def arrow_for(chance: Chance, ways: tuple[str, ...], level: float = 0) -> Array:
+    """`level` is the chance that a single turn is shown by an arrow with no bend."""
+    if ways in (("left",), ("right",)) and chance(level):
         return ink.pointer(chance, -90 if ways == ("left",) else 90)
     mask = ink.arrow(chance, ways)
     # Where traffic keeps left, it turns back to the right.
     return ink.mirrored(mask) if ways == ("back",) and chance(0.45) else mask
 
 
-def on_white_panel(chance: Chance, sign: Plate, caption: bool = False) -> Plate:
-    """As in the Americas and Australia."""
-    plate = plates.panel(chance, "white", chance.uniform(0.65, 0.8) if caption else 1)
-    share = chance.uniform(0.78, 0.9)
-    plate.paste(sign, share, -0.3 if caption else 0)
-    if caption:
-        plate.stamp(ink.lettering(chance, ink.scribble(chance, 1)), "black", 1.5, 0.3, 0.9)
-    return plate
-
-
-def struck_out(chance: Chance, mask: Array, slashes: int = 1, framed: float = 0.15) -> Plate:
+def struck_out(chance: Chance, mask: Array, slashes: int = 1) -> Plate:
     plate = plates.ring(chance)
     width, turn = chance.uniform(0.08, 0.2), chance.choice((1, 1, -1)) * chance.gauss(46, 6)
     paint, on_top = "blue" if chance(0.05) else "black", chance(0.3)
@@ -69,56 +58,39 @@ def struck_out(chance: Chance, mask: Array, slashes: int = 1, framed: float = 0.
         plate.band("red", side * turn, width, plate.room + 0.03)
     if on_top:
         plate.fit(mask, paint, share=share)
-    return on_white_panel(chance, plate, chance(0.3)) if chance(framed) else plate
-
-
-def notice(chance: Chance, text: str, paint: str = "white", letters: str = "black") -> Plate:
-    mask = ink.lettering(chance, text)
-    aspect = float(np.clip(mask.shape[1] / mask.shape[0] * chance.uniform(0.6, 1), 0.7, 2.6))
-    plate = plates.panel(chance, paint, aspect)
-    plate.stamp(mask, letters, chance.uniform(1.35, 1.65), chance.uniform(1.2, 1.55) / aspect)
     return plate
 
 
 def ban(ways: tuple[str, ...], chance: Chance) -> Plate:
-    if ways in BANS_IN_WORDS and chance(0.04):
-        return notice(chance, BANS_IN_WORDS[ways])
-    return struck_out(chance, arrow_for(chance, ways))
+    if ways in BANS_IN_WORDS and chance(0.16):
+        return boards.ban_in_words(chance.choice(BANS_IN_WORDS[ways]), chance)
+    return struck_out(chance, arrow_for(chance, ways, 0.1))
 
 
-def command(mask: Array, chance: Chance, ringed: bool = True) -> Plate:
-    if ringed and chance(0.2):
+def command(mask: Array, chance: Chance, ringed: float = 0.15) -> Plate:
+    if chance(ringed):
         plate = plates.ring(chance, chance.choice(("red", "red", "green")), "white")
         plate.fit(mask, "black")
-        return on_white_panel(chance, plate) if chance(0.25) else plate
+        return plate
     plate = plates.disc(chance, "blue")
     plate.fit(mask, "white")
     return plate
 
 
 def turn_command(ways: tuple[str, ...], chance: Chance) -> Plate:
-    mask = arrow_for(chance, ways)
-    if chance(0.12):
-        plate = plates.panel(chance, "white", chance.uniform(0.72, 0.85))
-        plate.fit(mask, "black", -0.28, 0.95)
-        plate.stamp(ink.lettering(chance, "ONLY"), "black", 1.4, 0.36, 0.82)
-        return plate
-    # In a red ring, an arrow that turns back is a ban in some countries.
-    return command(mask, chance, ringed=ways != ("back",))
+    # In a red ring, an arrow that turns back is a ban in some countries, and a level one marks a
+    # one-way street.
+    if ways != ("back",) and chance(0.15):
+        return command(arrow_for(chance, ways), chance, 1)
+    return command(arrow_for(chance, ways, 0.4), chance, 0)
+
+
+def lane(ways: tuple[str, ...], chance: Chance) -> Plate:
+    return boards.lane(arrow_for(chance, ways), len(ways) == 1, chance)
 
 
 def keep(degrees: float, chance: Chance) -> Plate:
     return command(ink.pointer(chance, degrees + chance.about(5)), chance)
-
-
-def one_way(degrees: float, chance: Chance) -> Plate:
-    aspect = chance.uniform(1.4, 3)
-    plate = plates.panel(chance, chance.choice(("blue", "black")), aspect)
-    plate.stamp(ink.pointer(chance, degrees), "white", 1.7, chance.uniform(1.1, 1.6) / aspect)
-    if chance(0.5):
-        words = chance.choice(("ONE WAY", ink.scribble(chance, 1)))
-        plate.stamp(ink.lettering(chance, words), "black", 1, 0.4 / aspect)
-    return plate
 
 
 def no_entry(chance: Chance) -> Plate:
@@ -129,10 +101,13 @@ def no_entry(chance: Chance) -> Plate:
         chance.uniform(0.24, 0.46),
         chance.uniform(0.62, 0.86),
     )
-    if chance(0.15):
-        for words, y in ((chance.choice(("DO NOT", "NO")), -0.46), ("ENTER", 0.46)):
-            plate.stamp(ink.lettering(chance, words), "white", 0.18 * len(words), 0.26, y)
-        return on_white_panel(chance, plate)
+    if chance(0.3):
+        for words, y in ((chance.choice(("DO NOT", "DO NOT", "NO")), -0.46), ("ENTER", 0.46)):
+            plate.stamp(ink.lettering(chance, words), "white", 0.2 * len(words), 0.28, y)
+        board = Plate(chance)
+        board.panel("white", 0)
+        board.paste(plate.pixels, chance.uniform(0.86, 0.97), 0)
+        return board
     return plate
 
 
@@ -172,7 +147,7 @@ def numerals(plate: Plate, number: int, paint: str) -> None:
 def speed_limit(numbers: tuple[int, ...], chance: Chance) -> Plate:
     plate = plates.ring(chance)
     numerals(plate, chance.choice(numbers), "blue" if chance(0.04) else "black")
-    return on_white_panel(chance, plate) if chance(0.06) else plate
+    return plate
 
 
 def side_by_side(plate: Plate, lorry: bool, paints: tuple[str, str]) -> None:
@@ -243,14 +218,9 @@ def hazard(mask: Array, chance: Chance) -> Plate:
     plate = plates.warning(chance)
     # A triangle has more room below.
     plate.fit(
-        mask, "black", 0.05 if mask.shape[1] > mask.shape[0] else -0.05, chance.uniform(1.0, 1.35)
+        mask, "black", 0.05 if mask.shape[1] > mask.shape[0] else -0.05, chance.uniform(0.9, 1.35)
     )
     return plate
-
-
-def skid(chance: Chance) -> Plate:
-    mask = pictograms.skid(chance)
-    return hazard(ink.mirrored(mask) if chance(0.5) else mask, chance)
 
 
 def double_bend(chance: Chance) -> Array:
@@ -269,27 +239,47 @@ def traffic_lights(chance: Chance) -> Plate:
 
 def unknown(chance: Chance) -> Plate:
     kind = chance.random()
-    if kind < 0.4:
-        paints = (("white", "black"), ("white", "black"), ("white", "red"), ("red", "white"))
-        return notice(chance, ink.scribble(chance, chance.randint(2, 4)), *chance.choice(paints))
+    if kind < 0.35:
+        return boards.other_notice(chance)
+    if kind < 0.45:
+        return boards.supplementary(chance)
+    if kind < 0.5:
+        return hazard(ink.pointer(chance, chance.choice((-135, -90, 90, 135))), chance)
+    if kind < 0.58:
+        # The bar of no entry, in other colours.
+        plate = plates.disc(chance, chance.choice(("blue", "blue", "blue", "green", "black")))
+        if chance(0.4):
+            plate.disc("white", 1)
+            plate.disc("blue", chance.uniform(0.65, 0.9))
+        turn = chance.choice((0, 0, 0, 90, 45, -45))
+        plate.band("white", turn, chance.uniform(0.15, 0.42), chance.uniform(0.55, 0.85))
+        return plate
+    marks = (
+        pictograms.doodle(chance),
+        ink.lettering(chance, chance.choice("ABDGHKMQWXZ&")),
+        ink.lettering(chance, ink.scribble(chance, chance.randint(1, 2))),
+    )
     if kind < 0.8:
-        return struck_out(chance, ink.lettering(chance, chance.choice("ABDGHKMQWXZ&")))
-    return hazard(ink.pointer(chance, chance.choice((-135, -90, 90, 135))), chance)
+        return struck_out(chance, chance.choice(marks), int(chance(0.6)))
+    return command(chance.choice(marks), chance, 0)
 
 
-def board(chance: Chance) -> Plate:
-    """Places, lanes and directions, which forbid nothing."""
-    paints = chance.choice((("blue", "white"), ("green", "white"), ("yellow", "black")))
-    if chance(0.7):
-        return notice(chance, ink.scribble(chance, chance.randint(1, 4)), *paints)
-    ways = chance.choice([ways for ways in COMMANDS.values() if ways != ("back",)])
-    plate = plates.panel(chance, paints[0], chance.uniform(0.7, 1))
-    plate.fit(ink.arrow(chance, ways), paints[1])
+def warning_of(pictogram: Callable[[Chance], Array], chance: Chance) -> Plate:
+    mask = pictogram(chance)
+    return hazard(ink.mirrored(mask) if chance(0.3) else mask, chance)
+
+
+def crossing(chance: Chance) -> Plate:
+    """The blue square that marks the crossing itself."""
+    plate = plates.panel(chance, "blue", 1)
+    plate.polygon("white", [(0, -0.78), (0.82, 0.68), (-0.82, 0.68)])
+    plate.stamp(pictograms.walker(chance), "black", 0.55, 0.95, 0.12)
     return plate
 
 
 DESIGNERS: dict[str, Designer] = {
     **{name: partial(turn_command, ways) for name, ways in COMMANDS.items()},
+    **{f"{name}-lane": partial(lane, ways) for name, ways in COMMANDS.items()},
     **{name: partial(ban, ways) for name, ways in BANS.items()},
     **{f"speed-limit-{speed}": partial(speed_limit, (speed,)) for speed in SPEEDS},
     "speed-limit": partial(speed_limit, OTHER_SPEEDS),
@@ -303,7 +293,7 @@ DESIGNERS: dict[str, Designer] = {
     "no-lorries": partial(no_vehicle, pictograms.lorry),
     "roundabout": lambda chance: command(pictograms.circling_arrows(chance), chance),
     "roundabout-ahead": lambda chance: hazard(pictograms.circling_arrows(chance), chance),
-    "slippery-road": skid,
+    "slippery-road": partial(warning_of, pictograms.skid),
     "ice": lambda chance: hazard(pictograms.snowflake(chance), chance),
     "road-hump": lambda chance: hazard(pictograms.bumps(1, chance), chance),
     "uneven-road": lambda chance: hazard(
@@ -311,11 +301,18 @@ DESIGNERS: dict[str, Designer] = {
     ),
     "keep-left": partial(keep, -135),
     "keep-right": partial(keep, 135),
-    "one-way-left": partial(one_way, -90),
-    "one-way-right": partial(one_way, 90),
+    "one-way-left": partial(boards.one_way, -1),
+    "one-way-right": partial(boards.one_way, 1),
+    "no-bicycles": partial(no_vehicle, pictograms.bicycle),
+    "no-pedestrians": partial(no_vehicle, pictograms.walker),
+    "bicycles-only": lambda chance: command(pictograms.bicycle(chance), chance, 0),
+    "bicycle-crossing": partial(warning_of, pictograms.bicycle),
+    "children": partial(warning_of, pictograms.two_walkers),
+    "pedestrian-crossing": crossing,
+    "priority-at-junction": partial(warning_of, pictograms.major_road),
     "no-entry": no_entry,
     "no-vehicles": plates.ring,
-    "no-turns": lambda chance: notice(chance, "NO\nTURNS"),
+    "no-turns": partial(boards.ban_in_words, "NO/TURNS"),
     "no-parking": partial(kerb_ban, False),
     "no-stopping": partial(kerb_ban, True),
     "parking": parking,

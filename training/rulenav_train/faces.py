@@ -1,21 +1,25 @@
 """An endless supply of sign faces: drawings, and new designs, each varied a little."""
 
 import json
+import math
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from rulenav_train import designs, ink, pictograms
+from rulenav_train import boards, designs, ink, pictograms
+from rulenav_train.backs import back_of
 from rulenav_train.chance import Chance
 from rulenav_train.ink import Array, floats
 
-# The first two classes. The rest are categories. A board that only informs counts as no sign.
-NO_SIGN, UNKNOWN = 0, 1
+# The first classes. The rest are categories. A board that only informs counts as no sign.
+NO_SIGN, UNKNOWN, BACK = 0, 1, 2
+FIRST_CATEGORY = 3
 SIDE = 80
 GRID = np.stack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32)] * 2), -1)
 # These face either way, by the side on which a country drives. No other drawing is mirrored.
@@ -27,10 +31,45 @@ EITHER_WAY = {
 KEEP_WEIGHT = {"bicycle-lane", "bicycles-only"}
 
 
+# Only their country tells these drawings from those of a commoner category.
+LOOK_ALIKES = {"00130": "no-left", "regulatory--no-straight-through--g2": "straight-only"}
+# How much more often than the rest these are drawn. They are the commonest, and the most varied.
+EMPHASIS = {
+    **dict.fromkeys(("one-way-left", "one-way-right"), 3.5),
+    **dict.fromkeys(("no-entry", "no-left", "no-right", "no-u-turn", "stop"), 1.7),
+    "no-parking": 2.4,
+    **dict.fromkeys(("straight-only", "left-only", "right-only"), 1.3),
+}
+# Turned far, each of these would be another.
+UPRIGHT = {"keep-left", "keep-right", "straight-only", "left-only", "right-only"}
+
+
 @dataclass(frozen=True)
 class Face:
     pixels: Array  # BGRA, stretched to a square
     aspect: float
+    smaller: dict[tuple[int, int], Array] = field(default_factory=dict)
+
+    def for_size(self, width: float, height: float) -> Array:
+        """Warping takes no averages, so it needs pixels that are near the size they will have."""
+        across, down = (
+            SIDE // 2 ** min(max(int(math.log2(SIDE / (side + 1))), 0), 3)
+            for side in (width, height)
+        )
+        if (across, down) not in self.smaller:
+            self.smaller[across, down] = cv2.resize(
+                self.pixels, (across, down), interpolation=cv2.INTER_AREA
+            )
+        return self.smaller[across, down]
+
+    @cached_property
+    def outline(self) -> Array:
+        """Its convex hull, in a unit square."""
+        shapes, _ = cv2.findContours(
+            self.pixels[..., 3] // 128, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )
+        hull = cv2.convexHull(np.concatenate(shapes)) if shapes else [[(0, 0)], [(SIDE, SIDE)]]
+        return floats(hull) / (SIDE - 1)
 
 
 def face_of(pixels: Array) -> Face:
@@ -42,6 +81,10 @@ def face_of(pixels: Array) -> Face:
 def cover(pixels: Array) -> float:
     """About 0.55 for a triangle or diamond, 0.79 for a disc and 1 for a panel."""
     return float(pixels[..., 3].mean()) / 255
+
+
+def is_round(face: Face) -> bool:
+    return 0.74 < cover(face.pixels) < 0.81 and 0.9 < face.aspect < 1.1
 
 
 def pictogram(pixels: Array) -> Array | None:
@@ -79,14 +122,18 @@ class Faces:
     def __init__(self, folder: Path) -> None:
         entries = json.loads((folder / "faces.json").read_text())["faces"]
         self.categories = list(dict.fromkeys(e["category"] for e in entries if e["category"]))
-        self.names = ["no sign", "unknown", *self.categories]
+        self.names = ["no sign", "unknown", "back", *self.categories]
+        self.restrictions: set[int] = set()
         self.drawings: dict[int, list[Face]] = defaultdict(list)
         self.marks: dict[int, list[Array]] = defaultdict(list)
         odds: dict[int, list[float]] = defaultdict(list)
         families = Counter(re.sub(r"\d+", "", entry["name"]) for entry in entries)
-        weights = [0.0, 0.0] + [1.0] * len(self.categories)
+        weights = [0.0] * FIRST_CATEGORY + [1.0] * len(self.categories)
         for entry in entries:
-            label = self.names.index(entry["category"], 2) if entry["category"] else UNKNOWN
+            category = LOOK_ALIKES.get(entry["name"], entry["category"])
+            label = self.names.index(category, FIRST_CATEGORY) if category else UNKNOWN
+            if entry["restricts"]:
+                self.restrictions.add(label)
             if label == UNKNOWN and entry["name"].startswith("information--"):
                 label = NO_SIGN
             pixels = cv2.imread(str(folder / entry["file"]), cv2.IMREAD_UNCHANGED)
@@ -99,24 +146,30 @@ class Faces:
             # The first design of a category is its commonest.
             odds[label].append(1 if odds[label] else 2)
             # A sign that many countries draw is a common one.
-            weights[label] = min(len(odds[label]), 12) ** 0.4 * (
-                1.8 if entry["restricts"] else 1.5 if self.names[label] in designs.DESIGNERS else 1
-            )
+            weights[label] = min(len(odds[label]), 12) ** 0.4 * EMPHASIS.get(category, 1)
+            weights[label] *= 1.6 if entry["restricts"] or category in designs.DESIGNERS else 0.9
             if (
                 self.names[label] not in ("traffic-lights", "give-way", "priority-road", "stop")
                 and (mark := pictogram(pixels)) is not None
             ):
                 self.marks[label].append(mark)
-        weights[NO_SIGN], weights[UNKNOWN] = 0.03 * sum(weights), 0.11 * sum(weights)
+        weights[:FIRST_CATEGORY] = (share * sum(weights) for share in (0.07, 0.15, 0.04))
         self.weights = list(accumulate(weights))
         self.odds = {label: list(accumulate(each)) for label, each in odds.items()}
         self.recent: dict[int, list[Face]] = defaultdict(list)
 
-    def invent(self, chance: Chance, label: int) -> Face:
+    def afresh(self) -> "Faces":
+        self.recent.clear()
+        return self
+
+    def design(self, chance: Chance, label: int) -> Face:
         name = self.names[label]
-        nameless = {NO_SIGN: designs.board, UNKNOWN: designs.unknown}
+        nameless = {NO_SIGN: boards.informing, UNKNOWN: designs.unknown}
         designer = nameless.get(label) or designs.DESIGNERS.get(name)
-        if designer and (not self.drawings[label] or chance(0.2 if label == UNKNOWN else 0.58)):
+        share = (
+            0.45 if label == UNKNOWN else 0.8 if name.startswith(("one-way", "no sign")) else 0.55
+        )
+        if designer and (not self.drawings[label] or chance(share)):
             return face_of(designer(chance).pixels)
         if self.marks[label] and chance(0.6):
             mark = pictograms.restyled(chance, chance.choice(self.marks[label]))
@@ -125,7 +178,17 @@ class Faces:
             [face] = chance.choices(self.drawings[label], cum_weights=self.odds[label])
         if name in EITHER_WAY and chance(0.4):
             face = Face(ink.mirrored(face.pixels), face.aspect)
-        return varied(chance, face, name in KEEP_WEIGHT) if chance(0.75) else face
+        return varied(chance, face, name in KEEP_WEIGHT) if chance(0.7) else face
+
+    def invent(self, chance: Chance, label: int) -> Face:
+        if label == BACK:
+            front = self.design(chance, chance.randrange(FIRST_CATEGORY, len(self.names)))
+            return Face(back_of(chance, front.pixels[..., 3]), front.aspect)
+        face, name = self.design(chance, label), self.names[label]
+        on_a_board = name in ("no-left", "no-right", "no-u-turn", "no-left-or-u-turn", "no-parking")
+        if is_round(face) and chance(0.35 if on_a_board else 0.12 if label == UNKNOWN else 0.04):
+            return face_of(boards.with_symbol(chance, face.pixels).pixels)
+        return face
 
     def draw(self, chance: Chance, reuse: float) -> tuple[Face, int]:
         """A face costs more to make than to photograph, so a recent one mostly serves again."""
@@ -133,6 +196,6 @@ class Faces:
         recent = self.recent[label]
         if len(recent) < 3 or not chance(reuse):
             recent.append(self.invent(chance, label))
-            del recent[: -400 if label <= UNKNOWN else -40]
+            del recent[: -600 if label <= UNKNOWN else -100]
             return recent[-1], label
         return chance.choice(recent), label

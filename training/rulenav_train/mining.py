@@ -1,99 +1,68 @@
-"""Finds what the half-trained networks take for signs in the backgrounds.
+"""Finds what the half-trained networks take for signs in streets that have none."""
 
-Photographs of streets have real signs that nobody labelled. Those must not be learnt as negatives.
-"""
-
-import json
-from collections.abc import Iterator
-from itertools import product
+import io
 from typing import Any
 
 import cv2
 import numpy as np
 import torch
 
-from rulenav_train.backgrounds import Scene
-from rulenav_train.camera import TONE, Box
-from rulenav_train.faces import NO_SIGN, UNKNOWN
-from rulenav_train.ink import Array
+from rulenav_train.camera import TONE
+from rulenav_train.chance import Chance
+from rulenav_train.cues import cues_in
+from rulenav_train.faces import NO_SIGN
 from rulenav_train.job import Job, write_atomically
-from rulenav_train.networks import STRIDE, toned_crop
-from rulenav_train.training import DEVICE, load
+from rulenav_train.networks import EXTRAS, part_of, round_a_sign, toned_crop
+from rulenav_train.scenes import empty_street
+from rulenav_train.training import DEVICE, HALVED, load
 
-MOST_A_PICTURE = 40
-
-
-def peaks(cells: Array, threshold: float) -> list[tuple[float, Box]]:
-    """The scores and boxes in a detector's output, the best first."""
-    scores = 1 / (1 + np.exp(-cells[0]))
-    found = []
-    for row, column in np.argwhere((scores >= threshold) & (scores == cv2.dilate(scores, None))):
-        _, dx, dy, *logs = cells[:, row, column].tolist()
-        width, height = (32 * np.exp(logs)).tolist()
-        x, y = STRIDE * (int(column) + 0.5 + dx), STRIDE * (int(row) + 0.5 + dy)
-        found.append((float(scores[row, column]), (x - width / 2, y - height / 2, width, height)))
-    return sorted(found, reverse=True)
+VIEW, VIEWS_AT_ONCE = 320, 8
+MOST_A_VIEW = 10
+PATCH = 96
+CROPS_A_VIEW = 900
+KEPT_A_VIEW = 1.5
 
 
-def cues(detector: Any, pixels: Array) -> Iterator[Box]:
-    for shrink in (1, 3):
-        small = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        small = cv2.copyMakeBorder(
-            small, 0, -len(small) % 16, 0, -small.shape[1] % 16, cv2.BORDER_REPLICATE
-        )
-        cells = detector(torch.from_numpy(cv2.LUT(small, TONE))[None].to(DEVICE))[0].cpu().numpy()
-        for _, (x, y, width, height) in peaks(cells, 0.15)[:MOST_A_PICTURE]:
-            yield shrink * x, shrink * y, shrink * width, shrink * height
+def run(model: Any, pictures: list[Any]) -> Any:
+    with torch.inference_mode(), torch.autocast(DEVICE.type, torch.bfloat16, enabled=HALVED):
+        return model(torch.from_numpy(np.array(pictures)).to(DEVICE)).float().cpu()
 
 
-def crop_of(pixels: Array, box: Box, margin: float) -> Array:
-    x, y, width, height = box
-    size = (round(width * margin) + 1, round(height * margin) + 1)
-    return cv2.getRectSubPix(pixels, size, (x + width / 2, y + height / 2))
-
-
-def chances_of(classifier: Any, scene: Scene, boxes: list[Box]) -> Any:
-    """In a photograph, the mean over several margins: a real sign reads the same in all."""
-    margins = (1.05, 1.2, 1.35) if scene.real else (1.2,)
-    crops = [toned_crop(crop_of(scene.pixels, *each)) for each in product(boxes, margins)]
-    chances = classifier(torch.from_numpy(np.array(crops)).to(DEVICE)).softmax(1)
-    return chances.view(len(boxes), len(margins), -1).mean(1)
-
-
-def finding_of(scene: Scene, box: Box, chances: Any, weighted: bool) -> dict[str, Any]:
-    named = chances[UNKNOWN + 1 :].max().item()
-    unknown, no_sign = chances[UNKNOWN].item(), chances[NO_SIGN].item()
-    sign = scene.real and (named > 0.6 or (unknown > 0.6 and no_sign < 0.05))
-    finding = {"scene": scene.name, "box": box, "sign": sign}
-    if weighted:
-        # Few cues fool the classifier too. Only in a rendered street is that surely a mistake.
-        finding["weight"] = 1 + 10 * (1 - no_sign) ** 2 + (0 if scene.real else 250 * named**2)
-    return finding
-
-
-def mine(job: Job, rounds_done: int) -> None:
-    samples = job.samples()
+def mine(job: Job, number: int) -> None:
+    samples, chance = job.samples(0), Chance(f"{job.seed} mining {number}")
     classifier, detector = (
-        load(job, network, len(samples.faces.names))[0].eval()
+        load(job, network, len(samples.faces.names), number)[0].eval()
         for network in ("classifier", "detector")
     )
-    findings = []
-    with torch.inference_mode():
-        for scene in samples.backgrounds.real + samples.backgrounds.rendered:
-            height, width = scene.pixels.shape[:2]
-            boxes = [
-                (x, y, w, h)
-                for x, y, w, h in cues(detector, scene.pixels)
-                if 0 < x + w / 2 < width and 0 < y + h / 2 < height
-            ]
-            if not boxes:
-                continue
-            for box, chances in zip(boxes, chances_of(classifier, scene, boxes), strict=True):
-                # After one round the classifier's mistakes tell nothing.
-                findings.append(finding_of(scene, box, chances, rounds_done > 1))
-    signs = sum(bool(finding["sign"]) for finding in findings)
-    print(
-        f"mined {len(findings) - signs} hard negatives; painted out {signs} likely signs",
-        flush=True,
-    )
-    write_atomically(job.findings(rounds_done), json.dumps(findings).encode())
+    batches = job.crops // CROPS_A_VIEW // VIEWS_AT_ONCE + 1
+    found = []
+    for _ in range(batches):
+        views = [
+            empty_street(samples, chance, VIEW).photograph(chance) for _ in range(VIEWS_AT_ONCE)
+        ]
+        outputs = run(detector, [cv2.LUT(view, TONE) for view in views]).numpy()
+        cues = [
+            (view, score, box)
+            for view, cells in zip(views, outputs, strict=True)
+            for score, box in cues_in(cells, 0.2)[:MOST_A_VIEW]
+        ]
+        if not cues:
+            continue
+        crops = [toned_crop(part_of(view, round_a_sign(box))) for view, _, box in cues]
+        # Each new size of batch would cost PyTorch a new plan.
+        chances = run(classifier, crops + crops[:1] * (-len(crops) % 16))[:, :-EXTRAS].softmax(1)
+        restricting = chances[:, list(samples.faces.restrictions)].sum(1)
+        wrong = (1 - chances[:, NO_SIGN] + 3 * restricting).tolist()
+        for (view, score, (x, y, width, height)), error in zip(cues, wrong, strict=False):
+            scale = min(0.7 * PATCH / max(width, height), 1)
+            moves = (PATCH / 2 - scale * (x + width / 2), PATCH / 2 - scale * (y + height / 2))
+            warp = np.array([[scale, 0, round(moves[0])], [0, scale, round(moves[1])]], float)
+            patch = cv2.warpAffine(view, warp, (PATCH, PATCH), borderMode=cv2.BORDER_REFLECT)
+            found.append((score * (0.1 + error), patch, (scale * width, scale * height)))
+    found.sort(key=lambda each: -each[0])
+    kept = found[: round(KEPT_A_VIEW * VIEWS_AT_ONCE * batches)]
+    print(f"mining: kept the worst {len(kept)} of {len(found)} false cues", flush=True)
+    content = io.BytesIO()
+    sizes = np.array([size for _, _, size in kept]).reshape(-1, 2)
+    np.savez(content, patches=np.array([patch for _, patch, _ in kept]), sizes=sizes)
+    write_atomically(job.mistakes(number), content.getvalue())

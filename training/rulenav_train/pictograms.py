@@ -170,3 +170,83 @@ def zigzag(chance: Chance) -> Array:
     top = (-side + chance.choice((0, 0, 0.5)), -chance.uniform(0.9, 1.3))
     page.line([(side, 1.3), (side, middle + slope), (-side, middle - slope), top], width)
     return page.mask()
+
+
+def bicycle(chance: Chance) -> Array:
+    """Facing left."""
+    page = Page()
+    width, wheel = chance.uniform(0.06, 0.2), chance.uniform(0.55, 0.7)
+    for x in (-1, 1):
+        page.disc(x, 0.5, wheel)
+        page.disc(x, 0.5, wheel - width, 0)
+    top = -chance.uniform(0.25, 0.5)
+    page.line([(-0.7, top), (0.45, top), (1, 0.5), (0.1, 0.5), (-0.7, top)], width)
+    page.line([(-1, 0.5), (-0.62, top - 0.35), (-0.3, top - 0.38)], width)
+    page.line([(0.1, 0.5), (0.5, top - 0.2)], width)
+    page.line([(0.3, top - 0.22), (0.72, top - 0.22)], 1.4 * width)
+    return page.mask()
+
+
+def draw_walker(chance: Chance, page: Page, x: float, height: float) -> None:
+    """Facing left, standing on y = 1.3."""
+    lean, stride = chance.uniform(0, 0.14), chance.uniform(0.1, 0.3)
+    limb = height * chance.uniform(0.07, 0.11)
+
+    def at(across: float, up: float) -> Point:
+        return x + height * across, 1.3 - height * up
+
+    hip, neck = at(0, 0.45), at(-lean, 0.74)
+    page.disc(*at(-1.3 * lean, 0.92), 0.085 * height)
+    page.line([hip, neck], limb * chance.uniform(1.6, 2.3))
+    if chance(0.3):
+        page.polygon([neck, at(-0.2, 0.33), at(0.2, 0.33)])
+    page.line([hip, at(-0.7 * stride, 0.27), at(-stride * chance.uniform(0.6, 1), 0)], limb)
+    page.line([hip, at(0.4 * stride, 0.24), at(stride, chance.choice((0, 0, 0.15)))], limb)
+    for side in (-1, 1):
+        elbow, hand = at(0.15 * side - lean, 0.6), chance.uniform(0.45, 0.62)
+        page.line([neck, elbow, at(side * chance.uniform(0.18, 0.32) - lean, hand)], 0.8 * limb)
+
+
+def walker(chance: Chance) -> Array:
+    page = Page()
+    draw_walker(chance, page, 0, 2.8)
+    return page.mask()
+
+
+def two_walkers(chance: Chance) -> Array:
+    page = Page()
+    gap = chance.choice((-1, 1)) * chance.uniform(0.5, 0.75)
+    draw_walker(chance, page, gap, 2.6)
+    draw_walker(chance, page, -gap, chance.uniform(1.6, 2.2))
+    return page.mask()
+
+
+def major_road(chance: Chance) -> Array:
+    """A broad, pointed stroke, crossed by a thin one."""
+    page = Page()
+    half, notch = chance.uniform(0.25, 0.48), chance.choice((0, 0.3, 0.45))
+    shoulder = -1.3 + half * chance.uniform(1, 2)
+    side = [(half, shoulder), (half, 1.3)]
+    page.polygon([(0, -1.3), *side, (0, 1.3 - notch), *((-x, y) for x, y in reversed(side))])
+    reach, level, bar = (chance.uniform(*span) for span in ((0.7, 1.1), (0, 0.3), (0.09, 0.2)))
+    page.box(-reach, level - bar, reach, level + bar)
+    return page.mask()
+
+
+def doodle(chance: Chance) -> Array:
+    """A mark that is no arrow, and means nothing."""
+    page = Page()
+    for _ in range(chance.randint(1, 4)):
+        x, y, kind = chance.gauss(0, 0.45), chance.gauss(0, 0.45), chance.random()
+        if kind < 0.3:
+            radius = chance.uniform(0.3, 1.1)
+            page.disc(x, y, radius)
+            page.disc(x, y, radius * chance.choice((0, 0.6, 0.8)), 0)
+        elif kind < 0.65:
+            across, down = chance.spread(0.12, 1.3), chance.spread(0.12, 1.3)
+            page.box(x - across, y - down, x + across, y + down)
+        else:
+            points = [(chance.about(1.3), chance.about(1.3)) for _ in range(chance.randint(2, 4))]
+            page.line(points, chance.uniform(0.12, 0.45))
+    page.disc(0, 0, 0.1)
+    return page.mask()

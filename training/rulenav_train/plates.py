@@ -21,6 +21,7 @@ PAINTS: dict[str, Colour] = {
     "yellow": (20, 200, 245),
     "orange": (25, 130, 245),
     "green": (70, 135, 10),
+    "brown": (30, 60, 110),
 }
 
 
@@ -32,6 +33,7 @@ class Plate:
         self.pixels = np.zeros((round(SIDE / aspect), SIDE, 4), np.uint8)
         self.centre = np.array([SIDE / 2, SIDE / aspect / 2])
         self.room = 0.7
+        self.half_height = 1 / aspect
 
     def at(self, x: float, y: float) -> Array:
         return self.centre + np.array([x, y]) * (SIDE / 2 - 1)
@@ -57,7 +59,7 @@ class Plate:
         )
 
     def panel(self, paint: str, inset: float) -> None:
-        x, y = 0.94 - inset, self.centre[1] / self.centre[0] - 0.06 - inset
+        x, y = 0.94 - inset, self.half_height - 0.06 - inset
         self.polygon(paint, [(-x, -y), (x, -y), (x, y), (-x, y)], 0.06)
 
     def band(
@@ -81,12 +83,14 @@ class Plate:
         inked = cv2.resize(mask, tuple(size), interpolation=cv2.INTER_AREA) > 127
         area[inked & (area[..., 3] > 0), :3] = PAINTS[paint]
 
-    def paste(self, other: "Plate", share: float, y: float) -> None:
-        side = round(share * SIDE)
-        pixels = cv2.resize(other.pixels, (side, side), interpolation=cv2.INTER_NEAREST)
+    def paste(self, pixels: Array, share: float, y: float) -> None:
+        """Another face, as a square that takes this share of the width."""
+        side = min(round(share * SIDE), len(self.pixels))
+        pixels = cv2.resize(pixels, (side, side))
         left, top = np.maximum(np.int32(self.at(-share, y - share)), 0)
         area = self.pixels[top : top + side, left : left + side]
-        np.copyto(area, pixels, where=pixels[..., 3:] > 0)
+        pixels = pixels[: area.shape[0], : area.shape[1]]
+        np.copyto(area[..., :3], pixels[..., :3], where=pixels[..., 3:] > 230)
 
     def fit(self, mask: Array, paint: str, y: float = 0, share: float = 1) -> None:
         """Keeps the mask's proportions, roughly, within the plate's room."""
@@ -102,7 +106,7 @@ def ring(chance: Chance, border: str = "red", fill: str = "") -> Plate:
     outer = chance.choice((1, 1, 0.97, 0.93))
     plate.disc("white" if chance(0.8) else "black", 0.995)
     plate.disc(border, outer)
-    plate.room = outer - chance.uniform(0.12, 0.29)
+    plate.room = outer - chance.uniform(0.11, 0.3)
     plate.disc(fill or ("yellow" if chance(0.1) else "white"), plate.room)
     return plate
 
@@ -111,7 +115,7 @@ def disc(chance: Chance, paint: str, rim: str = "white") -> Plate:
     plate = Plate(chance)
     plate.disc(rim, 0.995)
     plate.disc(paint, chance.choice((1, 0.97, 0.94, 0.9)))
-    plate.room = 0.86
+    plate.room = chance.uniform(0.78, 0.9)
     return plate
 
 

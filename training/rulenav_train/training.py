@@ -10,80 +10,69 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from rulenav_train.chance import Chance
+from rulenav_train.batches import BATCH, Batches
+from rulenav_train.crops import classes_of_labels
 from rulenav_train.job import ROUNDS, Job, write_atomically
 from rulenav_train.muon import Muon
-from rulenav_train.networks import Classifier, Detector
-from rulenav_train.samples import Samples, targets_of
+from rulenav_train.networks import EXTRAS, PLATE, Classifier, Detector
 
-BATCH = {"classifier": 128, "detector": 32}
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+HALVED = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
 # The two networks train side by side.
 CORES_EACH = max((os.cpu_count() or 1) // 2, 1)
+SMOOTHING = 0.01
 
 
-def batch_of(samples: Samples, network: str, chance: Chance) -> tuple[Any, Any]:
-    if network == "classifier":
-        pictures, labels = zip(*(samples.crop(chance) for _ in range(BATCH[network])), strict=True)
-    else:
-        pictures, boxes = zip(*(samples.scene(chance) for _ in range(BATCH[network])), strict=True)
-        labels = tuple(map(targets_of, boxes))
-    return torch.from_numpy(np.array(pictures)), torch.from_numpy(np.array(labels))
+def share_cores(niceness: int) -> None:
+    os.nice(niceness)
+    cv2.setNumThreads(1)
+    torch.set_num_threads(CORES_EACH)
 
 
-class Batches:
-    def __init__(self, samples: Samples, network: str, seed: int, steps: range) -> None:
-        self.samples, self.network, self.seed, self.steps = samples, network, seed, steps
+def classifier_loss(output: torch.Tensor, right: torch.Tensor, extras: torch.Tensor) -> Any:
+    """`right` marks the classes that each crop may be."""
+    logs = output[:, :-EXTRAS].log_softmax(1)
+    naming = -logs.masked_fill(~right, -1e4).logsumexp(1) - SMOOTHING * logs.mean(1)
+    given, known, extras = output[:, -EXTRAS:], ~extras.isnan(), extras.nan_to_num()
+    placing = ((given - extras).abs() * known)[:, :PLATE].sum(1)
+    plate = functional.binary_cross_entropy_with_logits(
+        given[:, PLATE], extras[:, PLATE], known[:, PLATE].float(), reduction="none"
+    )
+    return (naming + 0.7 * placing + plate).mean()
 
-    def __len__(self) -> int:
-        return len(self.steps)
 
-    def __getitem__(self, index: int) -> tuple[Any, Any]:
-        return batch_of(self.samples, self.network, Chance(f"{self.seed} {self.steps[index]}"))
-
-
-def loss_of(network: str, output: torch.Tensor, targets: torch.Tensor) -> Any:
-    if network == "classifier":
-        return functional.cross_entropy(output, targets, label_smoothing=0.03)
+def detector_loss(output: torch.Tensor, targets: torch.Tensor) -> Any:
     near, counts = targets[:, 0], targets[:, 5]
     # Quality focal loss: the many cells that are already right weigh nothing.
     miss = functional.binary_cross_entropy_with_logits(output[:, 0], near, reduction="none")
     finding = (miss * (output[:, 0].sigmoid() - near).square() * counts).sum()
     placing = ((output[:, 1:] - targets[:, 1:5]).abs().sum(1) * near * (near > 0.2)).sum()
-    return (finding + 0.3 * placing) / (near.sum() + 1) * 4
+    return (finding + 0.2 * placing) / (near.sum() + 1) * 4
 
 
-def state_of(job: Job, network: str) -> Any:
-    return torch.load(job.checkpoint(network), map_location="cpu")
-
-
-def load(job: Job, network: str, classes: int) -> tuple[Any, dict[str, Any]]:
+def load(job: Job, network: str, classes: int, rounds_done: int) -> tuple[Any, list[Any]]:
+    """The model, and the states of its optimisers."""
     torch.manual_seed(job.seed)
     model = Classifier(classes) if network == "classifier" else Detector()
-    state: dict[str, Any] = {"rounds": 0}
-    if job.checkpoint(network).exists():
-        state = state_of(job, network)
+    optimisers = []
+    if rounds_done:
+        state = torch.load(job.checkpoint(network, rounds_done), map_location="cpu")
         model.load_state_dict(state["model"])
-    return model.to(DEVICE, memory_format=torch.channels_last), state
+        optimisers = state["optimisers"]
+    return model.to(DEVICE, memory_format=torch.channels_last), optimisers
 
 
 def train_round(job: Job, network: str, number: int) -> None:
-    cv2.setNumThreads(1)
-    torch.set_num_threads(CORES_EACH)
-    if job.checkpoint(network).exists() and state_of(job, network)["rounds"] > number:
-        return
-    samples = job.samples()
-    model, state = load(job, network, len(samples.faces.names))
-    torch.manual_seed(job.seed + number)
-
-    halved = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    hidden = [weights for weights in model.parameters() if weights.ndim > 1][1:-1]
-    rest = [weights for weights in model.parameters() if all(weights is not h for h in hidden)]
+    samples = job.samples(number)
+    model, states = load(job, network, len(samples.faces.names), number)
+    learnt = [weights for weights in model.parameters() if weights.requires_grad]
+    hidden = [weights for weights in learnt if weights.ndim > 1][1:-1]
+    rest = [weights for weights in learnt if all(weights is not each for each in hidden)]
     optimisers = [
-        Muon(hidden, torch.bfloat16 if halved else torch.float32),
+        Muon(hidden, torch.bfloat16 if HALVED else torch.float32),
         torch.optim.AdamW(rest, weight_decay=0.01),
     ]
-    for optimiser, saved in zip(optimisers, state.get("optimisers", []), strict=False):
+    for optimiser, saved in zip(optimisers, states, strict=False):
         optimiser.load_state_dict(saved)
 
     count = max(
@@ -94,17 +83,23 @@ def train_round(job: Job, network: str, number: int) -> None:
         Batches(samples, network, job.seed, steps),
         batch_size=None,
         num_workers=max(CORES_EACH - 1, 1),
+        prefetch_factor=8,
         # A spawned worker would need its own copy of the backgrounds.
         multiprocessing_context="fork",
     )
+    right = torch.from_numpy(classes_of_labels(samples.faces)).to(DEVICE)
     losses, shown = [], time.monotonic()
-    for step, (pictures, targets) in zip(steps, batches, strict=True):
-        rate = 4e-3 * min((step + 1) / 50, 1, (1 - step / (ROUNDS * count)) / 0.75)
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=halved):
-            output = model(pictures.to(DEVICE))
-        loss = loss_of(network, output.float(), targets.to(DEVICE))
+    for step, batch in zip(steps, batches, strict=True):
+        pictures, *targets = (each.to(DEVICE) for each in batch)
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=HALVED):
+            output = model(pictures)
+        if network == "classifier":
+            loss = classifier_loss(output.float(), right[targets[0]], targets[1])
+        else:
+            loss = detector_loss(output.float(), targets[0])
         model.zero_grad()
         loss.backward()
+        rate = 5e-3 * min((step + 1) / 50, 1, (1 - step / (ROUNDS * count)) / 0.9)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
@@ -116,8 +111,7 @@ def train_round(job: Job, network: str, number: int) -> None:
             )
             losses, shown = [], time.monotonic()
 
-    state = {"rounds": number + 1, "model": model.state_dict()}
-    state["optimisers"] = [optimiser.state_dict() for optimiser in optimisers]
+    state = {"model": model.state_dict(), "optimisers": [each.state_dict() for each in optimisers]}
     content = io.BytesIO()
     torch.save(state, content)
-    write_atomically(job.checkpoint(network), content.getvalue())
+    write_atomically(job.checkpoint(network, number + 1), content.getvalue())
