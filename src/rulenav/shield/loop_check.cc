@@ -6,6 +6,9 @@
 namespace rulenav {
 namespace {
 
+constexpr double kSamePoint = 0.05;
+constexpr double kDeviations = 4;
+
 double dot(const std::vector<float>& a, const std::vector<float>& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
@@ -45,13 +48,25 @@ bool DefaultLoopCheck::same_place(const Place& then, const Place& now) const {
         dot(then.appearance, then.appearance) * dot(now.appearance, now.appearance);
     return dot(then.appearance, now.appearance) > similarity_ * std::sqrt(norms);
   }
-  constexpr double kSamePoint = 0.05;
-  constexpr double kDeviations = 4;
   const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));
   if ((now.position - then.position).length() > kSamePoint + drift) return false;
   // Drift can span the gap to the next node. Then a closure tells a place from its neighbours.
   if (drift > 0 && then.closed.any() != now.closed.any()) return false;
   return match_exits(then, now).has_value();
+}
+
+bool JunctionLoopCheck::same_place(const Place& then, const Place& now) const {
+  // Metres. Beyond the first, a neighbour would pass too; beyond the second, the next junction.
+  constexpr double kWidestInMidBlock = 4;
+  constexpr double kWidest = 40;
+  if (!now.appearance.empty() && now.appearance.size() == then.appearance.size() &&
+      by_features_.same_place(then, now)) {
+    return true;
+  }
+  const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));
+  if (now.exits.size() == 2 && drift > kWidestInMidBlock) return false;
+  return (now.position - then.position).length() <= kSamePoint + std::min(drift, kWidest) &&
+         match_exits(then, now).has_value();
 }
 
 }  // namespace rulenav

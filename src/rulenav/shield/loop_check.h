@@ -41,4 +41,16 @@ class DefaultLoopCheck final : public LoopCheck {
   double similarity_;
 };
 
+/// For a robot that never stands twice on one spot. Image features that match still settle it.
+/// Otherwise the exits and positions must agree; and since places along a street are all alike,
+/// after much drift it knows only junctions and dead ends again.
+class JunctionLoopCheck final : public LoopCheck {
+ public:
+  explicit JunctionLoopCheck(double similarity) : by_features_(similarity) {}
+  bool same_place(const Place& then, const Place& now) const override;
+
+ private:
+  DefaultLoopCheck by_features_;
+};
+
 }  // namespace rulenav

@@ -7,16 +7,17 @@ namespace rulenav {
 
 std::unique_ptr<Planner> planner_for(const ShieldOptions& options, const Graph* graph,
                                      NodeId start) {
-  const auto loop_check = std::make_shared<DefaultLoopCheck>(options.loop_similarity);
   switch (options.kind) {
     case ShieldKind::kOff:
       return nullptr;
     case ShieldKind::kStop:
       return std::make_unique<StopPlanner>();
     case ShieldKind::kGreedy:
-      return std::make_unique<GreedyPlanner>(options.greedy, loop_check);
+      return std::make_unique<GreedyPlanner>(
+          options.greedy, std::make_shared<DefaultLoopCheck>(options.loop_similarity));
     case ShieldKind::kExplore:
-      return std::make_unique<ExplorePlanner>(loop_check, options.closures);
+      return std::make_unique<ExplorePlanner>(
+          std::make_shared<JunctionLoopCheck>(options.loop_similarity), options.closures);
     case ShieldKind::kMapped:
       if (graph == nullptr || !start)
         throw Error("the mapped shield has no map", "Give it the graph, and its start there");

@@ -75,16 +75,16 @@ std::optional<Objection> Shield::vet(ExitIndex exit) const {
   }
   if (exit >= here_.exits.size()) return Objection{"", "no such exit was observed"};
   for (const SeenSign& sign : here_.sighting.signs) {
-    if (sign.closes.test(exit)) {
-      return Objection{sign.category, std::format("{} closes the way", sign.category)};
-    }
-    if (sign.bans.test(exit))
-      return Objection{sign.category, std::format("{} forbids this turn", sign.category)};
+    const auto objection = [&](std::string_view effect) {
+      return Objection{sign.category, std::format("{} {}{}", sign.category, effect,
+                                                  sign.plate ? kUnreadPlate : "")};
+    };
+    if (sign.closes.test(exit)) return objection("closes the way");
+    if (sign.bans.test(exit)) return objection("forbids this turn");
     if (banned_by(sign).test(exit)) {
       const Manoeuvre move =
           sign.allowed.contains(manoeuvres_[exit]) ? Manoeuvre::kUTurn : manoeuvres_[exit];
-      return Objection{sign.category, std::format("{} forbids the manoeuvre \"{}\"", sign.category,
-                                                  name_of(move))};
+      return objection(std::format("forbids the manoeuvre \"{}\"", name_of(move)));
     }
   }
   if (here_.is_barred_u_turn(exit)) return Objection{"", "one may turn round only at a junction"};

@@ -1,27 +1,40 @@
 #include "rulenav/shield/street_memory.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace rulenav {
 
+namespace {
+
+/// Odometry reports the error of each shift, and none of its heading or scale. Between them, these
+/// are taken to add this share of the distance.
+constexpr double kUnreportedDrift = 0.012;
+
+StreetMemory::Stance other_side(const StreetMemory::Stance& stance) {
+  return {stance.place, 1 - stance.entry.value()};
+}
+
+}  // namespace
+
 void StreetMemory::observe(const Situation& situation) {
   u_turns_ = situation.u_turns;
   std::optional<Stance> departure;
-  std::optional<Stance> expected;
   if (situation.motion && !entries_.empty()) {
-    const ExitIndex exit = remembered_exits_.at(situation.motion->exit);
-    departure = {here_.place, exit};
-    expected = beyond(here_.place, exit);
+    departure = {here_.place, remembered_exits_.at(situation.motion->exit)};
     pose_.advance(*situation.motion);
     step_lengths_.push_back(situation.motion->shift.length());
+    step_error_ = std::lerp(step_error_, situation.motion->error,
+                            std::max(1 / static_cast<double>(step_lengths_.size()), 0.1));
   }
 
-  here_ = {locate(situation, expected)};
+  here_ = {locate(situation, departure)};
   if (situation.way_back) here_.entry = remembered_exit(*situation.way_back);
   Entry& entry = entries_[here_.place];
-  if (departure && departure->entry) {
-    entries_[departure->place].beyond[*departure->entry] = here_;
+  if (departure) {
+    departure = resolved(*departure);
+    entries_[departure->place].beyond[departure->entry.value()] = here_;
     if (here_.entry) entry.beyond[*here_.entry] = departure;
   }
 
@@ -34,33 +47,120 @@ void StreetMemory::observe(const Situation& situation) {
 }
 
 StreetMemory::PlaceIndex StreetMemory::locate(const Situation& situation,
-                                              std::optional<Stance> expected) {
+                                              std::optional<Stance> departure) {
   Place seen(pose_, situation);
+  const auto expected =
+      departure ? beyond(departure->place, departure->entry.value()) : std::nullopt;
   if (expected && recognise(expected->place, seen)) return expected->place;
 
-  // An unexplored link can only come in by an exit that is unexplored too.
   std::optional<PlaceIndex> nearest;
+  Twins twins;
+  std::vector<int> moves;
   const auto gap = [&](PlaceIndex index) {
     return (place(index).position - seen.position).length();
   };
+  const double step = usual_step();
+  const double most_drift = drift_over(static_cast<int>(size()));
   for (PlaceIndex index = 0; index < entries_.size(); ++index) {
     if (index == here_.place || place(index).exits.empty()) continue;
-    if (situation.way_back &&
-        beyond(index, place(index).exit_nearest(seen.exits[*situation.way_back]))) {
-      continue;
-    }
-    if (loop_check_->same_place(place(index), seen) && (!nearest || gap(index) < gap(*nearest))) {
-      nearest = index;
-    }
-  }
-  if (nearest && recognise(*nearest, seen)) return *nearest;
+    if (nearest && gap(index) >= gap(*nearest)) continue;
+    // Drift grows with the shortest known way round, which is found only when it is needed.
+    seen.variance = place(index).variance + most_drift * most_drift;
+    if (gap(index) > step && !loop_check_->same_place(place(index), seen)) continue;
+    if (moves.empty()) moves = moves_from(here_.place);
+    if (moves[index] >= 0)
+      seen.variance = place(index).variance + std::pow(drift_over(moves[index] + 1), 2);
+    if (!loop_check_->same_place(place(index), seen)) continue;
 
+    // An unexplored link comes in by an unexplored exit, unless the street was not known again.
+    const auto known =
+        situation.way_back
+            ? beyond(index, place(index).exit_nearest(seen.exits[*situation.way_back]))
+            : std::nullopt;
+    const auto common = !known ? Twins() : departure ? twins_of(*departure, *known) : std::nullopt;
+    if (!common) continue;
+    nearest = index;
+    twins = *common;
+  }
+  if (nearest && recognise(*nearest, seen)) {
+    merge(twins);
+    return *nearest;
+  }
+
+  seen.variance = pose_.variance;
   const std::size_t exits = seen.exits.size();
   remembered_exits_.resize(exits);
   std::ranges::iota(remembered_exits_, 0);
   entries_.push_back({std::move(seen), std::vector<std::optional<Stance>>(exits),
                       std::vector<ExitSet>(exits + 1)});
   return entries_.size() - 1;
+}
+
+std::optional<StreetMemory::Twins> StreetMemory::twins_of(Stance driven, Stance known) const {
+  Twins twins;
+  for (;;) {
+    const auto is_in_mid_block = [&](const Stance& each) {
+      return each.entry && place(each.place).exits.size() == 2;
+    };
+    if (driven.place <= known.place || !is_in_mid_block(driven) || !is_in_mid_block(known))
+      return std::nullopt;
+    twins.emplace_back(driven, known);
+    const auto& further = beyond(known.place, other_side(known).entry.value());
+    const auto& before = beyond(driven.place, other_side(driven).entry.value());
+    if (!further) return twins;
+    if (!before) return std::nullopt;
+    driven = *before;
+    known = *further;
+  }
+}
+
+void StreetMemory::merge(const Twins& twins) {
+  if (twins.empty()) return;
+  const Stance last = other_side(twins.back().first);
+  if (const auto rest = beyond(last.place, last.entry.value())) {
+    const Stance end = other_side(twins.back().second);
+    entries_[end.place].beyond[end.entry.value()] = rest;
+    if (rest->entry) entries_[rest->place].beyond[*rest->entry] = end;
+  }
+  for (const auto& [driven, known] : twins) {
+    Entry& twin = entries_[driven.place];
+    Entry& kept = entries_[known.place];
+    const auto same = [&](ExitIndex exit) { return driven.entry == known.entry ? exit : 1 - exit; };
+    for (const ExitIndex exit : {0, 1}) {
+      twin.became.push_back({known.place, same(exit)});
+      if (twin.place.closed[exit]) kept.place.closed.set(same(exit));
+      for (const ExitIndex entry : {0, 1}) {
+        if (twin.banned[entry][exit]) kept.banned[same(entry)].set(same(exit));
+      }
+    }
+    twin.place.exits.clear();
+    twin.beyond.clear();
+  }
+}
+
+StreetMemory::Stance StreetMemory::resolved(Stance stance) const {
+  while (!entries_[stance.place].became.empty())
+    stance = entries_[stance.place].became[stance.entry.value_or(0)];
+  return stance;
+}
+
+std::vector<int> StreetMemory::moves_from(PlaceIndex start) const {
+  std::vector<int> moves(entries_.size(), -1);
+  moves[start] = 0;
+  std::vector queue{start};
+  for (std::size_t i = 0; i < queue.size(); ++i) {
+    for (const auto& next : entries_[queue[i]].beyond) {
+      if (!next || moves[next->place] >= 0) continue;
+      moves[next->place] = moves[queue[i]] + 1;
+      queue.push_back(next->place);
+    }
+  }
+  return moves;
+}
+
+double StreetMemory::drift_over(int moves) const {
+  if (step_error_ == 0) return 0;
+  return std::hypot(step_error_ * std::sqrt(moves), kUnreportedDrift * usual_step() * moves);
 }
 
 /// If the exits match, takes this to be the known place, and resets the pose to its stored one.
