@@ -14,7 +14,7 @@ from agents import llm, orar, packages, vector
 from maps import map_scaling, matched_rules, real_rules, report_size
 from measuring import FIXED, ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
 from pictures import fidelity, kerbs, picture_speed, spoiled
-from sight import ORACLE, ablation, city, closed_loop, photo_artwork, photos, sight_speed
+from sight import ORACLE, ablation, city, closed_loop, photo_artwork, photos, reader, sight_speed
 from streets import detections, fit_detections, siting_sheets, streets
 
 SHIELDS = ("off", "stop", "greedy", "explore", "mapped")
@@ -146,6 +146,7 @@ def main() -> None:
             picture_speed,
             fidelity,
             spoiled,
+            reader,
             photos,
             sight_speed,
             city,

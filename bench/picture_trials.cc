@@ -3,6 +3,7 @@
 //   spoil BENCH PANORAMAS   injects it with SigLIP and a third of the signs spoiled
 //   speed BENCH PANORAMA    times views of a photograph, and of rendered streets
 //   read SIGHT PANORAMA     times a reader on views of a photograph, uncached
+//   frames SET              times the built-in reader on labelled photographs
 //   road MODEL PICTURE      gives the rows of a SegFormer's road mask
 //   mixture FILE            fits the mixture to a JSON list of scores
 
@@ -13,6 +14,8 @@
 #include "rulenav/camera/projection.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/core/random.h"
+#include "rulenav/detection/builtin_reader.h"
+#include "rulenav/detection/photo_set.h"
 #include "rulenav/inject/injection.h"
 #include "rulenav/sensors/camera_sight.h"
 #include "rulenav/sensors/perception.h"
@@ -191,6 +194,29 @@ Json read(const fs::path& sight, const fs::path& photograph) {
   return figures;
 }
 
+/// One frame after another, as from a camera.
+Json frames(const fs::path& folder) {
+  cv::setNumThreads(1);
+  const Catalogue catalogue = Catalogue::built_in();
+  const BuiltinReader reader(catalogue);
+  std::vector<Image> pictures;
+  for (const LabelledPhoto& photo : read_photo_set(folder, catalogue))
+    pictures.push_back(decode_image(read_encoded_image(photo.file)));
+  SightTally tally;
+  const auto read_all = [&] {
+    for (const Image& picture : pictures) reader.read(picture, tally);
+    return pictures.size();
+  };
+  read_all();
+  Json figures;
+  for (const int threads : {0, 1}) {
+    with_threads(threads, [&] {
+      figures[threads == 0 ? "all cores" : "one core"] = 1000 / per_second(read_all);
+    });
+  }
+  return figures;
+}
+
 Json road(const fs::path& model, const fs::path& picture) {
   Worker worker;
   const Mask mask = segformer_road_finder(pull_model(model, worker))
@@ -214,6 +240,7 @@ Json mixture(const fs::path& file) {
 Json run(const std::vector<std::string>& words) {
   const std::string& task = words.at(0);
   if (task == "mixture") return mixture(words.at(1));
+  if (task == "frames") return frames(words.at(1));
   const std::map<std::string, decltype(&post)> tasks{
       {"post", post}, {"spoil", spoil}, {"speed", speed}, {"read", read}, {"road", road}};
   return tasks.at(task)(words.at(1), words.at(2));

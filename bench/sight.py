@@ -14,6 +14,7 @@ from typing import Any
 
 from measuring import FIXED, ROOT, SHARED, Data, header, percent, row, rulenav, summary
 from pictures import AMSTERDAM, COLLEGE_COURT, EYE_HEIGHT, has_panoramas, trials
+from streets import street_trials
 
 ORACLE = ("--sight", "oracle")
 SMALL = ("--models", "small")
@@ -24,32 +25,48 @@ SIGHTS = (("--sight", "builtin"), ("--sight", "zero-shot", *SMALL))
 
 
 def share(figure: Any) -> str:
-    return f"{figure['rate']:.1%} of {figure['of']}"
+    if not figure["of"]:
+        return ""
+    low, high = figure["interval"]
+    return f"{figure['rate']:.1%} of {figure['of']} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def score_photos(sight: tuple[str, ...], *sets: tuple[str, ...]) -> None:
+    shares = ("found", "right", "restrictions_read", "restrictions_invented")
+    header(f"`{sight[1]}`", "Set", *shares, "Strays a photo", "False boxes", "Calibration error")
+    for name, *options in sets:
+        job = rulenav("eval-sight", SHARED / "signs" / name, *sight, *options, "--json")
+        score = json.loads(job.output)
+        strays = score["stray_restrictions_a_photo"]
+        row(
+            " ".join([name, *options]),
+            *(share(score[key]) for key in shares),
+            f"{strays['rate']:.3f} {strays['interval']}",
+            f"{score['false_boxes']}: {score['false_boxes_by_class']}",
+            score["calibration_error"],
+        )
+
+
+def reader(_: Data, _scratch: Path) -> None:
+    if not has_panoramas():
+        return
+    names = ("gtsrb-crops", "gtsdb-scenes", "indonesia-closeups", "us-dashcam")
+    score_photos(SIGHTS[0], *((name,) for name in names), ("us-dashcam", "--true-boxes"))
+    corners = street_trials("corners", 1500)
+    header("Corners of rendered signs of 24 px or more", *corners)
+    row(*(f"{value:.3g}" for value in corners.values()))
+    header("Reading frames of 1280 by 720, one after another", "Cores", "ms a frame")
+    for cores, milliseconds in trials("frames", SHARED / "signs/us-dashcam").items():
+        row(cores, f"{milliseconds:.1f}")
 
 
 def photos(_: Data, _scratch: Path) -> None:
+    """The zero-shot sight is slow, so both read a sample of the larger sets."""
     if not has_panoramas():
         return
-    shares = ("found", "right", "restrictions_read", "restrictions_invented")
-    header("`eval-sight`", "Set", "Sight", *shares, "False boxes", "Calibration error")
-    for name, *options in (
-        ("gtsrb-crops",),
-        ("gtsrb-crops", "--limit", "430"),
-        ("gtsdb-scenes",),
-        ("gtsdb-scenes", "--limit", "20"),
-        ("indonesia-closeups",),
-    ):
-        # The zero-shot sight is slow, so it reads a sample of the larger sets.
-        for sight in SIGHTS if options or name == "indonesia-closeups" else SIGHTS[:1]:
-            job = rulenav("eval-sight", SHARED / "signs" / name, *sight, *options, "--json")
-            score = json.loads(job.output)
-            false_boxes = f"{score['false_boxes']}: {score['false_boxes_by_class']}"
-            figures = (
-                *(share(score[key]) for key in shares),
-                false_boxes,
-                score["calibration_error"],
-            )
-            row(" ".join([name, *options]), sight[1], *figures)
+    samples = (("gtsrb-crops", "--limit", "430"), ("gtsdb-scenes", "--limit", "20"))
+    for sight in SIGHTS:
+        score_photos(sight, *samples, ("indonesia-closeups",))
 
 
 def sight_speed(_: Data, _scratch: Path) -> None:

@@ -1,6 +1,7 @@
 // The parts of the street benchmark that need the library rather than the program:
 //   rates VIEWS       fits the rates of `--sight detections` to the built-in reader
 //   agreement VIEWS   compares the two in another town
+//   corners VIEWS     measures the reader's corners in three more towns
 //   sheet BENCH FILE  draws 20 views of a benchmark's top level, under real conditions
 
 #include <format>
@@ -10,6 +11,7 @@
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/camera/jpeg.h"
 #include "rulenav/detection/builtin_reader.h"
+#include "rulenav/sensors/detail/camera_effects.h"
 #include "rulenav/sensors/detail/camera_episode.h"
 #include "rulenav/sensors/detail/reader_rates.h"
 #include "rulenav/sensors/street_camera.h"
@@ -109,6 +111,53 @@ Json agreement(std::size_t views) {
   return {{"reader", real.to_json()}, {"detections", simulated.to_json()}};
 }
 
+/// For each sign that is 24 pixels wide or more: the mean distance of its corners from the true
+/// ones, over its width. Infinite if it was not found.
+std::vector<double> corner_errors(const Benchmark& town, std::size_t views) {
+  constexpr double kLeastWidth = 24;
+  const LevelPictures pictures(town, {}, 1, {});
+  const StreetCamera street(town, 1, pictures, Conditions::kIdeal);
+  const StreetGeometry geometry(town, 1, Conditions::kIdeal);
+  const BuiltinReader reader(town.catalogue);
+  std::vector<std::vector<double>> errors(views);
+  parallel_for(views, [&](std::size_t i) {
+    const auto [visit, camera] = sample_view(town, i);
+    std::vector<ThingInView> signs = geometry.in_view(visit, camera);
+    std::erase_if(signs, [](const ThingInView& sign) {
+      return sign.category == nullptr || sign.box.width < kLeastWidth;
+    });
+    if (signs.empty()) return;
+    // Every fault of a real camera but its pitch, which would move the true corners.
+    Random random(i, "lens");
+    SightTally tally;
+    const auto readings =
+        reader.read(through_the_lens(street.view(visit, camera), {}, visit.sky, random), tally);
+    for (const ThingInView& sign : signs) {
+      double& error = errors[i].emplace_back(std::numeric_limits<double>::infinity());
+      for (const SignReading& reading : readings) {
+        if (!reading.corners || overlap(reading.box, sign.box) < 0.5) continue;
+        error = 0;
+        for (const auto [found, truth] : std::views::zip(*reading.corners, sign.corners))
+          error += cv::norm(found - truth) / 4 / sign.box.width;
+      }
+    }
+  });
+  return errors | std::views::join | std::ranges::to<std::vector>();
+}
+
+Json corners(std::size_t views) {
+  std::vector<double> errors;
+  for (const std::uint64_t seed : {103, 104, 105})
+    errors.append_range(corner_errors(town_with_one_way_streets(seed), views / 3));
+  std::ranges::sort(errors);
+  const auto found =
+      std::ranges::count_if(errors, [](double error) { return std::isfinite(error); });
+  return {{"signs", errors.size()},
+          {"found", found},
+          {"median", errors.at(errors.size() / 2)},
+          {"ninth_decile_of_found", errors.at(found * 9 / 10)}};
+}
+
 Json sheet(const fs::path& folder, const fs::path& file) {
   constexpr int kColumns = 5;
   constexpr int kViews = 20;
@@ -143,6 +192,7 @@ Json sheet(const fs::path& folder, const fs::path& file) {
 Json run(const std::vector<std::string>& words) {
   cv::setNumThreads(1);
   if (words.at(0) == "sheet") return sheet(words.at(1), words.at(2));
+  if (words.at(0) == "corners") return corners(std::stoul(words.at(1)));
   return (words.at(0) == "rates" ? rates : agreement)(std::stoul(words.at(1)));
 }
 

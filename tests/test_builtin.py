@@ -10,6 +10,8 @@ from chat_server import serving, verdict
 from PIL import Image, ImageDraw
 from support import ROOT, contents, read_json, read_lines, rulenav, write_lines
 
+from rulenav import Reader
+
 WEIGHTS = ROOT / "src/rulenav/detection/weights"
 
 
@@ -39,6 +41,61 @@ def test_it_is_the_default_and_knows_what_it_does_not_know(no_entry, odd_sign):
     assert line["signs"][0]["chances"]["unknown"] > 0.5
     assert "unknown" in line["reason"]
     assert line["signs"][0]["allowed"] == ["straight", "left", "right", "u-turn"]
+
+
+def test_a_plate_under_a_restriction_is_reported_and_the_sign_still_binds(tmp_path):
+    image = Image.new("RGB", (400, 300), (140, 165, 190))
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((197, 100, 203, 300), fill="grey")
+    pen.ellipse((170, 60, 230, 120), fill=(200, 20, 30), outline="white", width=2)
+    pen.rectangle((178, 84, 222, 96), fill="white")
+    image.save(tmp_path / "bare.png")
+    pen.rectangle((168, 124, 232, 156), fill="white", outline="black", width=2)
+    pen.text((200, 140), "Mon-Fri\n7-19 h", fill="black", font_size=12, anchor="mm", spacing=1)
+    image.save(tmp_path / "plated.png")
+
+    bare, plated = (read(tmp_path / f"{n}.png", "--action", "straight") for n in ("bare", "plated"))
+    assert bare["verdict"] == plated["verdict"] == "forbidden"
+    assert "plate" not in bare["signs"][0]
+    assert "plate" not in bare["reason"]
+    assert "a plate under it was not read" in plated["reason"]
+    [sign] = plated["signs"]
+    assert sign["plate"]["box"] == pytest.approx([168, 124, 232, 156], abs=9)
+
+    [given] = Reader().read(tmp_path / "plated.png").signs
+    assert (given.plate, given.back) == (tuple(sign["plate"]["box"]), False)
+    assert [list(corner) for corner in given.corners] == sign["corners"]
+    assert given.corners[2] == pytest.approx((231, 121), abs=4)
+
+
+def test_lights_backs_and_blue_bars_forbid_nothing(data):
+    def restrictions(line):
+        return [sign["category"] for sign in line["signs"] if len(sign["allowed"]) < 4]
+
+    lights = (data / f"signs/gtsdb-scenes/{name}.jpg" for name in ("00663", "00888"))
+    for photo in (*lights, data.parent / "cases/blue-bar.jpg"):
+        assert read(photo, "--action", "straight")["verdict"] == "safe"
+    for name in ("22", "23"):
+        line = read(data / f"lund-walk/{name}.jpg")
+        assert not restrictions(line)
+        assert any(sign.get("back") for sign in line["signs"])
+
+
+def test_scoring_leaves_out_the_boxes_of_ignore_csv(no_entry, tmp_path):
+    shutil.copy(no_entry, tmp_path / "a.png")
+    (tmp_path / "labels.csv").write_text("a.png,,,,,,no-sign\n")
+
+    def score():
+        return json.loads(rulenav("eval-sight", tmp_path, "--json").stdout)
+
+    assert score()["stray_restrictions_a_photo"]["interval"] == pytest.approx(
+        [0.02, 5.57], abs=0.02
+    )
+    x0, y0, x1, y1 = read(no_entry)["signs"][0]["box"]
+    (tmp_path / "ignore.csv").write_text(f"why;file;x0;y0;x1;y1\r\nx;a.png;{x0};{y0};{x1};{y1}\r\n")
+    assert (score()["stray_restrictions"], score()["ignored"]) == (0, 1)
+    (tmp_path / "ignore.csv").write_text("file,x0,y0,x1,y1\nb.png,1,1,5,5\n")
+    assert "ignore.csv:2" in rulenav("eval-sight", tmp_path, status=1).stderr
 
 
 def test_a_cascade_asks_only_about_what_is_in_doubt(no_entry, odd_sign):
@@ -106,9 +163,13 @@ def test_a_user_can_train_for_their_own_catalogue(train_python, odd_sign, tmp_pa
             [*command, "--crops", crops], cwd=ROOT / "training", capture_output=True, text=True
         )
 
-    assert "classifier: step 8 of 8" in (first := train("1024")).stdout, first.stderr
+    assert "classifier: step 10 of 10" in (first := train("1024")).stdout, first.stderr
     assert "town-hall" in read_json(tmp_path / "reader/reader.json")["categories"]
     result = rulenav("read", odd_sign, "--catalogue", catalogue, "--reader", tmp_path / "reader")
     assert json.loads(result.stdout)["models"]["reader"].startswith("reader ")
     assert "has not learnt" not in result.stderr
+    weights = (tmp_path / "reader/classifier.onnx").read_bytes()
+    (tmp_path / "reader/work/classifier-10.pt").unlink()
+    assert train("1024").stdout.count("step") == 1
+    assert (tmp_path / "reader/classifier.onnx").read_bytes() == weights
     assert "other options" in train("2048").stderr

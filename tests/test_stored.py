@@ -7,9 +7,20 @@ import pytest
 from support import ROOT, contents, read_json, read_lines, rulenav, write_lines
 
 
-@pytest.fixture(params=sorted((ROOT / "tests/stored").iterdir()), ids=lambda path: path.name)
+def formats_with(name):
+    return sorted(path.parent for path in (ROOT / "tests/stored").glob(f"*/{name}"))
+
+
+@pytest.fixture(params=formats_with("bench"), ids=lambda path: path.name)
 def stored(request):
     return request.param
+
+
+@pytest.mark.parametrize("folder", formats_with("reader"), ids=lambda path: path.name)
+def test_a_reader_still_reads(folder, no_entry):
+    [sign] = json.loads(rulenav("read", no_entry, "--reader", folder / "reader").stdout)["signs"]
+    assert sign["category"] == "no-entry"
+    assert ("corners" in sign) == (folder.name != "format-1")
 
 
 def test_a_benchmark_opens(stored):

@@ -3,7 +3,7 @@
 import json
 import os
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -29,6 +29,24 @@ class Sign:
     """None for an unknown sign."""
     allowed: list[str]
     confidence: float
+    corners: list[tuple[float, float]] | None = None
+    """Of the rectangle round its face, clockwise from the top left."""
+    plate: tuple[float, float, float, float] | None = None
+    """The box of a supplementary plate under it, which was not read."""
+    back: bool = False
+    """It faces away, and so has no category."""
+
+
+def sign_of(entry: dict[str, Any]) -> Sign:
+    return Sign(
+        tuple(entry["box"]),
+        entry["category"],
+        entry["allowed"],
+        entry["confidence"],
+        [(x, y) for x, y in entry["corners"]] if "corners" in entry else None,
+        tuple(entry["plate"]["box"]) if "plate" in entry else None,
+        entry.get("back", False),
+    )
 
 
 class SetAside(NamedTuple):
@@ -71,10 +89,7 @@ class Reader:
         """`image` is a file or an RGB array. `crop` says that it is one sign."""
         given = image if isinstance(image, str | os.PathLike) else rgb_of(image)
         line = json.loads(self.core.read_text(given, action, fov, crop))
-        signs = [
-            Sign(tuple(sign["box"]), sign["category"], sign["allowed"], sign["confidence"])
-            for sign in line["signs"]
-        ]
+        signs = [sign_of(entry) for entry in line["signs"]]
         ruling = (line.get(key) for key in ("verdict", "reason", "instead", "failure"))
         verdict, reason, instead, failure = ruling
         if failure and not verdict:

@@ -68,13 +68,14 @@ std::vector<std::vector<SignReading>> read_all(std::span<const LabelledPhoto> ph
 void print(const SightScore& score) {
   const auto row = [](std::string_view name, const SightScore::Share& share) {
     if (share.of == 0) return;
-    std::println("{:<36}{:>6.1f}%{:>6} of {}", name,
+    const auto [low, high] = share.interval();
+    std::println("{:<36}{:>6.1f}%{:>6} of {:<6}({:.1f} to {:.1f})", name,
                  100 * static_cast<double>(share.count) / static_cast<double>(share.of),
-                 share.count, share.of);
+                 share.count, share.of, 100 * low, 100 * high);
   };
   std::println("\nRead rightly, by class");
   for (const auto& [name, share] : score.by_class) row(name, share);
-  std::println("\nIn {} photos", score.photos);
+  std::println("\nIn {} photos, with 95% intervals", score.photos);
   row("Signs found", score.found);
   row("Signs read rightly", score.right);
   row("Restrictions read rightly", score.restrictions_read);
@@ -83,6 +84,13 @@ void print(const SightScore& score) {
   row("Other signs taken for a restriction", score.restrictions_invented);
   std::println("{:<43}{:>6}", "False boxes", score.false_boxes());
   std::println("{:<43}{:>6}", "Restrictions where no sign is labelled", score.stray_restrictions);
+  const auto [low, high] = score.stray_interval();
+  std::println("{:<43}{:>6.3f}{:10}({:.3f} to {:.3f})", "The same, a photo",
+               static_cast<double>(score.stray_restrictions) / static_cast<double>(score.photos),
+               "", low, high);
+  if (score.ignored > 0)
+    std::println("{:<43}{:>6}", "Not counted: on boxes of ignore.csv", score.ignored);
+  if (score.backs > 0) std::println("{:<43}{:>6}", "Not counted: backs of signs", score.backs);
   if (const auto error = score.calibration_error())
     std::println("{:<36}{:>6.1f}%", "Calibration error", 100 * *error);
 }
@@ -96,7 +104,7 @@ void run(const EvalSightArguments& arguments) {
                                                    : read_readings(read_text(arguments.readings),
                                                                    photos, catalogue, tally.models);
   SightScore score;
-  for (std::size_t i = 0; i < photos.size(); ++i) score.add(photos[i].signs, readings[i]);
+  for (std::size_t i = 0; i < photos.size(); ++i) score.add(photos[i], readings[i]);
 
   std::vector<std::string> labels;
   if (arguments.true_boxes) labels.emplace_back("the reader is given the true boxes");

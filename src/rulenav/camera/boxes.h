@@ -1,10 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <opencv2/core/types.hpp>
 #include <vector>
 
 namespace rulenav {
+
+/// Top left, top right, bottom right and bottom left. Pixel i reaches from i to i + 1.
+using Corners = std::array<cv::Point2d, 4>;
 
 /// Intersection over union.
 inline double overlap(const cv::Rect2d& a, const cv::Rect2d& b) {

@@ -10,9 +10,12 @@ namespace rulenav {
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work,
                   const Progress& progress) {
   std::atomic<std::size_t> done = 0;
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-    work(i);
-    if (progress) progress(++done, count);
+  // Isolated, so that a thread that waits for an inner loop takes on no item of an outer one.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+      work(i);
+      if (progress) progress(++done, count);
+    });
   });
 }
 

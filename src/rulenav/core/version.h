@@ -8,6 +8,8 @@ namespace rulenav {
 inline constexpr int kFormatVersion = 1;
 /// Of a benchmark that format 1 cannot hold: its signs are sited, or it limits U-turns.
 inline constexpr int kBenchmarkFormatVersion = 2;
+/// Of a reader whose classifier also gives backs, corners and supplementary plates.
+inline constexpr int kReaderFormatVersion = 3;
 
 std::string_view program_version();
 

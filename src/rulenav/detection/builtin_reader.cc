@@ -1,24 +1,23 @@
 #include "rulenav/detection/builtin_reader.h"
 
 #include <format>
-#include <numeric>
-#include <opencv2/imgproc.hpp>
 #include <ranges>
 
-#include "rulenav/camera/lens.h"
+#include "rulenav/core/parallel.h"
 #include "rulenav/core/text.h"
 
 namespace rulenav {
 namespace {
 
-constexpr double kMargin = 0.1;
 constexpr std::size_t kMostGuesses = 5;
+constexpr double kBoardPerSymbol = 1.4;
 /// Prior odds that a box given by the user holds a sign, relative to a training crop's: a fifth of
 /// those hold none, but hardly one in a hundred boxes that people draw.
 constexpr double kTrustInAGivenBox = 20;
-/// Signs are sought between these slopes: at 6 m, from 1.5 m below the camera to 3.6 m above it.
-constexpr double kLowestSlope = -0.25;
-constexpr double kHighestSlope = 0.6;
+
+bool restricts_anyone(const Category* category) {
+  return category != nullptr && category->allows != ManoeuvreSet::all();
+}
 
 /// Whether most of one box lies in the other.
 bool nested(const cv::Rect2d& a, const cv::Rect2d& b) {
@@ -28,17 +27,13 @@ bool nested(const cv::Rect2d& a, const cv::Rect2d& b) {
 }  // namespace
 
 BuiltinReader::BuiltinReader(const Catalogue& catalogue, ReaderWeights weights)
-    : weights_(std::move(weights)),
-      finder_(weights_),
-      classifier_(weights_.folder / "classifier.onnx", weights_.classifier),
-      categories_{nullptr} {
+    : weights_(std::move(weights)), finder_(weights_), classifier_(weights_) {
   for (const std::string& name : weights_.categories) categories_.push_back(catalogue.find(name));
   std::vector<std::string> strangers;
   const Catalogue built_in = Catalogue::built_in();
   for (const Category& category : catalogue.categories()) {
     // A built-in sign that forbids nothing is no reason to train.
-    const bool matters =
-        category.allows != ManoeuvreSet::all() || built_in.find(category.name) == nullptr;
+    const bool matters = restricts_anyone(&category) || built_in.find(category.name) == nullptr;
     if (matters && !std::ranges::contains(categories_, &category))
       strangers.push_back(excerpt(category.name));
   }
@@ -50,67 +45,71 @@ BuiltinReader::BuiltinReader(const Catalogue& catalogue, ReaderWeights weights)
   }
 }
 
-std::vector<double> BuiltinReader::chances_of(const Image& picture, const cv::Rect2d& box) const {
-  const cv::Point2d margin(kMargin * box.width, kMargin * box.height);
-  const cv::Rect area = cv::Rect(cv::Point(box.tl() - margin), cv::Point(box.br() + margin)) &
-                        cv::Rect({}, picture.size());
-  if (area.empty()) return {1};
-  Image crop;
-  cv::resize(picture(area), crop, {weights_.crop, weights_.crop}, 0, 0,
-             std::min(area.width, area.height) > weights_.crop ? cv::INTER_AREA : cv::INTER_LINEAR);
-  cv::LUT(crop, weights_.tone, crop);
-  const std::vector<float> logits = classifier_.run(crop).values;
-  if (logits.size() != 1 + categories_.size()) {
-    Source{weights_.folder / "classifier.onnx"}.fail("its classes are not those of reader.json",
-                                                     "Run `./run train` again");
-  }
-  const double highest = std::ranges::max(logits);
-  std::vector<double> chances;
-  chances.reserve(logits.size());
-  for (const float logit : logits)
-    chances.push_back(std::exp((logit - highest) / weights_.temperature));
-  const double total = std::reduce(chances.begin(), chances.end());
-  for (double& chance : chances) chance /= total;
-  return chances;
-}
-
-std::optional<SignReading> BuiltinReader::classify(const Image& picture, const cv::Rect2d& box,
-                                                   double trust) const {
-  const std::vector<double> chances = chances_of(picture, box);
-  const double no_sign = chances.front() / trust;
-  const double total = 1 - chances.front() + no_sign;
+std::optional<SignReading> BuiltinReader::reading_of(const Classification& chances,
+                                                     const cv::Rect2d& box, double trust) const {
+  const double no_sign = chances.no_sign / trust;
+  const double total = 1 - chances.no_sign + no_sign;
   if (!(no_sign / total < 0.5)) return std::nullopt;
-  Odds odds(1);
-  for (std::size_t i = 0; i < categories_.size(); ++i) {
-    if (categories_[i] != nullptr) odds.push_back({categories_[i]});
-    (categories_[i] != nullptr ? odds.back() : odds.front()).chance += chances[i + 1] / total;
+  Odds odds{{nullptr, chances.unknown / total}};
+  for (const auto& [category, chance] : std::views::zip(categories_, chances.categories)) {
+    if (category != nullptr) odds.push_back({category});
+    (category != nullptr ? odds.back() : odds.front()).chance += chance / total;
   }
   const Guess unknown = odds.front();
   std::ranges::stable_sort(odds, std::greater(), &Guess::chance);
   odds.resize(std::min(odds.size(), kMostGuesses));
 
   Guess answer = odds.front();
-  if (answer.category != nullptr && answer.category->allows != ManoeuvreSet::all() &&
-      answer.chance < kLeastChanceOfARestriction) {
+  const bool back = chances.back / total > answer.chance;
+  if (back) {
+    answer = {nullptr, chances.back / total};
+    odds = {answer};
+  } else if (restricts_anyone(answer.category) && answer.chance < kLeastChanceOfARestriction) {
     answer = unknown;
   }
-  return SignReading{box, answer.category,
-                     answer.category != nullptr ? &answer.category->designs.front() : nullptr,
-                     answer.chance, std::move(odds)};
+  return SignReading{
+      .box = box,
+      .category = answer.category,
+      .design = answer.category != nullptr ? &answer.category->designs.front() : nullptr,
+      .confidence = answer.chance,
+      .odds = std::move(odds),
+      .corners = chances.corners,
+      .back = back};
+}
+
+void BuiltinReader::look_for_a_plate(const Image& picture, SignReading& sign) const {
+  if (restricts_anyone(sign.category)) sign.plate = classifier_.plate_under(picture, sign.box);
 }
 
 std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const cv::Rect2d& box,
                                                    SightTally& /*tally*/) const {
-  return classify(picture, box, kTrustInAGivenBox);
+  auto sign = reading_of(classifier_.classify(picture, box), box, kTrustInAGivenBox);
+  if (sign) look_for_a_plate(picture, *sign);
+  return sign;
+}
+
+std::optional<SignReading> BuiltinReader::read_cue(const Image& picture, const Cue& cue) const {
+  const Classification chances = classifier_.classify(picture, cue.box);
+  const cv::Rect2d box = chances.box.value_or(cue.box);
+  std::optional<SignReading> sign = reading_of(chances, box, 1);
+  if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold)
+    return std::nullopt;
+  const double prior = restricts_anyone(sign->odds.front().category) ? weights_.restriction_prior
+                                                                     : weights_.sign_prior;
+  const double trust = prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power);
+  return trust < 1 ? reading_of(chances, box, trust) : sign;
 }
 
 std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
+  const std::vector<Cue> cues = finder_.find(picture);
   ++tally[Count::kViews];
+  tally[Count::kCues] += cues.size();
+  std::vector<std::optional<SignReading>> readings(cues.size());
+  parallel_for(cues.size(), [&](std::size_t i) { readings[i] = read_cue(picture, cues[i]); });
+
   std::vector<std::pair<double, SignReading>> rated;
-  for (const Cue& cue : finder_.find(picture)) {
-    ++tally[Count::kCues];
-    std::optional<SignReading> sign = classify(picture, cue.box, 1);
-    if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold) continue;
+  for (auto [cue, sign] : std::views::zip(cues, readings)) {
+    if (!sign) continue;
     // Of a sign and the board that bears it, the sign is wanted.
     const double known = sign->category != nullptr ? 1 : 0.5;
     rated.emplace_back(cue.score * sign->confidence * known, std::move(*sign));
@@ -119,21 +118,27 @@ std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& t
   std::vector<SignReading> signs;
   for (SignReading& sign : std::views::values(rated)) {
     const auto covers = [&](const SignReading& better) { return nested(better.box, sign.box); };
-    if (std::ranges::none_of(signs, covers)) signs.push_back(std::move(sign));
+    const auto better = std::ranges::find_if(signs, covers);
+    if (better == signs.end()) {
+      signs.push_back(std::move(sign));
+    } else if (sign.category != nullptr && sign.category == better->category &&
+               sign.box.area() > kBoardPerSymbol * better->box.area()) {
+      // A symbol and the words beneath it are one sign.
+      better->box = sign.box;
+      better->corners = sign.corners;
+    }
   }
-  std::ranges::stable_sort(signs, std::greater(), &SignReading::confidence);
-  return signs;
-}
 
-std::vector<SignReading> BuiltinReader::read_street(const Image& view, double fov,
-                                                    SightTally& tally) const {
-  const double focal_length = Camera{.fov = fov, .size = view.size()}.focal_length();
-  const auto row_at = [&](double slope) {
-    return std::clamp(view.rows / 2.0 - slope * focal_length, 0.0, 1.0 * view.rows);
-  };
-  const int top = cvFloor(row_at(kHighestSlope));
-  std::vector<SignReading> signs = read(view.rowRange(top, cvCeil(row_at(kLowestSlope))), tally);
-  for (SignReading& sign : signs) sign.box.y += top;
+  std::vector<cv::Rect2d> plates;
+  for (SignReading& sign : signs) {
+    look_for_a_plate(picture, sign);
+    if (sign.plate) plates.push_back(*sign.plate);
+  }
+  std::erase_if(signs, [&](const SignReading& sign) {
+    const auto is_it = [&](const cv::Rect2d& plate) { return nested(plate, sign.box); };
+    return sign.category == nullptr && std::ranges::any_of(plates, is_it);
+  });
+  std::ranges::stable_sort(signs, std::greater(), &SignReading::confidence);
   return signs;
 }
 

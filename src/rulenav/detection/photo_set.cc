@@ -2,6 +2,7 @@
 
 #include <format>
 #include <map>
+#include <ranges>
 
 #include "rulenav/core/table.h"
 
@@ -17,6 +18,11 @@ cv::Rect2d box_between(double x0, double y0, double x1, double y1, const Source&
   return {x0, y0, x1 - x0, y1 - y0};
 }
 
+cv::Rect2d box_of(const Row& row) {
+  return box_between(row.number(kX0), row.number(kY0), row.number(kX1), row.number(kY1),
+                     row.source());
+}
+
 const Category& category_named(std::string_view name, const Catalogue& catalogue,
                                const Source& source) {
   if (const Category* category = catalogue.find(folded(name))) return *category;
@@ -26,8 +32,7 @@ const Category& category_named(std::string_view name, const Catalogue& catalogue
 TrueSign label_of(const Row& row, const Catalogue& catalogue) {
   TrueSign label;
   if (!(row.text(kX0) + row.text(kY0) + row.text(kX1) + row.text(kY1)).empty()) {
-    label.box = box_between(row.number(kX0), row.number(kY0), row.number(kX1), row.number(kY1),
-                            row.source());
+    label.box = box_of(row);
   }
   if (!row.text(kId).empty()) {
     label.category = catalogue.find_design(std::format("{:05}", row.number(kId)));
@@ -51,6 +56,7 @@ SignReading reading_of(const JsonValue& sign, const Catalogue& catalogue) {
     reading.category = &category_named(name->text(), catalogue, name->source());
   }
   if (const auto confidence = sign.find("confidence")) reading.confidence = confidence->number();
+  if (const auto back = sign.find("back")) reading.back = back->boolean();
   return reading;
 }
 
@@ -59,32 +65,50 @@ void check_count(std::size_t signs, const Source& source) {
   source.fail(std::format("a photo has over {} signs", kMaxSignsAPhoto), "List fewer");
 }
 
+/// Calls `visit` for each row, whose photo is there.
+void for_each_box(const fs::path& table, std::span<const ColumnNames> further,
+                  const std::function<void(const Row&)>& visit) {
+  TableLayout layout{
+      {{"file", "filename", "image"}, {"x0"}, {"y0"}, {"x1"}, {"y1"}},
+      [](std::string_view cell) { return is_image_name(cell) || parse_number(cell); }};
+  layout.columns.append_range(further);
+  if (!further.empty()) layout.optional = {kId};
+  for_each_row(read_text(table), layout, [&](const Row& row) {
+    if (!fs::is_regular_file(table.parent_path() / row.text(kFile))) {
+      row.source().fail(excerpt(row.text(kFile)) + " is not there", "Put it beside the labels");
+    }
+    visit(row);
+  });
+}
+
 }  // namespace
 
 std::vector<LabelledPhoto> read_photo_set(fs::path path, const Catalogue& catalogue) {
   if (fs::is_directory(path)) path /= "labels.csv";
-  const TableLayout layout{
-      {{"file", "filename", "image"}, {"x0"}, {"y0"}, {"x1"}, {"y1"}, {"citynav-id"}, {"rule"}},
-      [](std::string_view cell) { return is_image_name(cell) || parse_number(cell); },
-      {kId}};
-  std::map<std::string, std::vector<TrueSign>> labels;
-  for_each_row(read_text(path), layout, [&](const Row& row) {
-    if (!fs::is_regular_file(path.parent_path() / row.text(kFile))) {
-      row.source().fail(excerpt(row.text(kFile)) + " is not there", "Put it beside the labels");
-    }
-    std::vector<TrueSign>& signs = labels[row.text(kFile)];
-    if (folded(row.text(kRule)) != "no-sign") signs.push_back(label_of(row, catalogue));
-    check_count(signs.size(), row.source());
-    if (signs.size() > 1 && !(signs.front().box && signs.back().box)) {
-      row.source().fail("this photo has several signs, and one has no box", "Give each its box");
-    }
-  });
-  if (labels.empty()) Source{path}.fail("it labels no photo", "Add a row for each sign");
-  std::vector<LabelledPhoto> photos;
-  photos.reserve(labels.size());
-  for (auto& [name, signs] : labels)
-    photos.push_back({path.parent_path() / name, std::move(signs)});
-  return photos;
+  std::map<std::string, LabelledPhoto> photos;
+  for_each_box(path, std::array{ColumnNames{"citynav-id"}, ColumnNames{"rule"}},
+               [&](const Row& row) {
+                 LabelledPhoto& photo = photos[row.text(kFile)];
+                 photo.file = path.parent_path() / row.text(kFile);
+                 std::vector<TrueSign>& signs = photo.signs;
+                 if (folded(row.text(kRule)) != "no-sign")
+                   signs.push_back(label_of(row, catalogue));
+                 check_count(signs.size(), row.source());
+                 if (signs.size() > 1 && !(signs.front().box && signs.back().box)) {
+                   row.source().fail("this photo has several signs, and one has no box",
+                                     "Give each its box");
+                 }
+               });
+  if (photos.empty()) Source{path}.fail("it labels no photo", "Add a row for each sign");
+  if (const fs::path ignore = path.parent_path() / "ignore.csv"; fs::exists(ignore)) {
+    for_each_box(ignore, {}, [&](const Row& row) {
+      const auto photo = photos.find(row.text(kFile));
+      if (photo == photos.end()) return;
+      photo->second.ignored.push_back(box_of(row));
+      check_count(photo->second.ignored.size(), row.source());
+    });
+  }
+  return photos | std::views::values | std::views::as_rvalue | std::ranges::to<std::vector>();
 }
 
 std::vector<std::vector<SignReading>> read_readings(const TextFile& file,

@@ -13,10 +13,11 @@ struct TrueSign {
 struct LabelledPhoto {
   fs::path file;
   std::vector<TrueSign> signs;
+  std::vector<cv::Rect2d> ignored;  ///< Tiny or doubtful signs, which count neither way.
 };
 
-/// Reads a labels.csv, or that of a folder: file, x0, y0, x1, y1, citynav_id, rule. The photos are
-/// in the order of their names.
+/// Reads a labels.csv, or that of a folder: file, x0, y0, x1, y1, citynav_id, rule. An ignore.csv
+/// beside it has the first five. The photos are in the order of their names.
 std::vector<LabelledPhoto> read_photo_set(fs::path path, const Catalogue& catalogue);
 
 /// The signs of each photo, from lines as `rulenav read` prints them, matched by the file's name.

@@ -2,6 +2,7 @@
 
 #include "rulenav/core/hash.h"
 #include "rulenav/core/json.h"
+#include "rulenav/core/version.h"
 
 namespace rulenav {
 
@@ -17,7 +18,9 @@ constexpr std::uintmax_t kMaxNetworkBytes = std::uintmax_t{1} << 30U;
 
 ReaderWeights completed(ReaderWeights weights, const TextFile& index_file) {
   with_json(index_file, [&](const JsonValue& index) {
-    index.check_format();
+    index.check_format_up_to(kReaderFormatVersion);
+    if (const auto format = index.find("format"))
+      weights.format = static_cast<int>(format->integer());
     for (const JsonValue& name : index.at("categories").items())
       weights.categories.push_back(name.text());
     for (const JsonValue& level : index.at("tone").items()) {
@@ -26,9 +29,18 @@ ReaderWeights completed(ReaderWeights weights, const TextFile& index_file) {
     const auto crop = index.at("crop").integer();
     weights.temperature = index.at("temperature").number();
     weights.cue_threshold = index.at("cue_threshold").number();
-    weights.reading_threshold = index.at("reading_threshold").number();
-    if (weights.tone.size() != 256 || crop < 8 || crop > 512 || !(weights.temperature > 0)) {
-      index.source().fail("its tone, crop or temperature is out of range",
+    if (weights.format < kReaderFormatVersion) {
+      weights.reading_threshold = index.at("reading_threshold").number();
+    } else {
+      weights.margin = index.at("margin").number();
+      weights.cue_power = index.at("cue_power").number();
+      weights.sign_prior = index.at("sign_prior").number();
+      weights.restriction_prior = index.at("restriction_prior").number();
+    }
+    if (weights.tone.size() != 256 || crop < 8 || crop > 512 || !(weights.temperature > 0) ||
+        weights.margin < 0 || weights.margin > 1 ||
+        !(std::min(weights.sign_prior, weights.restriction_prior) > 0)) {
+      index.source().fail("its tone, crop, margin, temperature or priors are out of range",
                           "Run `./run train` again");
     }
     weights.crop = static_cast<int>(crop);

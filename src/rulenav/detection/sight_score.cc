@@ -10,6 +10,8 @@ namespace rulenav {
 namespace {
 
 constexpr double kLeastOverlap = 0.5;
+/// Standard deviations to each side, for 95%.
+constexpr double kZ = 1.959964;
 
 bool is_restriction(const Category* category) {
   return category != nullptr && category->restricts(Traveller::kCar);
@@ -46,14 +48,55 @@ std::vector<const SignReading*> match(std::span<const TrueSign> labels,
   return matches;
 }
 
+Json rate_json(std::size_t count, std::size_t of, const auto& interval) {
+  Json json{{"count", count}, {"of", of}, {"rate", nullptr}, {"interval", nullptr}};
+  if (of == 0) return json;
+  const auto [low, high] = interval();
+  json["rate"] = rounded(static_cast<double>(count) / static_cast<double>(of), 4);
+  json["interval"] = {rounded(low, 4), rounded(high, 4)};
+  return json;
+}
+
 Json to_json(const SightScore::Share& share) {
-  const double rate = static_cast<double>(share.count) / static_cast<double>(share.of);
-  return {{"count", share.count},
-          {"of", share.of},
-          {"rate", share.of > 0 ? Json(rounded(rate, 4)) : Json()}};
+  return rate_json(share.count, share.of, [&] { return share.interval(); });
 }
 
 }  // namespace
+
+std::pair<double, double> SightScore::Share::interval() const {
+  const auto hits = static_cast<double>(count);
+  const auto cases = static_cast<double>(of);
+  const double centre = hits + kZ * kZ / 2;
+  const double reach = kZ * std::sqrt(hits * (cases - hits) / cases + kZ * kZ / 4);
+  return {std::max(centre - reach, 0.0) / (cases + kZ * kZ),
+          std::min((centre + reach) / (cases + kZ * kZ), 1.0)};
+}
+
+std::pair<double, double> SightScore::stray_interval() const {
+  // Byar's approximation.
+  const auto bound = [&](double count, double z) {
+    if (count == 0) return 0.0;
+    return count * std::pow(1 - 1 / (9 * count) + z / (3 * std::sqrt(count)), 3) /
+           static_cast<double>(photos);
+  };
+  const auto count = static_cast<double>(stray_restrictions);
+  return {bound(count, -kZ), bound(count + 1, kZ)};
+}
+
+void SightScore::add(const LabelledPhoto& photo, std::span<const SignReading> readings) {
+  std::vector<SignReading> fronts;
+  std::ranges::remove_copy_if(readings, std::back_inserter(fronts), &SignReading::back);
+  backs += readings.size() - fronts.size();
+  const std::vector<const SignReading*> matches = match(photo.signs, fronts);
+  std::vector<SignReading> counted;
+  for (const SignReading& reading : fronts) {
+    const auto bears = [&](const cv::Rect2d& box) { return lies_on({box}, reading); };
+    if (std::ranges::contains(matches, &reading) || std::ranges::none_of(photo.ignored, bears))
+      counted.push_back(reading);
+  }
+  ignored += fronts.size() - counted.size();
+  add(photo.signs, counted);
+}
 
 void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReading> readings) {
   ++photos;
@@ -116,6 +159,10 @@ Json to_json(const SightScore& score) {
           {"restrictions_invented", to_json(score.restrictions_invented)},
           {"false_boxes", score.false_boxes()},
           {"stray_restrictions", score.stray_restrictions},
+          {"stray_restrictions_a_photo", rate_json(score.stray_restrictions, score.photos,
+                                                   [&] { return score.stray_interval(); })},
+          {"ignored", score.ignored},
+          {"backs", score.backs},
           {"calibration_error", score.calibration_error()},
           {"false_boxes_by_class", score.false_boxes_by_class},
           {"by_class", classes}};

@@ -16,6 +16,8 @@ struct SightScore {
       count += counts ? 1 : 0;
       ++of;
     }
+    /// Wilson's, of 95%. There must be a case.
+    std::pair<double, double> interval() const;
   };
 
   std::size_t photos = 0;
@@ -32,14 +34,20 @@ struct SightScore {
   /// By tenth of confidence, over the found signs with a CityNav id: confidence less rightness.
   std::array<double, 10> overconfidence{};
   std::size_t calibrated = 0;
+  std::size_t ignored = 0;  ///< Readings on boxes that count neither way.
+  std::size_t backs = 0;    ///< No set labels them, so they count neither way.
 
   /// Readings that are no sign's match.
   std::size_t false_boxes() const;
   /// The mean gap between confidence and accuracy.
   std::optional<double> calibration_error() const;
 
+  /// Of 95%, for the stray restrictions a photo, taken as a Poisson count. There must be a photo.
+  std::pair<double, double> stray_interval() const;
+
   /// `readings` has the best first.
   void add(std::span<const TrueSign> labels, std::span<const SignReading> readings);
+  void add(const LabelledPhoto& photo, std::span<const SignReading> readings);
 };
 
 Json to_json(const SightScore& score);

@@ -1,8 +1,10 @@
 #include "rulenav/detection/sign_finder.h"
 
 #include <opencv2/imgproc.hpp>
+#include <ranges>
 
 #include "rulenav/camera/boxes.h"
+#include "rulenav/core/parallel.h"
 
 namespace rulenav {
 namespace {
@@ -15,6 +17,14 @@ constexpr double kLargestSign = 64;
 constexpr double kShrink = 3;
 constexpr double kLongestSide = 2048;
 constexpr std::size_t kMostCues = 48;
+constexpr double kSameCue = 0.4;
+/// A taller picture is searched in strips, side by side. The cut never depends on the cores, so
+/// neither does the result.
+constexpr int kTallestStrip = 512;
+constexpr int kRowsOfContext = 32;
+constexpr int kTile = 2 * kStride;
+
+int whole_tiles(int pixels) { return (pixels + kTile - 1) / kTile * kTile; }
 
 Image shrunk(const Image& picture, double factor) {
   Image small;
@@ -28,14 +38,14 @@ Image shrunk(const Image& picture, double factor) {
 SignFinder::SignFinder(const ReaderWeights& weights)
     : weights_(&weights), network_(weights.folder / "detector.onnx", weights.detector) {}
 
-void SignFinder::find_at_one_scale(const Image& toned, cv::Size original,
-                                   std::vector<Cue>& cues) const {
-  const auto padding = [](int side) {
-    return (2 * kStride - side % (2 * kStride)) % (2 * kStride);
-  };
+std::vector<Cue> SignFinder::find_in(const Image& copy, cv::Range rows, cv::Size original) const {
+  const cv::Range seen(std::max(rows.start - kRowsOfContext, 0),
+                       std::min(rows.end + kRowsOfContext, copy.rows));
   Image padded;
-  cv::copyMakeBorder(toned, padded, 0, padding(toned.rows), 0, padding(toned.cols),
-                     cv::BORDER_REPLICATE);
+  cv::copyMakeBorder(copy.rowRange(seen), padded, 0, whole_tiles(seen.size()) - seen.size(), 0,
+                     whole_tiles(copy.cols) - copy.cols,
+                     cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  cv::LUT(padded, weights_->tone, padded);
   const cv::Size cells = padded.size() / kStride;
   Tensor output = network_.run(padded);
   if (std::ssize(output.values) != std::ptrdiff_t{kPlanes} * cells.area()) {
@@ -45,36 +55,52 @@ void SignFinder::find_at_one_scale(const Image& toned, cv::Size original,
   const cv::Mat1f planes(kPlanes * cells.height, cells.width, output.values.data());
   const cv::Mat1f logits = planes.rowRange(0, cells.height).clone();
   cv::Mat1f highest;
-  cv::dilate(logits, highest, cv::Mat());
+  // Peaks of a row, since plates on one pole may be a single cell apart.
+  cv::dilate(logits, highest, cv::Mat1b(1, 3, 1));
   const double threshold = std::log(weights_->cue_threshold / (1 - weights_->cue_threshold));
   std::vector<cv::Point> peaks;
   cv::findNonZero((logits >= highest) & (logits >= threshold), peaks);
 
-  const cv::Point2d scale(1.0 * original.width / toned.cols, 1.0 * original.height / toned.rows);
+  const cv::Point2d scale(1.0 * original.width / copy.cols, 1.0 * original.height / copy.rows);
+  std::vector<Cue> cues;
   for (const cv::Point cell : peaks) {
+    const int top = seen.start + kStride * cell.y;
+    if (top < rows.start || top >= rows.end) continue;
     const auto at = [&](int plane) -> double {
       return planes(plane * cells.height + cell.y, cell.x);
     };
     const cv::Point2d centre(kStride * (cell.x + 0.5 + at(1)) * scale.x,
-                             kStride * (cell.y + 0.5 + at(2)) * scale.y);
+                             (top + kStride * (0.5 + at(2))) * scale.y);
     const cv::Point2d half(kUnitOfSize / 2 * std::exp(at(3)) * scale.x,
                            kUnitOfSize / 2 * std::exp(at(4)) * scale.y);
     const cv::Rect2d box =
         cv::Rect2d(centre - half, centre + half) & cv::Rect2d({}, cv::Size2d(original));
     if (std::min(box.width, box.height) >= 4) cues.push_back({box, 1 / (1 + std::exp(-at(0)))});
   }
+  return cues;
 }
 
 std::vector<Cue> SignFinder::find(const Image& picture) const {
   const double excess = std::max(picture.cols, picture.rows) / kLongestSide;
-  std::vector<Cue> cues;
-  for (Image copy = excess > 1 ? shrunk(picture, excess) : picture;; copy = shrunk(copy, kShrink)) {
-    Image toned;
-    cv::LUT(copy, weights_->tone, toned);
-    find_at_one_scale(toned, picture.size(), cues);
-    if (std::min(copy.cols, copy.rows) <= kLargestSign) break;
-  }
-  keep_distinct(cues, &Cue::score, 0.6, kMostCues);
+  const Image largest = excess > 1 ? shrunk(picture, excess) : picture;
+  const int strips = (largest.rows + kTallestStrip - 1) / kTallestStrip;
+  // One more part takes all the smaller copies.
+  std::vector<std::vector<Cue>> parts(strips + 1);
+  parallel_for(parts.size(), [&](std::size_t part) {
+    if (const int strip = static_cast<int>(part); strip < strips) {
+      const auto edge = [&](int i) {
+        return std::min(whole_tiles(i * largest.rows / strips), largest.rows);
+      };
+      parts[part] = find_in(largest, {edge(strip), edge(strip + 1)}, picture.size());
+      return;
+    }
+    for (Image copy = largest; std::min(copy.cols, copy.rows) > kLargestSign;) {
+      copy = shrunk(copy, kShrink);
+      parts[part].append_range(find_in(copy, {0, copy.rows}, picture.size()));
+    }
+  });
+  auto cues = parts | std::views::join | std::ranges::to<std::vector>();
+  keep_distinct(cues, &Cue::score, kSameCue, kMostCues);
   return cues;
 }
 

@@ -6,7 +6,7 @@
 
 namespace rulenav {
 
-/// The built-in detector. It finds signs of 13 to 64 pixels, and larger ones in smaller copies of
+/// The built-in detector. It finds signs of up to 64 pixels, and larger ones in smaller copies of
 /// the picture. Safe to share between threads. The weights must outlive it.
 class SignFinder {
  public:
@@ -16,7 +16,8 @@ class SignFinder {
   std::vector<Cue> find(const Image& picture) const;
 
  private:
-  void find_at_one_scale(const Image& toned, cv::Size original, std::vector<Cue>& cues) const;
+  /// Those whose centres lie in these rows of a copy of the picture.
+  std::vector<Cue> find_in(const Image& copy, cv::Range rows, cv::Size original) const;
 
   const ReaderWeights* weights_;
   Network network_;

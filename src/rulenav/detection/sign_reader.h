@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "rulenav/camera/boxes.h"
 #include "rulenav/camera/image.h"
 #include "rulenav/detection/odds.h"
 #include "rulenav/detection/tally.h"
@@ -23,6 +24,11 @@ struct SignReading {
   double confidence = 0;
   /// From a reader whose confidence is calibrated. Empty from any other.
   Odds odds;
+  /// Of the smallest upright rectangle round its face, such as the square round a disc.
+  std::optional<Corners> corners;
+  /// A supplementary plate that hangs under it, and was not read.
+  std::optional<cv::Rect2d> plate;
+  bool back = false;  ///< It faces away, and so has no category.
 
   /// Found, but put to no classifier.
   bool is_unread() const { return category == nullptr && odds.empty(); }

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "rulenav/mapping/visual_prompt.h"
+#include "rulenav/rules/sighting.h"
 
 namespace rulenav {
 namespace {
@@ -18,6 +19,7 @@ std::string why_unknown(const Odds& odds, Traveller traveller) {
 Verdict by_rule(const Evidence& evidence, Manoeuvre move, Traveller traveller) {
   const Category* rule = evidence.sign.category;
   if (evidence.sign.is_unread()) return {Verdict::Kind::kFailed, "a sign was found but not read"};
+  if (evidence.sign.back) return {Verdict::Kind::kSafe, "a sign shows only its back"};
   if (rule == nullptr) return {Verdict::Kind::kSafe, why_unknown(evidence.sign.odds, traveller)};
   if (!evidence.set_aside.empty())
     return {Verdict::Kind::kSafe, SetAside{rule->name, evidence.set_aside}.text()};
@@ -28,11 +30,10 @@ Verdict by_rule(const Evidence& evidence, Manoeuvre move, Traveller traveller) {
   if (!evidence.forbids(move)) {
     return {Verdict::Kind::kSafe, std::format("the {} sign does not forbid it", rule->name)};
   }
-  if (rule->closes_link) {
-    return {Verdict::Kind::kForbidden, std::format("the {} sign closes this exit", rule->name)};
-  }
-  return {Verdict::Kind::kForbidden,
-          std::format("the {} sign does not allow {}", rule->name, name_of(move))};
+  const std::string reason =
+      rule->closes_link ? std::format("the {} sign closes this exit", rule->name)
+                        : std::format("the {} sign does not allow {}", rule->name, name_of(move));
+  return {Verdict::Kind::kForbidden, evidence.sign.plate ? reason + kUnreadPlate : reason};
 }
 
 std::vector<std::string> pictures_of(const Evidence& evidence, bool macro_micro) {
@@ -76,7 +77,7 @@ std::expected<Answer, std::string> Judge::ask(const Evidence& evidence, Manoeuvr
 }
 
 bool Judge::needs_vlm(const Evidence& evidence, Manoeuvre move) const {
-  if (vlm_ == nullptr) return false;
+  if (vlm_ == nullptr || evidence.sign.back) return false;
   if (!options_.doubt || evidence.sign.category == nullptr) return true;
   const double risk = risk_of(evidence.sign.odds, traveller_, move);
   return risk > *options_.doubt && risk < 1 - *options_.doubt;

@@ -12,22 +12,35 @@ Arrival crossroads() {
   return {{0, -90, 90, 180}, std::to_underlying(Manoeuvre::kUTurn), Motion()};
 }
 
-cv::Rect2d box_in_panorama(const cv::Rect2d& box, const Camera& camera, cv::Size panorama) {
-  const cv::Rect2d centred = box - cv::Point2d(camera.size.width, camera.size.height) / 2;
+cv::Point2d point_in_panorama(cv::Point2d point, const Camera& camera, cv::Size panorama) {
+  const cv::Point2d centred = point - cv::Point2d(camera.size.width, camera.size.height) / 2;
   const double focal_length = camera.focal_length();
-  const auto column = [&](double x) {
-    const double degrees =
-        camera.heading.degrees() + std::atan2(x, focal_length) / kRadiansPerDegree;
-    return panorama.width * (0.5 + degrees / 360);
+  const double degrees =
+      camera.heading.degrees() + std::atan2(centred.x, focal_length) / kRadiansPerDegree;
+  const double radians = std::atan2(centred.y, std::hypot(centred.x, focal_length));
+  return {panorama.width * (0.5 + degrees / 360),
+          panorama.height * (0.5 + radians / std::numbers::pi)};
+}
+
+/// The box starts within the panorama. It, the corners and the plate may go on beyond its edge.
+void move_into_panorama(SignReading& sign, const Camera& camera, cv::Size panorama) {
+  const double start = point_in_panorama(sign.box.tl(), camera, panorama).x;
+  const cv::Point2d turns(start - std::fmod(start, panorama.width), 0);
+  const auto place = [&](cv::Point2d point) {
+    return point_in_panorama(point, camera, panorama) - turns;
   };
-  const auto row = [&](double y) {
-    const double radians = std::atan2(y, std::hypot(centre_of(centred).x, focal_length));
-    return panorama.height * (0.5 + radians / std::numbers::pi);
+  const auto place_box = [&](cv::Rect2d& box) {
+    const double middle = centre_of(box).x;
+    box = cv::Rect2d(cv::Point2d(place(box.tl()).x, place({middle, box.y}).y),
+                     cv::Point2d(place(box.br()).x, place({middle, box.br().y}).y));
   };
-  cv::Rect2d placed(cv::Point2d(column(centred.x), row(centred.y)),
-                    cv::Point2d(column(centred.br().x), row(centred.br().y)));
-  placed.x = std::fmod(placed.x, panorama.width);
-  return placed;
+  place_box(sign.box);
+  if (sign.plate) place_box(*sign.plate);
+  if (sign.corners) std::ranges::transform(*sign.corners, sign.corners->begin(), place);
+}
+
+Json ends_of(const cv::Rect2d& box) {
+  return {rounded(box.x, 1), rounded(box.y, 1), rounded(box.br().x, 1), rounded(box.br().y, 1)};
 }
 
 Sighting read_panorama(const Image& panorama, SignWatch& watch, PhotoReading& reading) {
@@ -42,7 +55,7 @@ Sighting read_panorama(const Image& panorama, SignWatch& watch, PhotoReading& re
   Sighting sighting = watch.look(place, frames);
   for (std::size_t i = 0; i < watch.views().size(); ++i) {
     for (SignReading sign : watch.views()[i]->signs) {
-      sign.box = box_in_panorama(sign.box, cameras[i], panorama.size());
+      move_into_panorama(sign, cameras[i], panorama.size());
       reading.signs.push_back(sign);
     }
   }
@@ -148,16 +161,20 @@ PhotoReading read_photo(const Image& photo, const SignPipeline& pipeline,
 }
 
 Json to_json(const SignReading& sign, Traveller traveller) {
-  const cv::Rect2d& box = sign.box;
-  Json entry{
-      {"box",
-       {rounded(box.x, 1), rounded(box.y, 1), rounded(box.br().x, 1), rounded(box.br().y, 1)}},
-      {"category", nullptr},
-      {"citynav_ids", Json::array()},
-      {"allowed", ManoeuvreSet::all().names()},
-      {"confidence", rounded(sign.confidence, 4)}};
+  Json entry{{"box", ends_of(sign.box)},
+             {"category", nullptr},
+             {"citynav_ids", Json::array()},
+             {"allowed", ManoeuvreSet::all().names()},
+             {"confidence", rounded(sign.confidence, 4)}};
+  if (sign.corners) {
+    for (const cv::Point2d corner : *sign.corners)
+      entry["corners"].push_back({rounded(corner.x, 1), rounded(corner.y, 1)});
+  }
+  if (sign.plate) entry["plate"] = {{"box", ends_of(*sign.plate)}};
+  if (sign.back) entry["back"] = true;
   for (const auto& [category, chance] : sign.odds) {
-    if (chance >= 0.01) entry["chances"][name_or_unknown(category)] = rounded(chance, 4);
+    if (chance >= 0.01)
+      entry["chances"][sign.back ? "back" : name_or_unknown(category)] = rounded(chance, 4);
   }
   if (sign.category == nullptr) return entry;
   entry["category"] = sign.category->name;

@@ -50,7 +50,7 @@ void add_appearance(const Image& thumbnail, std::vector<float>& appearance) {
 }
 
 SeenSign rule_of(const Evidence& evidence) {
-  SeenSign sign{evidence.sign.category->name};
+  SeenSign sign{.category = evidence.sign.category->name, .plate = evidence.sign.plate.has_value()};
   if (evidence.exit) {
     sign.closes.set(*evidence.exit);
   } else {
@@ -122,6 +122,7 @@ void SignWatch::add(const CameraFrame& frame, const ViewReading& reading) {
   const auto view = std::make_shared<SeenView>(keep(frame), reading.signs, frame.key);
   std::vector<SignMeasurement> glimpses;
   for (const SignReading& sign : view->signs) {
+    if (sign.back) continue;
     glimpses.push_back(glimpse_of(sign, frame, reading.size));
     glimpses.back().id = glimpses_++;
     glimpsed_[glimpses.back().id] = {sign, view};
@@ -174,8 +175,13 @@ Sighting SignWatch::look(const Arrival& arrival, std::span<const CameraFrame> fr
   const bool real = !std::ranges::all_of(frames, &CameraFrame::simulated);
   for (const GoverningSign& sign : tracker_.governing(arrival, real)) {
     Evidence& evidence = evidence_.emplace_back(glimpsed_.at(sign.glimpse));
-    evidence.sign = {evidence.sign.box, sign.category, nullptr, sign.confidence,
-                     evidence.sign.odds.empty() ? Odds() : sign.odds};
+    evidence.sign = {evidence.sign.box,
+                     sign.category,
+                     nullptr,
+                     sign.confidence,
+                     evidence.sign.odds.empty() ? Odds() : sign.odds,
+                     evidence.sign.corners,
+                     evidence.sign.plate};
     evidence.exit = sign.exit;
     evidence.binding = sign.binding;
     evidence.set_aside = sign.set_aside;

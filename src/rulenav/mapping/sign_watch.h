@@ -32,8 +32,8 @@ struct CameraFrame {
   /// Whether it serves to recognise the place: it must then be the same view at every visit.
   bool landmark = true;
   std::string key;  ///< Optional: a fingerprint of the picture, by which its reading is remembered.
-  /// The simulator's: `picture` holds no pixels, and signs are sought only by the kerb, where it
-  /// posts them. Any other frame is read whole, and the watch keeps only the latest few.
+  /// The simulator's: `picture` holds no pixels. Of other frames the watch keeps only the latest
+  /// few.
   bool simulated = false;
   /// If set, it stands for both the picture and the reader.
   std::function<ViewReading()> reading;

@@ -56,6 +56,7 @@ Image macro_view(const Image& picture, const cv::Rect2d& subject,
 
 Image annotated(const Image& picture, std::span<const SignReading> signs) {
   const cv::Scalar green(80, 255, 0);
+  const cv::Scalar amber(0, 200, 255);
   const double size = std::max(std::max(picture.cols, picture.rows) / 2000.0, 0.45);
   const int thickness = cvCeil(size * 1.5);
   Image drawn = picture.clone();
@@ -65,8 +66,15 @@ Image annotated(const Image& picture, std::span<const SignReading> signs) {
     if (sign.box.br().x > picture.cols + 1) {
       outline(drawn, sign.box - cv::Point2d(picture.cols, 0), 1, green, thickness + 1);
     }
-    const std::string label = std::format(
-        "{} {:.0f}%", sign.category != nullptr ? sign.category->name : "?", 100 * sign.confidence);
+    if (sign.plate) outline(drawn, *sign.plate, 1, amber, thickness);
+    if (sign.corners) {
+      for (const cv::Point2d corner : *sign.corners)
+        cv::circle(drawn, corner, thickness + 1, amber, cv::FILLED);
+    }
+    const std::string nameless = sign.back ? "back" : "?";
+    const std::string label =
+        std::format("{} {:.0f}%", sign.category != nullptr ? sign.category->name : nameless,
+                    100 * sign.confidence);
     int below = 0;
     const cv::Size text = cv::getTextSize(label, cv::FONT_HERSHEY_SIMPLEX, size, thickness, &below);
     const cv::Point start(std::max(std::min(cvRound(sign.box.x), picture.cols - text.width), 0),

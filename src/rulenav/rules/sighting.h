@@ -10,12 +10,16 @@
 
 namespace rulenav {
 
+/// Ends the reason for which a sign with a supplementary plate forbids a move.
+inline constexpr const char* kUnreadPlate = "; a plate under it was not read, and may limit it";
+
 /// A sign as it was read, which may be wrongly, and what it asks of this traveller here.
 struct SeenSign {
   std::string category;
   ManoeuvreSet allowed = ManoeuvreSet::all();  ///< For the way by which the traveller came.
   ExitSet closes;                              ///< Whichever way the traveller came.
   ExitSet bans;  ///< Besides what `allowed` rules out, for the way by which the traveller came.
+  bool plate = false;  ///< One hangs under it, and was not read.
 };
 
 /// A sight's answer about one exit.

@@ -83,7 +83,15 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
       return building.stands_between(eye, thing.position);
     };
     if (std::ranges::any_of(*buildings, is_before)) continue;
-    seen.push_back({box & frame, rise / centre.y, thing.category, thing.kind});
+    Corners corners;
+    const Vec2 rightwards =
+        corner(centre + half, 0).x > corner(centre - half, 0).x ? half : -1 * half;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      const Vec2 point = i == 1 || i == 2 ? centre + rightwards : centre - rightwards;
+      const double above = rise + (i < 2 ? 0.5 : -0.5) * thing.metres.height;
+      corners[i] = corner(point, above * centre.y / point.y);
+    }
+    seen.push_back({box & frame, rise / centre.y, thing.category, thing.kind, corners});
   }
   return seen;
 }

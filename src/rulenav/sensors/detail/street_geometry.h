@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rulenav/artwork/artwork.h"
+#include "rulenav/camera/boxes.h"
 #include "rulenav/camera/lens.h"
 #include "rulenav/sensors/visit.h"
 #include "rulenav/siting/clutter.h"
@@ -16,6 +17,7 @@ struct ThingInView {
   /// Things of one kind are about as easy to read: "restriction", "harmless", "back", "decoy", or
   /// the design of a one-way arrow.
   std::string_view kind;
+  Corners corners;
 };
 
 /// Where a level's signs and clutter stand, without their pixels. The benchmark must outlive it.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "rulenav/camera/boxes.h"
+#include "rulenav/detection/reader_weights.h"
+#include "rulenav/inference/network.h"
+
+namespace rulenav {
+
+/// What the classifier makes of one box. Its chances add up to 1.
+struct Classification {
+  double no_sign = 1;
+  double unknown = 0;
+  double back = 0;
+  std::vector<double> categories;  ///< In the order of the weights'.
+  std::optional<Corners> corners;
+  std::optional<cv::Rect2d> box;  ///< Closer than the one given.
+};
+
+/// The built-in classifier. Safe to share between threads. The weights must outlive it.
+class SignClassifier {
+ public:
+  explicit SignClassifier(const ReaderWeights& weights);
+
+  Classification classify(const Image& picture, const cv::Rect2d& box) const;
+  std::optional<cv::Rect2d> plate_under(const Image& picture, const cv::Rect2d& sign) const;
+
+ private:
+  bool gives_positions() const;
+  std::vector<float> run(const Image& crop) const;
+
+  const ReaderWeights* weights_;
+  Network network_;
+};
+
+}  // namespace rulenav
