@@ -91,8 +91,8 @@ def main() -> None:
     add("--artwork", type=Path, nargs="*", default=[SHARED / "signs/mapillary-svg"], help="packs")
     streets = [SHARED / "backgrounds", SHARED / "panoramas/amsterdam", SHARED / "phone-photos"]
     add("--backgrounds", type=Path, nargs="*", default=streets, help="folders of photographs")
-    add("--crops", type=int, default=2_100_000, help="samples for the classifier")
-    add("--scenes", type=int, default=560_000, help="samples for the detector")
+    add("--crops", type=int, default=1_400_000, help="samples for the classifier")
+    add("--scenes", type=int, default=460_000, help="samples for the detector")
     add("--seed", type=int, default=0)
     given = parser.parse_args()
     if min(given.crops, given.scenes) < 256:

@@ -10,7 +10,8 @@ namespace rulenav {
 namespace {
 
 constexpr std::size_t kMostGuesses = 5;
-constexpr double kBoardPerSymbol = 1.4;
+/// Pixels. Larger cues come from smaller copies of the picture.
+constexpr double kLargestFineCue = 64;
 /// Prior odds that a box given by the user holds a sign, relative to a training crop's: a fifth of
 /// those hold none, but hardly one in a hundred boxes that people draw.
 constexpr double kTrustInAGivenBox = 20;
@@ -22,6 +23,13 @@ bool restricts_anyone(const Category* category) {
 /// Whether most of one box lies in the other.
 bool nested(const cv::Rect2d& a, const cv::Rect2d& b) {
   return (a & b).area() > 0.6 * std::min(a.area(), b.area());
+}
+
+/// Whether a box is that of a symbol with words beneath it.
+bool is_board_of(const cv::Rect2d& board, const cv::Rect2d& symbol) {
+  const double beneath = board.br().y - symbol.br().y;
+  return board.width < 1.25 * symbol.width && beneath > 0.2 * symbol.height &&
+         beneath > 2 * (symbol.y - board.y);
 }
 
 }  // namespace
@@ -89,15 +97,24 @@ std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const c
 }
 
 std::optional<SignReading> BuiltinReader::read_cue(const Image& picture, const Cue& cue) const {
-  const Classification chances = classifier_.classify(picture, cue.box);
+  Classification chances = classifier_.classify(picture, cue.box);
+  const double side = std::max(cue.box.width, cue.box.height);
+  // A large cue was found in a coarse copy of the picture, so its box is loose.
+  if (side > kLargestFineCue && chances.box) chances = classifier_.classify(picture, *chances.box);
   const cv::Rect2d box = chances.box.value_or(cue.box);
-  std::optional<SignReading> sign = reading_of(chances, box, 1);
+  std::optional<SignReading> sign = reading_of(chances, box, kTrustInAGivenBox);
+  if (!sign) return std::nullopt;
+  const bool restricts = restricts_anyone(sign->odds.front().category);
+  const double prior = restricts ? weights_.restriction_prior : weights_.sign_prior;
+  double trust = std::min(prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power), 1.0);
+  // The prior that holds false restrictions down was set on small cues. A picture has room for
+  // fewer large ones, by the square of their size.
+  if (restricts && chances.box)
+    trust *= std::clamp(std::pow(side / kLargestFineCue, 2), 1.0, kTrustInAGivenBox);
+  sign = reading_of(chances, box, trust);
   if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold)
     return std::nullopt;
-  const double prior = restricts_anyone(sign->odds.front().category) ? weights_.restriction_prior
-                                                                     : weights_.sign_prior;
-  const double trust = prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power);
-  return trust < 1 ? reading_of(chances, box, trust) : sign;
+  return sign;
 }
 
 std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
@@ -122,7 +139,7 @@ std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& t
     if (better == signs.end()) {
       signs.push_back(std::move(sign));
     } else if (sign.category != nullptr && sign.category == better->category &&
-               sign.box.area() > kBoardPerSymbol * better->box.area()) {
+               is_board_of(sign.box, better->box)) {
       // A symbol and the words beneath it are one sign.
       better->box = sign.box;
       better->corners = sign.corners;

@@ -15,6 +15,8 @@ constexpr double kUnitOfSize = 32;
 constexpr double kLargestSign = 64;
 /// Less than the range of sizes, so that each size is well within some copy's.
 constexpr double kShrink = 3;
+/// Copies after the first cost little, so they come in finer steps.
+constexpr double kFurtherShrink = 1.7;
 constexpr double kLongestSide = 2048;
 constexpr std::size_t kMostCues = 48;
 constexpr double kSameCue = 0.4;
@@ -95,7 +97,7 @@ std::vector<Cue> SignFinder::find(const Image& picture) const {
       return;
     }
     for (Image copy = largest; std::min(copy.cols, copy.rows) > kLargestSign;) {
-      copy = shrunk(copy, kShrink);
+      copy = shrunk(copy, copy.size() == largest.size() ? kShrink : kFurtherShrink);
       parts[part].append_range(find_in(copy, {0, copy.rows}, picture.size()));
     }
   });
