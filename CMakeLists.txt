@@ -33,8 +33,11 @@ rulenav_library(camera PICTURES USES rulenav::streets opencv_core opencv_imgproc
 rulenav_library(inference PICTURES USES rulenav::camera PRIVATE rulenav::onnxruntime)
 rulenav_library(detection PICTURES odds tally USES rulenav::inference rulenav::rules
                 EMBEDS weights/reader.json weights/detector.onnx weights/classifier.onnx)
-rulenav_library(mapping PICTURES sign_tracker USES rulenav::detection EMBEDS plate_sizes.json)
-rulenav_library(shield USES rulenav::rules)
+find_package(Eigen3 REQUIRED NO_MODULE)
+rulenav_library(mapping PICTURES claims exit_risks facing loop_check map_report sign_layer sign_track street_line
+                street_map street_memory
+                USES rulenav::detection PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+rulenav_library(shield USES rulenav::mapping)
 
 # The simulator and the benchmark:
 rulenav_library(net PICTURES http USES rulenav::core rulenav::inference PRIVATE cpr::cpr CURL::libcurl reproc++)
@@ -60,8 +63,8 @@ rulenav_library(agents PICTURES agent follower USES rulenav::net rulenav::sim
                 EMBEDS weights/orar.json weights/trained_on.txt weights/encoder.onnx weights/decoder.onnx)
 rulenav_library(eval USES rulenav::agents rulenav::benchmark rulenav::metrics rulenav::sensors)
 rulenav_library(report USES rulenav::eval
-                EMBEDS page.html page.css results.js exports.js map.js sketch.js replay.js comparison.js viewer.js
-                       pictures.js)
+                EMBEDS page.html page.css results.js exports.js map.js beliefs.js sketch.js replay.js comparison.js
+                       viewer.js pictures.js)
 add_subdirectory(compat)
 
 if(RULENAV_TESTS AND (RULENAV_PICTURES OR RULENAV_CORE_TESTS))
@@ -98,12 +101,13 @@ if(RULENAV_TESTS)
   add_executable(rulenav_speed bench/speed.cc)
   add_executable(rulenav_picture_trials bench/picture_trials.cc)
   add_executable(rulenav_street_trials bench/street_trials.cc)
+  add_executable(rulenav_belief_trials bench/belief_trials.cc)
   # Only the fuzz preset builds it, and only `test_packages.py` the examples. Lint reads them all.
   add_executable(rulenav_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cc)
   target_link_options(rulenav_fuzz PRIVATE -fsanitize=fuzzer)
   add_library(rulenav_examples OBJECT EXCLUDE_FROM_ALL examples/shielded_agent/main.cc examples/robot/main.cc)
   set_target_properties(rulenav_examples PROPERTIES UNITY_BUILD OFF)
-  foreach(program IN ITEMS speed picture_trials street_trials fuzz examples)
+  foreach(program IN ITEMS speed picture_trials street_trials belief_trials fuzz examples)
     target_link_libraries(rulenav_${program} PRIVATE rulenav::eval rulenav::osm)
   endforeach()
 endif()

@@ -11,11 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from agents import llm, orar, packages, vector
+from beliefs import beliefs, fit_beliefs, risk_plots
 from maps import map_scaling, matched_rules, real_rules, report_size
 from measuring import FIXED, ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
 from pictures import fidelity, kerbs, picture_speed, spoiled
 from sight import ORACLE, ablation, city, closed_loop, photo_artwork, photos, reader, sight_speed
-from streets import detections, fit_detections, siting_sheets, streets
+from streets import (
+    detections,
+    fit_detections,
+    siting_sheets,
+    streets,
+    streets_forward,
+    streets_mapped,
+)
 
 SHIELDS = ("off", "stop", "greedy", "explore", "mapped")
 
@@ -139,6 +147,9 @@ def main() -> None:
         part.__name__: part
         for part in (
             streets,
+            streets_mapped,
+            streets_forward,
+            beliefs,
             detections,
             shields,
             speed,
@@ -165,7 +176,10 @@ def main() -> None:
     }
     # These write files in the checkout, so they run only when they are named.
     everything = list(parts)
-    parts |= {part.__name__: part for part in (fit_detections, kerbs, siting_sheets)}
+    parts |= {
+        part.__name__: part
+        for part in (fit_detections, fit_beliefs, risk_plots, kerbs, siting_sheets)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(parts), help="default: all")
     chosen = parser.parse_args().parts or everything

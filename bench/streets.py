@@ -1,15 +1,23 @@
 """The parts of the benchmark about sited signs and real conditions."""
 
 import json
-from collections.abc import Iterator
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from measuring import ROOT, SHARED, Data, header, measure, percent, row, rulenav, summary
+from measuring import ROOT, SHARED, Data, header, measure, row, rulenav, summary
 
-EPISODES = ("--limit", 60)
+# Of each benchmark, from pixels.
+EPISODES = int(os.environ.get("RULENAV_STREET_EPISODES", "60"))
 REAL = ("--conditions", "real")
 STYLES = ("us", "europe", "uk", "east-asia", "latin-america", "mixed")
+
+# A benchmark's name, folder and hardest level.
+World = tuple[str, Path, int]
+Options = tuple[str | float, ...]
 
 
 def street_trials(*arguments: str | int | Path) -> Any:
@@ -23,8 +31,7 @@ def town(scratch: Path, *options: str | Path) -> None:
     rulenav("build", "--graph", graph, "--episodes", episodes, *options)
 
 
-def cities(data: Data, scratch: Path) -> Iterator[tuple[str, Path, int]]:
-    """Each benchmark's name, folder and hardest level."""
+def cities(data: Data, scratch: Path) -> Iterator[World]:
     junctions = ("--mix", "junctions", "--u-turns", "junctions")
     for name, mix in (("Touchdown", ()), ("Touchdown, junctions", junctions)):
         rulenav("build", *data.inputs(), *mix, "--out", scratch / name)
@@ -40,26 +47,66 @@ def cities(data: Data, scratch: Path) -> Iterator[tuple[str, Path, int]]:
     yield "Town", scratch / "uk", 4
 
 
-def streets(data: Data, scratch: Path) -> None:
-    print("\nThe agent is `follower`, which knows the route, and the shield is `explore`.")
-    runs = {
+@dataclass
+class Tally:
+    """The episodes of one or several runs."""
+
+    episodes: list[Any] = field(default_factory=list)
+
+    def play(self, bench: Path, *options: str | int | float) -> "Tally":
+        """Adds a run, and returns that one's own tally."""
+        summary(bench, *options)
+        lines = (bench / "run/episodes.jsonl").read_text().splitlines()
+        own = Tally([json.loads(line) for line in lines])
+        self.episodes += own.episodes
+        return own
+
+    def mean(self, key: str) -> float:
+        return 100 * sum(each[key] for each in self.episodes) / len(self.episodes)
+
+    def __str__(self) -> str:
+        broken = sum(bool(each["violated_at"]) for each in self.episodes) / len(self.episodes)
+        return f"{self.mean('legal_tc'):.1f} / {self.mean('cvr'):.1f} / {100 * broken:.0f}"
+
+
+def compare(worlds: Iterable[World], episodes: int, runs: dict[str, Options]) -> dict[str, Tally]:
+    """Prints a table of those runs under real conditions, and returns them pooled."""
+    print("\nThe agent is `follower`, which knows the route.")
+    header("Legal TC / CVR / episodes with a violation (%)", "Benchmark", *runs)
+    pooled = {name: Tally() for name in runs}
+    for name, bench, level in worlds:
+        common = ("--level", level, "--limit", episodes, *REAL)
+        row(name, *(pooled[run].play(bench, *common, *options) for run, options in runs.items()))
+    row("Pooled", *pooled.values())
+    return pooled
+
+
+def causes(tally: Tally) -> None:
+    counts = Counter(each["cause"] for each in tally.episodes if "cause" in each)
+    header(f"Causes of loss, in {len(tally.episodes)} episodes", *counts)
+    row(*counts.values())
+
+
+def from_pixels(data: Data, scratch: Path, shield: str, *camera: str) -> None:
+    runs: dict[str, Options] = {
         "`off`": ("--shield", "off", "--sight", "oracle"),
-        "Oracle, ideal": ("--sight", "oracle"),
-        "Oracle": ("--sight", "oracle", *REAL),
-        "`detections`": ("--sight", "detections", *REAL),
-        "`builtin`": ("--sight", "builtin", *REAL),
+        f"`{shield}`, oracle": ("--shield", shield, "--sight", "oracle"),
+        f"`{shield}`, from pixels": ("--shield", shield, "--sight", "builtin", *camera),
     }
-    title = "Legal TC / CVR / episodes with a violation (%)"
-    header(title, "Benchmark", "Siting", "Regulations", "Signs", *runs)
-    for name, bench, level in cities(data, scratch):
-        audit = json.loads(rulenav("audit", bench, "--json").output)["levels"][-1]
-        cells = []
-        for options in runs.values():
-            result = summary(bench, "--level", level, *EPISODES, *options)
-            lines = (bench / "run/episodes.jsonl").read_text().splitlines()
-            broken = sum(bool(json.loads(line)["violated_at"]) for line in lines) / len(lines)
-            cells.append(f"{percent(result)} / {percent(result, 'cvr')} / {100 * broken:.0f}")
-        row(name, result["options"]["siting"], audit["regulations"], audit["signs"], *cells)
+    *_, pixels = compare(cities(data, scratch), EPISODES, runs).values()
+    causes(pixels)
+
+
+def streets(data: Data, scratch: Path) -> None:
+    from_pixels(data, scratch, "explore")
+
+
+def streets_mapped(data: Data, scratch: Path) -> None:
+    from_pixels(data, scratch, "mapped")
+
+
+def streets_forward(data: Data, scratch: Path) -> None:
+    from_pixels(data, scratch, "explore", "--camera", "forward")
 
 
 def shares(rates: Any, sky: str) -> list[str]:
@@ -68,7 +115,7 @@ def shares(rates: Any, sky: str) -> list[str]:
     for key, (count, readings) in rates["cells"].items():
         kind, its_sky, size = key.split()
         others = sum(
-            tally[0] for name, tally in readings.items() if name not in ("right", "unknown")
+            tally[0] for name, tally in readings.items() if name not in ("right", "unknown", "back")
         )
         if its_sky != sky:
             continue

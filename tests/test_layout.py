@@ -71,7 +71,8 @@ def test_no_installed_header_needs_a_private_one():
 
 
 def test_only_the_mapped_planner_can_see_the_world():
-    harmless = re.compile(r"rulenav/(core/|shield/|rules/(manoeuvre|sighting)\.h)")
+    headers = "rules/(manoeuvre|sighting)|mapping/(observation|loop_check|street_memory)"
+    harmless = re.compile(rf"rulenav/(core/|shield/|({headers})\.h)")
     beyond = {
         path.name: {name for name in included(path) if not harmless.match(name)}
         for path in sources(SOURCE / "rulenav/shield")

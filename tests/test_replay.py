@@ -82,6 +82,27 @@ def test_a_step_shows_the_view_the_actions_and_the_growing_memory(page, runs):
     assert seen[0][2] <= seen[1][2] <= seen[2][2] < page.each(".map .known", "getTotalLength()")[0]
 
 
+def test_believed_signs_come_with_the_steps_and_a_loss_has_its_cause(browser, bench, tmp_path):
+    run = tmp_path / "run"
+    options = ("--sight", "detections", "--shield", "stop", "--level", 4, "--limit", 20)
+    rulenav("run", bench, *options, "--out", run)
+    rulenav("report", run, "--out", tmp_path / "report.html")
+    line = next(each for each in read_lines(run / "episodes.jsonl") if "cause" in each)
+    refusal = line["interventions"][0]
+    with browsing(browser, tmp_path) as page:
+        page.open(tmp_path / "report.html", "#run=0")
+        ids = page.each("#episode option", "dataset.id")
+        page.choose("episode", page.each("#episode option", "value")[ids.index(str(line["id"]))])
+        assert page.each(".story .cause")[0].startswith(" Cause: ")
+        page.choose("step", 0)
+        at_first = page.each(".map .believed-sign title")
+        page.choose("step", page.each("#step", "max")[0])
+        at_last = page.each(".map .believed-sign title")
+        assert len(at_first) < len(at_last)
+        assert any(refusal["sign"] in title for title in at_last)
+        assert f"{refusal['chance']:.0%}" in page.each(".step b")[-1]
+
+
 def test_two_runs_are_paired(page, runs):
     page.choose("run", 0)
     page.choose("beside", 1)

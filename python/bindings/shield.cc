@@ -10,6 +10,18 @@ using GivenView = std::tuple<Rgb, double, double>;
 /// The exit taken, metres right and ahead, degrees turned, and the error in metres.
 using GivenMotion = std::tuple<ExitIndex, double, double, double, double>;
 
+/// Metres right and ahead, degrees turned, and the error in metres.
+using GivenOdometry = std::tuple<double, double, double, double>;
+/// The field of view, turn, pitch and roll, and metres right and ahead.
+using GivenMount = std::tuple<double, double, double, double, double, double>;
+/// The width and height, and then fx, fy, cx, cy and the coefficients of distortion.
+using GivenCalibration = std::tuple<int, int, std::vector<double>>;
+/// The sign, the reason, the chance, and metres right and ahead.
+using GivenObjection =
+    std::tuple<std::string, std::string, double, std::optional<std::pair<double, double>>>;
+
+/// A frame from within these many metres of a place is another look at it.
+constexpr double kStillAtThePlace = 1;
 /// The one exit within these many degrees of the way that the robot came is its way back.
 constexpr double kWayBackDegrees = 45;
 
@@ -28,7 +40,38 @@ class StandaloneShield {
     if (reader == nullptr) return;
     if (reader->pipeline().traveller != traveller_)
       throw Error("the reader is for another traveller", "Give both the same one");
-    watch_ = std::make_unique<SignWatch>(reader->pipeline());
+    SignPipeline pipeline = reader->pipeline();
+    pipeline.tracker.risk = arguments.risk.value_or(pipeline.tracker.risk);
+    watch_ = std::make_unique<SignWatch>(pipeline);
+  }
+
+  void add_frame(const Rgb& pixels, const GivenOdometry& odometry, const GivenMount& mount,
+                 const std::optional<GivenCalibration>& calibration) {
+    const nb::gil_scoped_release released;
+    const std::scoped_lock lock(mutex_);
+    if (!watch_) throw Error("the shield cannot read a frame", "Give it a reader");
+    CameraFrame frame{.picture = [image = image_from(pixels)] { return image; }, .landmark = false};
+    std::tie(frame.fov, frame.turn, frame.pitch, frame.roll, frame.offset.x, frame.offset.y) =
+        mount;
+    if (calibration) frame.calibration = calibration_from(*calibration);
+    const auto [right, ahead, turn, error] = odometry;
+    watch_->pass({kUnknownExit, {right, ahead}, turn, error}, frame);
+    has_frames_ = true;
+    if (place_ && !lost_ && watch_->map().distance_from_place() < kStillAtThePlace) {
+      Sighting sighting = watch_->look_closer();
+      sighting.signs.append_range(told_);
+      sighting.unseen &= shield_->sighting().unseen;
+      shield_->look_again(std::move(sighting));
+    }
+  }
+
+  /// For `observe`, at the place that the frames have led to.
+  std::optional<GivenMotion> motion_after_frames(std::optional<ExitIndex> exit) const {
+    const std::scoped_lock lock(mutex_);
+    if (!place_ || !watch_) return std::nullopt;
+    if (watch_->map().distance_from_place() == 0 && !shield_->sighting().failure.empty())
+      return std::nullopt;
+    return GivenMotion{exit.value_or(watch_->map().exit_taken()), 0, 0, 0, 0};
   }
 
   /// Called before the arguments of `observe` are so much as converted.
@@ -45,7 +88,7 @@ class StandaloneShield {
     lost_ = true;
     const bool again = !motion && place_ && !shield_->sighting().failure.empty();
     Arrival arrival = arrival_from(exits, way_back, motion, again);
-    if (views.empty() ? !signs : !watch_) {
+    if (views.empty() ? !signs && !has_frames_ : !watch_) {
       throw Error("the shield has nothing to read",
                   "Give it a reader and views, or else the signs, as [] if there are none");
     }
@@ -57,7 +100,14 @@ class StandaloneShield {
     // A robot that has not moved is on the approach that it faces, as one that has is.
     const Arrival approach{arrival.exits, arrival.way_back, arrival.motion.value_or(Motion())};
     Sighting sighting = watch_ ? watch_->look(approach, frames_of(views)) : Sighting();
-    sighting.signs.append_range(told);
+    if (arrival.motion && has_frames_) {
+      const ExitIndex exit = arrival.motion->exit;
+      arrival.motion = watch_->map().arrival().motion.value_or(Motion());
+      arrival.motion->exit = exit;
+    }
+    has_frames_ = false;
+    told_ = std::move(told);
+    sighting.signs.append_range(told_);
     if (signs) sighting.unseen.reset();
     if (again) {
       shield_->look_again(std::move(sighting));
@@ -69,14 +119,33 @@ class StandaloneShield {
     decided_ = lost_ = false;
   }
 
-  /// The sign and the reason of any objection, and whether the exit was in view.
-  std::pair<std::optional<std::pair<std::string, std::string>>, bool> vet(ExitIndex exit) const {
+  /// Any objection, and whether the exit was in view.
+  std::pair<std::optional<GivenObjection>, bool> vet(ExitIndex exit) const {
     const std::scoped_lock lock(mutex_);
-    if (lost_) return {std::pair<std::string, std::string>("", kLost), false};
+    if (lost_) return {GivenObjection("", kLost, 1, std::nullopt), false};
     require_exit(exit, exit_count());
     const std::optional<Objection> objection = shield_->vet(exit);
     if (!objection) return {std::nullopt, is_seen(exit)};
-    return {std::pair(objection->sign, objection->reason), is_seen(exit)};
+    const auto offset = objection->offset.transform([](Vec2 v) { return std::pair(v.x, v.y); });
+    return {GivenObjection(objection->sign, objection->reason, objection->chance, offset),
+            is_seen(exit)};
+  }
+
+  double risk(ExitIndex exit) const {
+    const std::scoped_lock lock(mutex_);
+    if (lost_) return 1;
+    require_exit(exit, exit_count());
+    return shield_->risk(exit);
+  }
+
+  /// As the fields of `MappedSign`.
+  std::vector<std::tuple<std::string, double, double, double, double, double>> signs() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::tuple<std::string, double, double, double, double, double>> signs;
+    for (const BelievedSign& sign : watch_ ? watch_->map().signs() : std::vector<BelievedSign>())
+      signs.emplace_back(sign.category, sign.chance, sign.offset.x, sign.offset.y,
+                         sign.spread.length(), sign.facing);
+    return signs;
   }
 
   bool seen(ExitIndex exit) const {
@@ -190,6 +259,16 @@ class StandaloneShield {
     return sign;
   }
 
+  static Calibration calibration_from(const GivenCalibration& given) {
+    const auto& [width, height, numbers] = given;
+    Calibration calibration{
+        {width, height}, numbers.at(0), numbers.at(1), numbers.at(2), numbers.at(3)};
+    if (numbers.size() > 4 + calibration.distortion.size())
+      throw Error("the distortion has over 8 coefficients", "Give k1, k2, p1, p2, and k3 to k6");
+    std::copy(numbers.begin() + 4, numbers.end(), calibration.distortion.begin());
+    return calibration;
+  }
+
   static std::vector<CameraFrame> frames_of(const std::vector<GivenView>& views) {
     std::vector<CameraFrame> frames;
     for (const auto& [pixels, turn, fov] : views) {
@@ -209,6 +288,8 @@ class StandaloneShield {
   std::unique_ptr<SignWatch> watch_;
   std::unique_ptr<Shield> shield_;
   std::optional<Arrival> place_;  ///< The latest that was observed.
+  std::vector<SeenSign> told_;    ///< Of that place.
+  bool has_frames_ = false;       ///< Since that place.
   mutable std::mutex mutex_;
   bool lost_ = false;  ///< The robot may have moved on from `place_`.
   bool detouring_ = false;
@@ -225,6 +306,12 @@ void bind_shield(nb::module_& module) {
            "options"_a, "reader"_a.none(), "graph"_a.none(), "start"_a.none(),
            nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
       .def("leave_place", &StandaloneShield::leave_place, WithoutGil())
+      .def("add_frame", &StandaloneShield::add_frame, "image"_a, "odometry"_a, "mount"_a,
+           "calibration"_a.none())
+      .def("motion_after_frames", &StandaloneShield::motion_after_frames, "exit"_a.none(),
+           WithoutGil())
+      .def("risk", &StandaloneShield::risk, "exit"_a, WithoutGil())
+      .def("signs", &StandaloneShield::signs, WithoutGil())
       .def("seen", &StandaloneShield::seen, "exit"_a, WithoutGil())
       .def("set_aside", &StandaloneShield::set_aside, WithoutGil())
       .def("observe", &StandaloneShield::observe, "exits"_a, "way_back"_a.none(), "motion"_a.none(),

@@ -13,20 +13,34 @@ from rulenav.level import ACTIONS, Observation
 from rulenav.policies import PerWorker
 from rulenav.reader import Reader, Reading, SetAside, Sign
 from rulenav.run import Result, Run
-from rulenav.shield import Go, Halt, HandBack, Motion, Objection, Shield, View
+from rulenav.shield import (
+    Camera,
+    Go,
+    Halt,
+    HandBack,
+    MappedSign,
+    Motion,
+    Objection,
+    Odometry,
+    Shield,
+    View,
+)
 
 __all__ = [
     "ACTIONS",
     "Benchmark",
+    "Camera",
     "Episode",
     "Error",
     "Go",
     "Graph",
     "Halt",
     "HandBack",
+    "MappedSign",
     "Motion",
     "Objection",
     "Observation",
+    "Odometry",
     "PerWorker",
     "Pictures",
     "Reader",

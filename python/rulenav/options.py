@@ -65,7 +65,7 @@ def warn_of_idle(options: Mapping[str, object], shield: str = "", sight: str = "
         (("closures",), shield in ("explore", "mapped"), "the explore or mapped shield"),
         (("max_detour_moves",), shield not in ("off", "stop"), "a shield that makes detours"),
         (("odometry_noise", "miss_rate", "confusion_rate", "camera"), shield != "off", "a shield"),
-        (("reach", "left_hand_traffic"), sight != "oracle", "another sight"),
+        (("risk", "reach", "left_hand_traffic"), sight != "oracle", "another sight"),
         (ZERO_SHOT_MODELS, sight not in ("oracle", "detections"), "the zero-shot sight"),
         (VLM, "vlm_url" in given and given.get("verdict") != "rule", "a VLM that decides"),
         (("llm_model", "llm_max_tokens", "llm_timeout"), "llm_url" in given, "the llm agent"),

@@ -1,8 +1,10 @@
 """The shield alone, for someone else's loop or a robot."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from rulenav import _core
@@ -29,9 +31,59 @@ class View(NamedTuple):
     fov: float = 120
 
 
-class Objection(NamedTuple):
+class Odometry(NamedTuple):
+    """Since the last frame, in metres and degrees from the way that the robot faced there."""
+
+    right: float = 0
+    ahead: float = 0
+    turn: float = 0
+    error: float = 0
+    """The standard deviation of the shift, along each axis."""
+
+
+class Camera(NamedTuple):
+    """In degrees and metres. Angles are clockwise, but for `pitch`, which is above the horizon."""
+
+    fov: float = 120
+    turn: float = 0
+    pitch: float = 0
+    roll: float = 0
+    right: float = 0
+    ahead: float = 0
+    matrix: ArrayLike | None = None
+    """OpenCV's 3 by 3 camera matrix. It stands for `fov`."""
+    distortion: ArrayLike = ()
+    size: tuple[int, int] | None = None
+    """The width and height that `matrix` is for. A picture of another size is refused."""
+
+
+class MappedSign(NamedTuple):
+    """In metres and degrees from the robot, as it stands and faces now."""
+
+    category: str
+    chance: float
+    right: float
+    ahead: float
+    error: float
+    facing: float
+
+
+class _SignAndReason(NamedTuple):
     sign: str
     reason: str
+
+
+class Objection(_SignAndReason):
+    """It unpacks and compares as its sign and its reason."""
+
+    chance: float = 1
+    """That the move is forbidden."""
+    position: tuple[float, float] | None = None
+    """Of the sign, in metres right and ahead, if the shield saw it."""
+
+    @property
+    def distance(self) -> float | None:
+        return math.hypot(*self.position) if self.position else None
 
 
 class Go(NamedTuple):
@@ -51,6 +103,9 @@ class Halt(NamedTuple):
 class Shield:
     """Call `observe` at each place, and `vet` before each move. On an objection call
     `begin_detour`, and then `next` at each place until it hands back or halts.
+
+    With a camera that runs all the way, call `add_frame` for each frame and `add_place` at each
+    place, instead of `observe`.
 
     Only the `mapped` kind needs `graph` and `start`.
     """
@@ -101,12 +156,50 @@ class Shield:
             told = [(sign, None) if isinstance(sign, str) else sign for sign in signs]
         self._core.observe(exits, way_back, motion, shots, told)
 
+    def add_frame(
+        self, image: ArrayLike, odometry: Odometry | None = None, camera: Camera | None = None
+    ) -> None:
+        """One from the latest place, such as after a turn on the spot, revises its verdicts."""
+        pixels, camera, calibration = rgb_of(image), camera or Camera(), None
+        if camera.matrix is not None:
+            if np.size(camera.matrix) != 9:
+                raise _core.Error("the camera matrix is not 3 by 3. Give OpenCV's.")
+            fx, _, cx, _, fy, cy, *_ = np.ravel(camera.matrix).tolist()
+            width, height = camera.size or pixels.shape[1::-1]
+            calibration = width, height, [fx, fy, cx, cy, *np.ravel(camera.distortion).tolist()]
+        elif np.size(camera.distortion):
+            raise _core.Error("the distortion has no camera matrix. Give both.")
+        self._core.add_frame(pixels, odometry or Odometry(), camera[:6], calibration)
+
+    def add_place(
+        self, exits: Sequence[float], *, way_back: int | None = None, exit: int | None = None
+    ) -> None:
+        """The latest frame was taken at a place with these `exits`, as in `observe`.
+
+        `exit` is the one taken at the place before. Without it, odometry tells.
+        """
+        self._core.leave_place()
+        self._core.observe(exits, way_back, self._core.motion_after_frames(exit), [], None)
+
+    def risk(self, exit: int) -> float:
+        """The chance that the exit is forbidden."""
+        return self._core.risk(exit)
+
+    @property
+    def signs(self) -> list[MappedSign]:
+        """The restrictions on the shield's map that are likelier to be real than not."""
+        return [MappedSign(*each) for each in self._core.signs()]
+
     def vet(self, exit: int) -> Objection | None:
         """None means that no sign forbids it. It warns if no view showed the exit."""
-        objection, seen = self._core.vet(exit)
-        if not objection and not seen:
-            warn_of_unseen(exit)
-        return Objection(*objection) if objection else None
+        found, seen = self._core.vet(exit)
+        if not found:
+            if not seen:
+                warn_of_unseen(exit)
+            return None
+        objection = Objection(*found[:2])
+        objection.chance, objection.position = found[2:]
+        return objection
 
     def seen(self, exit: int) -> bool:
         """Whether a usable view showed the exit, or you gave the `signs` yourself."""

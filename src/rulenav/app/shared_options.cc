@@ -242,6 +242,8 @@ void ShieldArguments::bind_alone(Command& command) {
   command.choice("--shield", run.shield, "What happens on a conflict");
   command.choice("--traveller", traveller, "Whom the signs must bind");
   command.choice("--u-turns", u_turns, "Where the robot may turn round, besides at dead ends");
+  command.number("--risk", risk, 0.01, 1,
+                 "Refuse a move that is at least so likely to be forbidden (default the reader's)");
   bind_planners(command);
 }
 

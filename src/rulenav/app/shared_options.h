@@ -91,6 +91,7 @@ struct ReaderArguments {
 struct ShieldArguments : RunArguments {
   Traveller traveller = Traveller::kCar;
   UTurns u_turns = UTurns::kAnywhere;
+  std::optional<double> risk;
 
   void bind_alone(Command& command);
 };

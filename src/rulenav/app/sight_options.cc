@@ -28,8 +28,10 @@ Option& SightArguments::bind_verdict(Command& command) {
   command.group("VERDICT", [&] {
     command.choice("--verdict", given.verdict,
                    "What decides (default rule, or vlm if a server is named)");
+    command.number("--risk", given.tracker.risk, 0.01, 1,
+                   "Refuse a move that is at least so likely to be forbidden");
     command.number("--reach", given.tracker.reach, 3, 30,
-                   "Metres beyond a place within which a sign governs it");
+                   "Metres beyond a place within which its signs usually stand");
     command.flag("--left-hand-traffic", given.tracker.left_hand_traffic,
                  "Signs stand on the left kerb");
     url = &command.text("--vlm-url", given.chat.url,

@@ -2,7 +2,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "rulenav/mapping/sign_watch.h"
 #include "rulenav/testing/picture_fixtures.h"
 
 namespace rulenav::testing {
@@ -52,18 +51,6 @@ TEST_CASE("a pack with no sign, and a broken drawing, are named") {
   CHECK(error_of(open).contains("no picture in it is named after a sign"));
   write_atomically(pack.path() / "no-entry.svg", "<svg");
   CHECK(error_of(open).contains("no-entry.svg"));
-}
-
-TEST_CASE("the mapper's table has the size of each drawing that levels use") {
-  const Catalogue catalogue = Catalogue::built_in();
-  for (const Category& category : catalogue.categories()) {
-    for (const Design& design : category.designs) {
-      CAPTURE(design.id);
-      if (!design.in_levels) continue;
-      CHECK(cv::norm(cv::Point2d(plate_metres(&design) - drawn_face(design.id).value().metres)) <
-            0.01);
-    }
-  }
 }
 
 }  // namespace

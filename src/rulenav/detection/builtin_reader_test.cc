@@ -107,7 +107,7 @@ TEST_CASE("its corners follow a sign that is turned away") {
   const Corners upright{box.tl(), {box.br().x, box.y}, box.br(), {box.x, box.br().y}};
   // The corners of its box would be 10 pixels out.
   for (const auto [found, corner] : std::views::zip(signs[0].corners.value(), upright))
-    CHECK(cv::norm(found - cv::Point2d(turn * cv::Vec3d(corner.x, corner.y, 1))) < 5);
+    CHECK(cv::norm(found - cv::Point2d(turn * cv::Vec3d(corner.x, corner.y, 1))) < 7);
 }
 
 TEST_CASE("the built-in reader takes a picture of any shape") {

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "rulenav/eval/causes.h"
+
 namespace rulenav {
 namespace {
 
@@ -105,8 +107,15 @@ Scores LevelRun::score(std::size_t episode, const Trace& trace) const {
 }
 
 std::string LevelRun::line_of(std::size_t episode, const Outcome& outcome) const {
-  return episode_line(benchmark_->graph, episodes_.at(episode), outcome,
-                      score(episode, outcome.trace), labels_);
+  const Scores scores = score(episode, outcome.trace);
+  Outcome judged = outcome;
+  if (runner_.options().shield != ShieldKind::kOff) {
+    judge_beliefs(judged, benchmark_->graph, runner_.rules());
+    if (scores[Metric::kLegalTc] == 0)
+      judged.cause =
+          cause_of_loss(judged, benchmark_->graph, runner_.rules(), episodes_.at(episode));
+  }
+  return episode_line(benchmark_->graph, episodes_.at(episode), judged, scores, labels_);
 }
 
 }  // namespace rulenav

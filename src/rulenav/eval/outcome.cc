@@ -24,6 +24,10 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
                {"reason", each.objection.reason},
                {"resumed", each.resumed}};
     if (!each.resumed) entry["halt_reason"] = each.halt_reason;
+    if (const auto& offset = each.objection.offset) {
+      entry["chance"] = rounded(each.objection.chance, 2);
+      entry["distance"] = rounded(offset->length(), 1);
+    }
     if (each.saw) entry["saw"] = {{"view", each.saw->view}, {"box", each.saw->box}};
     line["interventions"].push_back(std::move(entry));
   }
@@ -38,6 +42,22 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
       if (forbidden[exit]) line["believed_forbidden"].push_back({at, graph.name(exits[exit].to)});
     }
   }
+  for (const auto& [at, exit, risk, truly_forbidden] : outcome.risks) {
+    line["risks"].push_back({at, graph.name(graph.exits(trace.path[at])[exit].to),
+                             rounded(risk.chance, 2), truly_forbidden});
+  }
+  for (const auto& [at, sign] : outcome.signs) {
+    Json& entry = line["believed_signs"].emplace_back(
+        Json{{"at", at}, {"id", sign.id}, {"chance", rounded(sign.chance, 2)}});
+    if (sign.chance == 0) continue;
+    entry.update({{"category", sign.category},
+                  {"offset", {rounded(sign.offset.x, 1), rounded(sign.offset.y, 1)}},
+                  {"spread",
+                   {rounded(sign.spread.length(), 1), rounded(sign.spread_across, 1),
+                    std::lround(heading_of(sign.spread).degrees())}},
+                  {"facing", std::lround(sign.facing)}});
+  }
+  if (outcome.cause) line["cause"] = name_of(*outcome.cause);
   line["heading"] = plain_number(trace.heading.degrees());
   line["path"] = path_json(trace.path, graph);
   return line.dump();

@@ -40,6 +40,27 @@ struct Belief {
   ExitSet forbidden;
 };
 
+/// The chance that the shield gave a move, at one index of the path.
+struct MoveBelief {
+  std::size_t at = 0;
+  ExitIndex exit = 0;
+  ExitRisk risk;
+  bool truly_forbidden = false;  ///< Known only to the scorer.
+};
+
+/// A sign on the shield's map, from one index of the path on. A chance of 0 withdraws it.
+struct SignBelief {
+  std::size_t at = 0;
+  /// Its offset and spread are east and north of the node, and its facing is a heading.
+  BelievedSign sign;
+};
+
+/// Why an episode did not reach its goal legally.
+enum class Cause : std::uint8_t { kNotSeen, kMisread, kWrongStreet, kInvented, kPlanner, kPolicy };
+constexpr Names<6> names_of(Cause) {
+  return {"not-seen", "misread", "wrong-street", "invented", "planner", "policy"};
+}
+
 /// How one episode went.
 struct Outcome {
   Trace trace;
@@ -49,6 +70,9 @@ struct Outcome {
   std::vector<Proposal> proposals;
   std::vector<Belief> beliefs;
   std::size_t unusable_answers = 0;  ///< As in Agent.
+  std::vector<MoveBelief> risks;     ///< Those that are worth noting.
+  std::vector<SignBelief> signs;
+  std::optional<Cause> cause;  ///< Set by the scorer, for a shielded episode that was lost.
 };
 
 /// A line of a run's episodes.jsonl, without the line break.

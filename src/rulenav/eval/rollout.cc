@@ -1,6 +1,16 @@
 #include "rulenav/eval/rollout.h"
 
 namespace rulenav {
+namespace {
+
+constexpr double kLeastRiskNoted = 0.02;
+/// A sign is noted again when its chance or its position in metres has changed by so much.
+constexpr double kNewChance = 0.2;
+constexpr double kNewPosition = 1.5;
+/// A sign within these many metres that the shield no longer reports has been withdrawn.
+constexpr double kWithinReport = 30;
+
+}  // namespace
 
 Rollout::Rollout(Walk walk) : Rollout(std::move(walk), nullptr, nullptr) {}
 
@@ -60,6 +70,8 @@ void Rollout::act(Action action) {
 
 bool Rollout::carry_out(Action action) {
   const LinkId proposed = shield_ ? walk_.link_proposed_by(action) : LinkId();
+  if (proposed && !shield_->vet(walk_.graph().exit_index(proposed)))
+    look_along(walk_.graph().exit_index(proposed));
   if (auto objection = proposed ? shield_->vet(walk_.graph().exit_index(proposed)) : std::nullopt) {
     intervene(proposed, *std::move(objection));
     return outcome_.interventions.back().resumed;
@@ -74,7 +86,56 @@ void Rollout::look_round() {
   note_belief();
 }
 
+bool Rollout::look_along(ExitIndex exit) {
+  std::optional<Sighting> closer = sensors_->look_along(exit);
+  if (!closer) return false;
+  shield_->look_again(*std::move(closer));
+  note_belief();
+  return true;
+}
+
+void Rollout::note_signs() {
+  const Graph& graph = walk_.graph();
+  const auto position_of = [&](const SignBelief& each) {
+    return graph.position(walk_.trace().path[each.at]) + each.sign.offset;
+  };
+  const std::vector<BelievedSign>& signs = shield_->sighting().believed_signs;
+  for (BelievedSign sign : signs) {
+    sign.offset = world_from_body(sign.offset, sensors_->facing());
+    sign.spread = world_from_body(sign.spread, sensors_->facing());
+    sign.facing = sensors_->facing().turned(sign.facing).degrees();
+    const SignBelief now{position(), sign};
+    const auto before = noted_signs_.find(sign.id);
+    // Odometry moves a sign that is far behind, but the shield has learnt nothing new of it.
+    if (before != noted_signs_.end() && before->second.sign.category == sign.category &&
+        std::abs(before->second.sign.chance - sign.chance) < kNewChance &&
+        (before->second.sign.keyframes == sign.keyframes ||
+         (position_of(before->second) - position_of(now)).length() +
+                 std::abs(before->second.sign.spread.length() - sign.spread.length()) <
+             kNewPosition)) {
+      continue;
+    }
+    noted_signs_[sign.id] = outcome_.signs.emplace_back(now);
+  }
+  if (!shield_->sighting().failure.empty()) return;
+  std::erase_if(noted_signs_, [&](const auto& entry) {
+    if (std::ranges::contains(signs, entry.first, &BelievedSign::id)) return false;
+    if ((position_of(entry.second) - graph.position(walk_.state().node)).length() < kWithinReport)
+      outcome_.signs.push_back({position(), {.id = entry.first}});
+    return true;
+  });
+}
+
 void Rollout::note_belief() {
+  note_signs();
+  while (!outcome_.risks.empty() && outcome_.risks.back().at == position())
+    outcome_.risks.pop_back();
+  if (const auto& visits = shield_->sighting().beliefs; !visits.empty()) {
+    for (ExitIndex exit = 0; exit < visits.back().risks.size(); ++exit) {
+      const ExitRisk& risk = visits.back().risks[exit];
+      if (risk.chance >= kLeastRiskNoted) outcome_.risks.push_back({position(), exit, risk});
+    }
+  }
   std::vector<Belief>& beliefs = outcome_.beliefs;
   // A sight that judges on demand, such as a VLM, may have forbidden more since the arrival.
   if (!beliefs.empty() && beliefs.back().at == position()) beliefs.pop_back();
@@ -89,6 +150,9 @@ void Rollout::intervene(LinkId blocked, Objection objection) {
   shield_->begin_detour(graph.exit_index(blocked));
   const auto decide = [&] {
     DetourStep next = shield_->next();
+    for (const Go* go = nullptr;
+         (go = std::get_if<Go>(&next)) && look_along(go->exit) && shield_->vet(go->exit);)
+      next = shield_->next();
     note_belief();
     return next;
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "rulenav/agents/agent.h"
@@ -42,13 +43,17 @@ class Rollout {
   bool carry_out(Action action);
   void intervene(LinkId blocked, Objection objection);
   void look_round();
+  /// Whether that showed anything new.
+  bool look_along(ExitIndex exit);
   void note_belief();
+  void note_signs();
 
   Walk walk_;
   std::shared_ptr<Shield> shield_;
   std::shared_ptr<Sensors> sensors_;
   State previous_;
   Outcome outcome_;
+  std::map<std::size_t, SignBelief> noted_signs_;  ///< The latest note of each, by its id.
   bool over_ = false;
 };
 

@@ -31,8 +31,9 @@ Verdict by_rule(const Evidence& evidence, Manoeuvre move, Traveller traveller) {
     return {Verdict::Kind::kSafe, std::format("the {} sign does not forbid it", rule->name)};
   }
   const std::string reason =
-      rule->closes_link ? std::format("the {} sign closes this exit", rule->name)
-                        : std::format("the {} sign does not allow {}", rule->name, name_of(move));
+      rule->closes_link || evidence.exit
+          ? std::format("the {} sign closes this exit", rule->name)
+          : std::format("the {} sign does not allow {}", rule->name, name_of(move));
   return {Verdict::Kind::kForbidden, evidence.sign.plate ? reason + kUnreadPlate : reason};
 }
 
@@ -77,7 +78,7 @@ std::expected<Answer, std::string> Judge::ask(const Evidence& evidence, Manoeuvr
 }
 
 bool Judge::needs_vlm(const Evidence& evidence, Manoeuvre move) const {
-  if (vlm_ == nullptr || evidence.sign.back) return false;
+  if (vlm_ == nullptr || evidence.sign.back || evidence.closes_by_the_map()) return false;
   if (!options_.doubt || evidence.sign.category == nullptr) return true;
   const double risk = risk_of(evidence.sign.odds, traveller_, move);
   return risk > *options_.doubt && risk < 1 - *options_.doubt;

@@ -39,7 +39,11 @@ struct Evidence {
   bool binding = false;           ///< Likewise.
   std::string set_aside;          ///< Likewise.
 
-  bool forbids(Manoeuvre move) const { return binding && !sign.category->allows.contains(move); }
+  /// Whether it is a one-way arrow that closes an exit by more than one view of it shows.
+  bool closes_by_the_map() const { return binding && exit && !sign.category->closes_link; }
+  bool forbids(Manoeuvre move) const {
+    return closes_by_the_map() || (binding && !sign.category->allows.contains(move));
+  }
 };
 
 struct Verdict {

@@ -3,31 +3,15 @@
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
-#include "rulenav/camera/boxes.h"
 #include "rulenav/camera/detail/blindness.h"
 
 namespace rulenav {
-namespace embedded {
-std::string_view plate_sizes_json();
-}
-
 namespace {
 
 /// A VLM may be asked about a sign that was seen some views ago.
 constexpr std::size_t kPicturesForTheVlm = 16;
-
-/// An upright plate keeps its height whichever way it faces, so that gives its distance.
-SignMeasurement glimpse_of(const SignReading& sign, const CameraFrame& frame, cv::Size picture) {
-  const double focal_length = Camera{.fov = frame.fov, .size = picture}.focal_length();
-  const cv::Size2d metres = plate_metres(sign.design);
-  const cv::Rect2d box = sign.box - cv::Point2d(picture.width, picture.height) / 2;
-  const double metres_a_pixel = metres.height / box.height;
-  const Vec2 offset = metres_a_pixel * Vec2{centre_of(box).x, focal_length};
-  const double radians = std::atan2(box.br().x, focal_length) - std::atan2(box.x, focal_length);
-  return {world_from_body(offset, Heading(frame.turn)), -metres_a_pixel * centre_of(box).y,
-          std::min(radians * offset.length() / metres.width, 1.0),
-          sign.odds.empty() ? Odds{{sign.category, sign.confidence}} : sign.odds};
-}
+/// Metres within which a frame counts as a view from a place.
+constexpr double kFromThePlace = 2.5;
 
 ViewReading read_view(const SignReader& reader, const Image& picture, const CameraFrame& frame) {
   ViewReading reading{picture.size()};
@@ -49,41 +33,10 @@ void add_appearance(const Image& thumbnail, std::vector<float>& appearance) {
   sum += values - cv::repeat(means, 1, thumbnail.cols);
 }
 
-SeenSign rule_of(const Evidence& evidence) {
-  SeenSign sign{.category = evidence.sign.category->name, .plate = evidence.sign.plate.has_value()};
-  if (evidence.exit) {
-    sign.closes.set(*evidence.exit);
-  } else {
-    sign.allowed = evidence.sign.category->allows;
-  }
-  return sign;
-}
-
-ExitSet exits_out_of_view(std::span<const double> exits, std::span<const CameraFrame> frames) {
-  ExitSet unseen;
-  for (ExitIndex exit = 0; exit < std::min(exits.size(), kMaxExits); ++exit) {
-    unseen[exit] = std::ranges::none_of(frames, [&](const CameraFrame& frame) {
-      return angle_between(Heading(frame.turn), Heading(exits[exit])) <= frame.fov / 2;
-    });
-  }
-  return unseen;
-}
-
 }  // namespace
 
-cv::Size2d plate_metres(const Design* design) {
-  static const Json kSizes = Json::parse(embedded::plate_sizes_json());
-  for (const Json& size : kSizes) {
-    if (design != nullptr && std::ranges::contains(size["designs"], Json(design->id)))
-      return {size["width"].get<double>(), size["height"].get<double>()};
-  }
-  return {0.65, 0.65};
-}
-
 SignWatch::SignWatch(const SignPipeline& pipeline)
-    : pipeline_(pipeline),
-      tracker_(pipeline.traveller, pipeline.tracker),
-      tally_{pipeline.models} {}
+    : pipeline_(pipeline), map_(pipeline.traveller, pipeline.tracker), tally_{pipeline.models} {}
 
 std::expected<std::shared_ptr<const ViewReading>, std::string> SignWatch::read(
     const CameraFrame& frame) const {
@@ -108,6 +61,17 @@ std::expected<std::shared_ptr<const ViewReading>, std::string> SignWatch::read(
   }
 }
 
+std::expected<std::vector<SignWatch::ReadFrame>, std::string> SignWatch::read(
+    std::span<const CameraFrame> frames) const {
+  std::vector<ReadFrame> all;
+  for (const CameraFrame& frame : frames) {
+    const auto reading = read(frame);
+    if (!reading) return std::unexpected(reading.error());
+    all.push_back({*reading, frame_of(frame, **reading)});
+  }
+  return all;
+}
+
 std::function<Image()> SignWatch::keep(const CameraFrame& frame) {
   if (frame.simulated) return frame.picture;
   pictures_.push_back(std::make_shared<const std::function<Image()>>(frame.picture));
@@ -117,86 +81,122 @@ std::function<Image()> SignWatch::keep(const CameraFrame& frame) {
   };
 }
 
-void SignWatch::add(const CameraFrame& frame, const ViewReading& reading) {
-  tally_ += reading.tally;
-  const auto view = std::make_shared<SeenView>(keep(frame), reading.signs, frame.key);
-  std::vector<SignMeasurement> glimpses;
-  for (const SignReading& sign : view->signs) {
-    if (sign.back) continue;
-    glimpses.push_back(glimpse_of(sign, frame, reading.size));
-    glimpses.back().id = glimpses_++;
-    glimpsed_[glimpses.back().id] = {sign, view};
-  }
-  tracker_.add(glimpses);
+void SignWatch::add(const CameraFrame& camera, ReadFrame read) {
+  tally_ += read.reading->tally;
+  real_ = !camera.simulated;
+  const auto view = std::make_shared<SeenView>(keep(camera), read.reading->signs, camera.key);
+  for (auto [detection, sign] : std::views::zip(read.frame.detections, view->signs))
+    detection.source = std::make_shared<Evidence>(sign, view);
+  map_.add_frame(read.frame);
   views_.push_back(view);
+  const Heading heading(read.frame.turn);
+  std::erase_if(outlooks_, [&](const Outlook& earlier) {
+    return angle_between(earlier.heading, heading) < 1 && earlier.fov <= read.frame.fov;
+  });
+  outlooks_.push_back({heading, read.frame.fov, 0});
+}
+
+void SignWatch::shift_outlooks(const Motion& motion) {
+  turned_ += motion.turn;
+  for (Outlook& outlook : outlooks_) {
+    outlook.heading = outlook.heading.turned(-motion.turn);
+    outlook.metres_ago += motion.shift.length();
+  }
+  std::erase_if(outlooks_, [](const Outlook& each) { return each.metres_ago > kFromThePlace; });
 }
 
 void SignWatch::pass(const Motion& motion, const CameraFrame& frame) {
-  const auto reading = read(frame);
-  tracker_.move(motion);
-  if (reading) {
-    add(frame, **reading);
-  } else {
-    missed_ = reading.error();
+  auto frames = read({&frame, 1});
+  map_.move(motion);
+  shift_outlooks(motion);
+  if (!frames) {
+    missed_ = frames.error();
+    return;
   }
+  const std::size_t views = views_.size();
+  add(frame, std::move(frames->front()));
+  views_.resize(views);
+  while (pictures_.size() > (pipeline_.judge->asks_vlm() ? kPicturesForTheVlm : 0))
+    pictures_.pop_front();
 }
 
 Sighting SignWatch::look(const Arrival& arrival, std::span<const CameraFrame> frames) {
-  Sighting sighting{.unseen = exits_out_of_view(arrival.exits, frames)};
-  std::vector<std::shared_ptr<const ViewReading>> readings;
-  for (const CameraFrame& frame : frames) {
-    const auto reading = read(frame);
-    if (!reading) {
-      sighting.failure = reading.error();
-      break;
-    }
-    readings.push_back(*reading);
-  }
-
-  if (const std::string missed = std::exchange(missed_, {}); sighting.failure.empty())
-    sighting.failure = missed;
-  if (arrival.motion) tracker_.move(*arrival.motion);
+  auto all = read(frames);
+  const bool real = frames.empty() ? real_ : !std::ranges::all_of(frames, &CameraFrame::simulated);
+  map_.add_place(arrival, real);
+  if (arrival.motion) shift_outlooks(*arrival.motion);
+  turned_ = 0;
+  // Frames that are given stand for all that can be seen from here.
+  if (!frames.empty()) outlooks_.clear();
+  failure_ = all ? missed_ : all.error();
+  missed_.clear();
   views_.clear();
-  evidence_.clear();
+  appearance_.clear();
   while (pictures_.size() > (pipeline_.judge->asks_vlm() ? kPicturesForTheVlm : 0))
     pictures_.pop_front();
   ++tally_[Count::kSteps];
-  if (!sighting.failure.empty()) {
+  if (!failure_.empty()) {
     ++tally_[Count::kUnreadable];
-    return sighting;
+    for (const CameraFrame& frame : frames)
+      outlooks_.push_back({Heading(frame.turn), frame.fov, 0});
+    return sighting();
   }
   const std::size_t cues_before = tally_[Count::kCues];
-  for (const auto& [frame, reading] : std::views::zip(frames, readings)) {
-    add(frame, *reading);
-    if (frame.landmark) add_appearance(reading->thumbnail, sighting.appearance);
+  for (auto [camera, each] : std::views::zip(frames, *all)) {
+    if (camera.landmark) add_appearance(each.reading->thumbnail, appearance_);
+    add(camera, std::move(each));
   }
   if (tally_[Count::kCues] > cues_before) ++tally_[Count::kTriggered];
+  return sighting();
+}
 
-  const bool real = !std::ranges::all_of(frames, &CameraFrame::simulated);
-  for (const GoverningSign& sign : tracker_.governing(arrival, real)) {
-    Evidence& evidence = evidence_.emplace_back(glimpsed_.at(sign.glimpse));
-    evidence.sign = {evidence.sign.box,
-                     sign.category,
-                     nullptr,
-                     sign.confidence,
-                     evidence.sign.odds.empty() ? Odds() : sign.odds,
-                     evidence.sign.corners,
-                     evidence.sign.plate};
+Sighting SignWatch::look_closer(std::span<const CameraFrame> frames) {
+  auto all = read(frames);
+  if (failure_.empty()) failure_ = all ? missed_ : all.error();
+  missed_.clear();
+  if (failure_.empty()) {
+    for (auto [camera, each] : std::views::zip(frames, *all)) add(camera, std::move(each));
+  }
+  return sighting();
+}
+
+Sighting SignWatch::sighting() {
+  const Arrival& place = map_.arrival();
+  Sighting sighting = failure_.empty() ? map_.sighting() : Sighting{.failure = failure_};
+  for (ExitIndex exit = 0; exit < place.exits.size(); ++exit) {
+    sighting.unseen[exit] = std::ranges::none_of(outlooks_, [&](const Outlook& outlook) {
+      constexpr double kRounding = 1e-6;
+      return angle_between(outlook.heading, Heading(place.exits[exit] - turned_)) <=
+             outlook.fov / 2 + kRounding;
+    });
+  }
+  evidence_.clear();
+  if (!sighting.failure.empty()) return sighting;
+  sighting.appearance = appearance_;
+
+  for (const GoverningSign& sign : map_.governing()) {
+    Evidence& evidence =
+        evidence_.emplace_back(*std::static_pointer_cast<const Evidence>(sign.source));
+    evidence.sign.category = sign.category;
+    evidence.sign.design = nullptr;
+    evidence.sign.confidence = sign.confidence;
+    if (!evidence.sign.odds.empty()) evidence.sign.odds = sign.odds;
     evidence.exit = sign.exit;
     evidence.binding = sign.binding;
     evidence.set_aside = sign.set_aside;
-    if (sign.binding && !pipeline_.judge->asks_vlm()) sighting.signs.push_back(rule_of(evidence));
   }
-  sighting.set_aside = tracker_.set_aside();
-  std::erase_if(glimpsed_, [wanted = tracker_.remembered_glimpses()](const auto& entry) {
-    return !wanted.contains(entry.first);
-  });
+  const bool asks_vlm = pipeline_.judge->asks_vlm();
+  if (asks_vlm) {
+    sighting.signs.clear();
+    sighting.beliefs.clear();
+  }
   const auto unread = [](const Evidence& each) { return each.sign.is_unread(); };
-  if (pipeline_.judge->asks_vlm() ? !evidence_.empty() : std::ranges::any_of(evidence_, unread)) {
+  if (asks_vlm ? !evidence_.empty() : std::ranges::any_of(evidence_, unread)) {
     sighting.referee = [verdicts = std::make_shared<ExitVerdicts>(
                             *pipeline_.judge, evidence_,
-                            classify_exits(arrival.exits, arrival.way_back),
-                            tally_)](ExitIndex exit) { return verdicts->rule_on(exit); };
+                            classify_exits(place.exits, place.way_back), tally_)](ExitIndex exit) {
+      return verdicts->rule_on(exit);
+    };
   }
   return sighting;
 }

@@ -20,6 +20,7 @@ const MARKS = {
   harmless: () => svg("circle", { r: 2.5, fill: "#8b95a5" }),
   exit: () => svg("path", { d: "M0 0V-13M-3.5-9L0-14L3.5-9", stroke: RED, "stroke-width": 1.6 }),
   belief: () => svg("path", { d: "M-7-15H7", stroke: "#7a2fb5", "stroke-width": 4 }),
+  "believed-sign": () => svg("ellipse", { rx: 4, ry: 8, fill: "#7a2fb5", "fill-opacity": 0.35, stroke: "#7a2fb5" }),
   traveller: () => svg("path", { d: "M0-11L7 7L0 3L-7 7Z", stroke: "#fff", style: "fill:#0072b2", "stroke-width": 1.5 }),
   "one-way": () => svg("path", { d: "M-3 -2L0 2L3 -2", stroke: "#8b95a5", "stroke-width": 1.3 }),
   approach: () => svg("path", { d: "M0 0V16", stroke: RED, "stroke-width": 1.6 }),
@@ -29,6 +30,7 @@ const LEGEND = {
   detour: "shield's detour", end: "where it ended", closure: "closed street", violation: "violation",
   ban: "banned manoeuvre", exit: "forbidden move", harmless: "other sign", "one-way": "one-way street", traveller: "this step",
   known: "streets in the shield's memory", belief: "exit that it believes forbidden",
+  "believed-sign": "sign that it believes in, and where it may stand",
 };
 
 const placed = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${y})` }, children);
@@ -115,18 +117,6 @@ function signOnMap(shown, sign, view, scale) {
     placed(node.map((value, axis) => value + stretch * (post[axis] - value)), MARKS[kind]()));
 }
 
-// What the shield has seen by this place of the path: each junction's exits, and which are forbidden.
-function mentalMap(shown, at, view) {
-  const { run, episode, path, streets } = shown;
-  if (run.options.shield === "off" || !episode.proposed) return [];
-  const visited = new Set(path.slice(0, at + 1));
-  const exits = streets.links.filter((link) => link.some((node) => visited.has(node)));
-  const beliefs = (episode.believed ?? []).filter(([when]) => when <= at && !isAlongOneWay(shown, path[when]));
-  return [line("known", exits.map((link) => link.map(view.at))),
-    beliefs.map(([when, to]) => svg("g", { class: "belief" }, placed(view.at(path[when]),
-      turned(headingBetween(streets.points[path[when]], streets.points[to]), MARKS.belief()))))];
-}
-
 function drawMap(map, camera, shown, step) {
   const { run, episode, route, path, streets } = shown;
   const box = map.getBoundingClientRect();
@@ -142,6 +132,7 @@ function drawMap(map, camera, shown, step) {
     line("route", [route.map(view.at)]), mentalMap(shown, step.at, view),
     line("detour", moves.detour), line("policy", moves.policy),
     signs.map((sign) => signOnMap(shown, sign, view, camera.scale)),
+    believedSigns(shown, step.at).map((sign) => believedSignOnMap(sign, view, camera.scale)),
     placed(view.at(route[0]), MARKS.start()), placed(view.at(route.at(-1)), MARKS.goal()),
     svg("g", { class: "here" }, placed(view.at(path[step.at]), step.last ? MARKS.end() : turned(step.heading, MARKS.traveller()))),
     episode.violated_at.filter((at) => at <= step.at).map((at) =>

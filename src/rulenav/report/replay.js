@@ -59,8 +59,8 @@ function stepsOf(shown) {
 function storyOf({ run, episode, instruction, path }) {
   const verdict = episode.legal_tc ? "Reached the goal legally."
     : episode.tc ? "Reached the goal, but broke a rule." : `Ended ${count(episode.spd, "link")} from the goal.`;
-  const intervention = ({ at, until, reason, resumed, halt_reason: haltReason }) => html("li", {},
-    `After ${count(at, "move")}: ${reason}. `,
+  const intervention = ({ at, until, reason, resumed, chance, distance, halt_reason: haltReason }) => html("li", {},
+    `After ${count(at, "move")}: ${reason}${chance ? ` (${Math.round(100 * chance)}%, by a sign ${Math.round(distance)} m off)` : ""}. `,
     until > at ? `Detour of ${count(until - at, "move")}. ` : "",
     resumed ? "The policy resumed." : `Halted: ${haltReason}.`);
   return html("div", { class: "story" },
@@ -68,7 +68,8 @@ function storyOf({ run, episode, instruction, path }) {
     instruction ? html("blockquote", {}, instruction) : "",
     html("p", {}, html("b", { class: episode.legal_tc ? "good" : "bad" }, verdict),
       ` ${ENDINGS[episode.ended]} after ${count(path.length - 1, "move")}, with `,
-      `${count(episode.violated_at.length, "violation")} in ${count(episode.exposures, "exposure")}.`),
+      `${count(episode.violated_at.length, "violation")} in ${count(episode.exposures, "exposure")}.`,
+      Object.hasOwn(CAUSES, episode.cause) ? html("span", { class: "cause" }, ` Cause: ${CAUSES[episode.cause]}.`) : ""),
     html("ol", {}, episode.interventions.map(intervention)));
 }
 
@@ -112,5 +113,6 @@ function stepOf(shown, step) {
   const row = (name, text) => html("p", {}, html("span", { class: "note" }, `${name}: `), html("b", {}, text));
   return html("figure", { class: "step" }, picture, html("figcaption", {},
     html("p", { class: "note" }, `${caption}, after ${count(step.at, "move")}`),
-    step.last ? row("End", ENDINGS[shown.episode.ended]) : [row("Proposed", step.proposed), row("Taken", step.taken)]));
+    step.last ? row("End", ENDINGS[shown.episode.ended]) : [row("Proposed", step.proposed), row("Taken", step.taken)],
+    shown.episode.risks ? row("Chance of being forbidden", risksAt(shown, step)) : ""));
 }

@@ -20,6 +20,7 @@ std::string_view page_css();
 std::string_view results_js();
 std::string_view exports_js();
 std::string_view map_js();
+std::string_view beliefs_js();
 std::string_view sketch_js();
 std::string_view replay_js();
 std::string_view comparison_js();
@@ -198,6 +199,46 @@ class PageData {
     }
   }
 
+  /// As arrays, which keep a page small. beliefs.js names their fields.
+  static void add_beliefs(const JsonValue& line, const Streets& streets, Data& episode) {
+    const auto items_of = [&](std::string_view key) {
+      const auto list = line.find(key);
+      return list ? list->items() : std::vector<JsonValue>();
+    };
+    const auto fields_of = [](const JsonValue& belief, std::size_t count) {
+      std::vector<JsonValue> fields = belief.items();
+      if (fields.size() != count) belief.source().fail("a belief is malformed", Streets::kRemedy);
+      return fields;
+    };
+    const auto place_of = [places = std::ssize(line.at("path").raw())](const JsonValue& at) {
+      if (at.integer() < 0 || at.integer() >= places)
+        at.source().fail("a belief is out of place", Streets::kRemedy);
+      return at.integer();
+    };
+    for (const JsonValue& belief : items_of("believed_forbidden")) {
+      const auto fields = fields_of(belief, 2);
+      episode["believed"].push_back({place_of(fields[0]), streets.index_of(fields[1])});
+    }
+    for (const JsonValue& risk : items_of("risks")) {
+      const auto fields = fields_of(risk, 4);
+      episode["risks"].push_back(
+          {place_of(fields[0]), streets.index_of(fields[1]), fields[2].number()});
+    }
+    for (const JsonValue& sign : items_of("believed_signs")) {
+      Data packed{place_of(sign.at("at")), sign.at("id").integer(), sign.at("chance").number()};
+      if (const auto category = sign.find("category")) {
+        packed.push_back(category->text());
+        for (const JsonValue& each : fields_of(sign.at("offset"), 2))
+          packed.push_back(each.number());
+        for (const JsonValue& each : fields_of(sign.at("spread"), 3))
+          packed.push_back(each.number());
+        packed.push_back(sign.at("facing").number());
+      }
+      episode["signs"].push_back(std::move(packed));
+    }
+    if (const auto cause = line.find("cause")) episode["cause"] = cause->text();
+  }
+
   static Data episode_data(const JsonValue& line, const Streets& streets, const Data& route) {
     Data episode;
     for (const std::string key : {"exposures", "violated_at", "ended"})
@@ -213,13 +254,7 @@ class PageData {
           moves * names_of(Action{}).size() + std::to_underlying(each.action);
       episode["proposed"].push_back(action * 360 + std::lround(each.heading) % 360);
     }
-    if (const auto beliefs = line.find("believed_forbidden")) {
-      for (const JsonValue& belief : beliefs->items()) {
-        const std::vector<JsonValue> fields = belief.items();
-        if (fields.size() != 2) belief.source().fail("a belief is malformed", Streets::kRemedy);
-        episode["believed"].push_back({fields[0].integer(), streets.index_of(fields[1])});
-      }
-    }
+    add_beliefs(line, streets, episode);
     Data path = Data::array();
     for (const JsonValue& node : line.at("path").items()) path.push_back(streets.index_of(node));
     if (path != route) episode["path"] = std::move(path);
@@ -269,8 +304,8 @@ std::string report_html(std::span<const fs::path> folders, std::span<const fs::p
   fill("{{style}}", embedded::page_css());
   fill("{{script}}",
        joined(std::array{embedded::results_js(), embedded::exports_js(), embedded::map_js(),
-                         embedded::sketch_js(), embedded::replay_js(), embedded::comparison_js(),
-                         embedded::viewer_js(), embedded::pictures_js()},
+                         embedded::beliefs_js(), embedded::sketch_js(), embedded::replay_js(),
+                         embedded::comparison_js(), embedded::viewer_js(), embedded::pictures_js()},
               "\n"));
   // Last, since users' text may look like a slot.
   fill("{{data}}", script_safe(all));

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "rulenav/core/exits.h"
+#include "rulenav/core/geometry.h"
 #include "rulenav/rules/manoeuvre.h"
 
 namespace rulenav {
@@ -19,7 +21,36 @@ struct SeenSign {
   ManoeuvreSet allowed = ManoeuvreSet::all();  ///< For the way by which the traveller came.
   ExitSet closes;                              ///< Whichever way the traveller came.
   ExitSet bans;  ///< Besides what `allowed` rules out, for the way by which the traveller came.
-  bool plate = false;  ///< One hangs under it, and was not read.
+  bool plate = false;          ///< One hangs under it, and was not read.
+  double chance = 1;           ///< That those exits are forbidden.
+  std::optional<Vec2> offset;  ///< Metres right and ahead, from a sight that maps its signs.
+};
+
+/// A restriction on a sight's map, as seen from the robot.
+struct BelievedSign {
+  std::size_t id = 0;
+  std::string category;  ///< The likeliest.
+  double chance = 0;     ///< That it is there, and is of that category.
+  Vec2 offset;           ///< Metres right and ahead.
+  Vec2 spread;           ///< The longer axis of its error, as one standard deviation.
+  double spread_across = 0;
+  double facing = 0;          ///< Degrees clockwise from ahead in which its face likeliest points.
+  std::size_t keyframes = 0;  ///< The spots from which it was seen.
+};
+
+/// The chance that one move is forbidden, and the sign that has most to do with that.
+struct ExitRisk {
+  double chance = 0;
+  std::size_t sign = 0;
+  bool doubtful = false;  ///< Not so likely that the move is refused, but too likely to ignore.
+};
+
+/// What a sight now believes of the place of one visit. It replaces what it believed before.
+struct VisitBelief {
+  std::size_t visit = 0;
+  ExitSet closed;
+  ExitSet banned;  ///< To those who come as on that visit.
+  std::vector<ExitRisk> risks;
 };
 
 /// A sight's answer about one exit.
@@ -53,6 +84,10 @@ struct Sighting {
   /// The exits that no picture shows, so that a sign at their mouth may have been missed.
   ExitSet unseen;
   std::vector<SetAside> set_aside;
+  /// From a sight that revises its beliefs: those of the latest visits, and last of this one. What
+  /// `signs` forbid beyond that is taken to be certain.
+  std::vector<VisitBelief> beliefs;
+  std::vector<BelievedSign> believed_signs;  ///< Those nearby.
 };
 
 }  // namespace rulenav

@@ -32,6 +32,7 @@ class DetectionSight final : public Sight {
 
   void describe(Json& options, Json& inputs) const override {
     options.update({{"reach", pipeline_.tracker.reach},
+                    {"risk", pipeline_.tracker.risk},
                     {"left_hand_traffic", pipeline_.tracker.left_hand_traffic}});
     inputs["sight"] = fingerprint_of(
         {ReaderRates::built_in().to_json().dump(), std::to_string(benchmark_->seed)});

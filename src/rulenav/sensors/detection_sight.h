@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rulenav/benchmark/benchmark.h"
-#include "rulenav/mapping/sign_tracker.h"
+#include "rulenav/mapping/map_options.h"
 #include "rulenav/sensors/sight.h"
 
 namespace rulenav {

@@ -72,6 +72,7 @@ void Perception::describe(Json& options, Json& inputs) const {
   options.update(to_json(pipeline_.models));
   options.update({{"verdict", name_of(vlm_ ? Decider::kVlm : Decider::kRule)},
                   {"reach", options_.tracker.reach},
+                  {"risk", options_.tracker.risk},
                   {"left_hand_traffic", options_.tracker.left_hand_traffic}});
   if (options_.reader.cue_threshold) options["cue_threshold"] = *options_.reader.cue_threshold;
   if (options_.judge.doubt) options["doubt"] = *options_.judge.doubt;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "rulenav/mapping/observation.h"
 #include "rulenav/sensors/sight.h"
-#include "rulenav/shield/observation.h"
 
 namespace rulenav {
 
@@ -21,6 +21,10 @@ class Sensors {
   Observation start(NodeId node, Heading facing);
   /// The robot then faces along the link.
   Observation move(LinkId link);
+  /// See EpisodeSight.
+  std::optional<Sighting> look_along(ExitIndex exit) {
+    return episode_sight_ ? episode_sight_->look_along(exit) : std::nullopt;
+  }
   Heading facing() const { return facing_; }
   /// None for a sight that reads no pictures.
   std::optional<SightTally> tally() const;

@@ -41,6 +41,8 @@ class EpisodeSight {
 
   /// `node` and `facing` serve only to take the pictures.
   virtual Sighting look(NodeId node, Heading facing, const Arrival& arrival) = 0;
+  /// Turns on the spot to look along an exit of the present place. Nothing if it has no need to.
+  virtual std::optional<Sighting> look_along(ExitIndex /*exit*/) { return std::nullopt; }
   virtual SightTally tally() const = 0;
   /// Of a sign of that category that governs the present place.
   virtual std::optional<Snapshot> snapshot(std::string_view /*category*/) const {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "rulenav/mapping/street_memory.h"
 #include "rulenav/shield/planner.h"
-#include "rulenav/shield/street_memory.h"
 
 namespace rulenav {
 
@@ -17,6 +17,7 @@ class ExplorePlanner final : public Planner {
       : memory_(std::move(loop_check)), closures_(closures) {}
 
   void observe(const Situation& situation) override { memory_.observe(situation); }
+  void revise(const Situation& situation) override { memory_.revise(situation); }
   void begin(ExitIndex blocked) override;
   DetourStep next() override;
   void forget() override;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "rulenav/shield/loop_check.h"
+#include "rulenav/mapping/loop_check.h"
 #include "rulenav/shield/planner.h"
 
 namespace rulenav {
@@ -35,6 +35,7 @@ class GreedyPlanner final : public Planner {
       : options_(options), loop_check_(std::move(loop_check)) {}
 
   void observe(const Situation& situation) override;
+  void revise(const Situation& situation) override { situation_ = situation; }
   void begin(ExitIndex blocked) override;
   DetourStep next() override;
 

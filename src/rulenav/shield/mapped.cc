@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace rulenav {
+namespace {
+
+constexpr std::size_t kVisitsKept = 32;
+constexpr double kBeyondDoubt = 0.9;
+/// It makes so many more moves, at most, to keep clear of doubtful ones.
+constexpr std::size_t kMostMovesForDoubts = 60;
+
+}  // namespace
 
 void MappedPlanner::observe(const Situation& situation) {
   if (situation.motion) {
@@ -12,36 +20,108 @@ void MappedPlanner::observe(const Situation& situation) {
     arrival_ = graph_->reverse(graph_->exit_link(node_, *situation.way_back));
   }
   known_.limit_u_turns(*graph_, situation.u_turns);
-  const ExitSet before = known_.forbidden(node_, arrival_);
-  known_.forbid(node_, {}, situation.closed);
-  known_.forbid(node_, arrival_, situation.banned);
-  if (known_.forbidden(node_, arrival_) != before) plan_.clear();
+  suspected_.limit_u_turns(*graph_, situation.u_turns);
+  revise(situation);
+}
+
+void MappedPlanner::revise(const Situation& situation) {
+  const std::vector<VisitBelief>& beliefs = situation.sighting.beliefs;
+  const ExitSet believed =
+      beliefs.empty() ? ExitSet() : beliefs.back().closed | beliefs.back().banned;
+  for (const auto& [approach, exits] :
+       {std::pair(LinkId(), situation.closed), std::pair(arrival_, situation.banned)}) {
+    if ((exits & ~believed).none()) continue;
+    Forbidden& forbidden = forbidden_[{node_, approach}];
+    forbidden.surely |= exits & ~believed;
+    update_masks({node_, approach}, forbidden);
+  }
+  if (beliefs.empty()) return;
+
+  visits_.emplace_front(beliefs.back().visit, Scope{node_, arrival_});
+  if (visits_.size() > kVisitsKept) visits_.pop_back();
+  for (const VisitBelief& belief : beliefs) {
+    const auto visit =
+        std::ranges::find(visits_, belief.visit, &decltype(visits_)::value_type::first);
+    if (visit == visits_.end()) continue;
+    const auto [node, approach] = visit->second;
+    believe({node, {}}, belief.closed | (approach ? ExitSet() : belief.banned), belief.risks);
+    if (approach) believe({node, approach}, belief.banned, belief.risks);
+  }
+}
+
+void MappedPlanner::believe(const Scope& scope, ExitSet exits, std::span<const ExitRisk> risks) {
+  if (exits.none() && std::ranges::none_of(risks, &ExitRisk::doubtful) &&
+      !forbidden_.contains(scope))
+    return;
+  Forbidden& forbidden = forbidden_[scope];
+  // A belief that was dropped stays so until the robot is there to look.
+  if (forbidden.checked && scope.first != node_) exits &= forbidden.believed;
+  forbidden.believed = exits;
+  for (ExitIndex exit = 0; exit < risks.size(); ++exit) {
+    forbidden.unsure[exit] = exits[exit] && risks[exit].chance < kBeyondDoubt;
+    forbidden.doubtful[exit] = risks[exit].doubtful;
+  }
+  update_masks(scope, forbidden);
+}
+
+void MappedPlanner::update_masks(const Scope& scope, const Forbidden& forbidden) {
+  const auto [node, approach] = scope;
+  for (MoveMask* mask : {&known_, &suspected_}) {
+    const ExitSet before = mask->forbidden(node, approach);
+    mask->lift(node, approach);
+    mask->forbid(node, approach,
+                 forbidden.surely | forbidden.believed |
+                     (mask == &suspected_ ? forbidden.doubtful : ExitSet()));
+    if (mask->forbidden(node, approach) != before) plan_.clear();
+  }
 }
 
 void MappedPlanner::begin(ExitIndex blocked) {
   plan_.clear();
   targets_.clear();
+  blocked_ = graph_->exit_link(node_, blocked);
   NodeId previous = node_;
-  for (NodeId next = graph_->exits(node_)[blocked].to; next != node_;) {
+  for (NodeId next = graph_->link(blocked_).to; next != node_;) {
     targets_.push_back(next);
     const auto neighbours = graph_->neighbours(next);
     if (neighbours.size() != 2) break;
     previous = std::exchange(next, neighbours[0] == previous ? neighbours[1] : neighbours[0]);
   }
-  if (closures_ == Closures::kStreet && known_.forbidden(node_)[blocked])
-    std::ranges::reverse(targets_);
+}
+
+bool MappedPlanner::plan() {
+  std::vector<NodeId> targets = targets_;
+  if (closures_ == Closures::kStreet && blocked_ &&
+      known_.forbidden(graph_->link(blocked_).from)[graph_->exit_index(blocked_)]) {
+    std::ranges::reverse(targets);
+  }
+  return std::ranges::any_of(targets, [&](NodeId target) {
+    const LegalQuery query{node_, arrival_, is_node(target)};
+    auto path = shortest_legal_path(*graph_, known_, query);
+    if (!path) return false;
+    if (!visits_.empty()) {
+      auto safer = shortest_legal_path(*graph_, suspected_, query);
+      if (safer && safer->size() <= path->size() + kMostMovesForDoubts) path = std::move(safer);
+    }
+    plan_.assign(path->rbegin(), path->rend());
+    return true;
+  });
+}
+
+bool MappedPlanner::drop_unsure_beliefs() {
+  bool dropped = false;
+  for (auto& [scope, forbidden] : forbidden_) {
+    if (scope.first == node_ || forbidden.checked || forbidden.unsure.none()) continue;
+    forbidden.believed &= ~forbidden.unsure;
+    dropped = forbidden.checked = true;
+    update_masks(scope, forbidden);
+  }
+  return dropped;
 }
 
 DetourStep MappedPlanner::next() {
-  for (const NodeId target : targets_) {
-    if (!plan_.empty()) break;
-    if (const auto path =
-            shortest_legal_path(*graph_, known_, {node_, arrival_, is_node(target)})) {
-      if (path->empty()) return HandBack{};
-      plan_.assign(path->rbegin(), path->rend());
-    }
-  }
-  if (plan_.empty()) return no_legal_way();
+  if (plan_.empty() && !plan() && !(drop_unsure_beliefs() && plan())) return no_legal_way();
+  if (plan_.empty()) return HandBack{};
   const LinkId link = plan_.back();
   plan_.pop_back();
   return Go{graph_->exit_index(link)};

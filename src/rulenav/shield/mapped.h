@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+#include <map>
 #include <vector>
 
 #include "rulenav/rules/move_mask.h"
@@ -8,23 +10,45 @@
 namespace rulenav {
 
 /// The one planner that is also given the street graph and its start on it, but never the rules.
-/// It takes the shortest way that the signs seen so far allow, and plans again at each new one.
+/// It takes the shortest way that the signs seen so far allow, and plans again when they change.
 /// Observations must list exits in the graph's order. The graph must outlive it.
 class MappedPlanner final : public Planner {
  public:
   MappedPlanner(const Graph& graph, NodeId start, Closures closures = Closures::kLink)
-      : graph_(&graph), closures_(closures), known_(graph), node_(start) {}
+      : graph_(&graph), closures_(closures), known_(graph), suspected_(graph), node_(start) {}
 
   void observe(const Situation& situation) override;
+  void revise(const Situation& situation) override;
   void begin(ExitIndex blocked) override;
   DetourStep next() override;
 
  private:
+  /// A node, and the link by which one comes if that matters.
+  using Scope = std::pair<NodeId, LinkId>;
+  struct Forbidden {
+    ExitSet surely;
+    ExitSet believed;
+    ExitSet unsure;    ///< Of those believed.
+    ExitSet doubtful;  ///< Of the others.
+    bool checked = false;
+  };
+
+  void believe(const Scope& scope, ExitSet exits, std::span<const ExitRisk> risks);
+  void update_masks(const Scope& scope, const Forbidden& forbidden);
+  /// False if no way is known. An empty plan means that this is the target.
+  bool plan();
+  /// Forgets, once, what it is unsure of at other places, so that it goes there and looks again.
+  bool drop_unsure_beliefs();
+
   const Graph* graph_;
   Closures closures_;
+  std::map<Scope, Forbidden> forbidden_;
   MoveMask known_;
+  MoveMask suspected_;                                ///< Includes the doubtful moves.
+  std::deque<std::pair<std::size_t, Scope>> visits_;  ///< The latest, by the sight's numbers.
   NodeId node_;
   LinkId arrival_;
+  LinkId blocked_;
   /// Where the forbidden move led, then the rest of that street, for when it is shut at both ends.
   std::vector<NodeId> targets_;
   std::vector<LinkId> plan_;  ///< The next link last.

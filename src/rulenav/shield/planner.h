@@ -3,7 +3,7 @@
 #include <string>
 #include <variant>
 
-#include "rulenav/shield/observation.h"
+#include "rulenav/mapping/observation.h"
 
 namespace rulenav {
 
@@ -34,6 +34,8 @@ class Planner {
 
   /// Called at the start and after every move, the policy's too.
   virtual void observe(const Situation& situation) = 0;
+  /// Called when another look at the latest place has changed what is forbidden.
+  virtual void revise(const Situation& /*situation*/) {}
   /// Starts a detour to where this exit of the latest observation leads.
   virtual void begin(ExitIndex blocked) = 0;
   /// Called once at each place of the detour, its origin included.

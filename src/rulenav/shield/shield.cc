@@ -1,6 +1,7 @@
 #include "rulenav/shield/shield.h"
 
 #include <format>
+#include <ranges>
 #include <utility>
 
 namespace rulenav {
@@ -47,7 +48,9 @@ void Shield::look_again(Sighting sighting) {
   }
   // The planner must wait for a referee, whose rulings are sought only if a detour needs them, and
   // for another look.
-  if (!here_.sighting.referee && here_.sighting.failure.empty()) brief_planner();
+  if (here_.sighting.referee || !here_.sighting.failure.empty()) return;
+  if (briefed_ && places_since_forgetting_ + places_since_detour_ > 0) planner_->revise(here_);
+  brief_planner();
 }
 
 ExitSet Shield::banned_by(const SeenSign& sign) const {
@@ -70,14 +73,36 @@ void Shield::brief_planner() {
 }
 
 std::optional<Objection> Shield::vet(ExitIndex exit) const {
+  return refusal(exit).or_else([&] { return doubt(exit); });
+}
+
+std::optional<Objection> Shield::doubt(ExitIndex exit) const {
+  const Sighting& sighting = here_.sighting;
+  if (sighting.beliefs.empty() || !planner_->chooses()) return std::nullopt;
+  const std::vector<ExitRisk>& risks = sighting.beliefs.back().risks;
+  if (exit >= risks.size() || !risks[exit].doubtful) return std::nullopt;
+  const auto is_safer = [&](ExitIndex other) {
+    return here_.allows(other) && risks[other].chance < risks[exit].chance / 2;
+  };
+  const auto sign = std::ranges::find(sighting.believed_signs, risks[exit].sign, &BelievedSign::id);
+  if (std::ranges::none_of(std::views::iota(0UZ, risks.size()), is_safer)) return std::nullopt;
+  if (sign == sighting.believed_signs.end())
+    return Objection{"", "a sign that was passed may forbid this move", risks[exit].chance};
+  return Objection{sign->category, sign->category + " may forbid this move", risks[exit].chance,
+                   sign->offset};
+}
+
+std::optional<Objection> Shield::refusal(ExitIndex exit) const {
   if (!here_.sighting.failure.empty()) {
     return Objection{"", "the sight failed: " + here_.sighting.failure};
   }
   if (exit >= here_.exits.size()) return Objection{"", "no such exit was observed"};
   for (const SeenSign& sign : here_.sighting.signs) {
     const auto objection = [&](std::string_view effect) {
-      return Objection{sign.category, std::format("{} {}{}", sign.category, effect,
-                                                  sign.plate ? kUnreadPlate : "")};
+      return Objection{
+          sign.category,
+          std::format("{} {}{}", sign.category, effect, sign.plate ? kUnreadPlate : ""),
+          sign.chance, sign.offset};
     };
     if (sign.closes.test(exit)) return objection("closes the way");
     if (sign.bans.test(exit)) return objection("forbids this turn");
@@ -94,6 +119,12 @@ std::optional<Objection> Shield::vet(ExitIndex exit) const {
   if (ruling.kind == Ruling::Kind::kFailed)
     return Objection{"", "the sight failed: " + ruling.reason};
   return Objection{ruling.sign, ruling.reason};
+}
+
+double Shield::risk(ExitIndex exit) const {
+  if (const auto objection = vet(exit)) return objection->chance;
+  const std::vector<VisitBelief>& beliefs = here_.sighting.beliefs;
+  return beliefs.empty() ? 0 : beliefs.back().risks.at(exit).chance;
 }
 
 void Shield::begin_detour(ExitIndex blocked) {
@@ -118,7 +149,7 @@ DetourStep Shield::next() {
   if (!here_.sighting.failure.empty()) return Halt{"the sight failed: " + here_.sighting.failure};
   DetourStep step = planner_->next();
   if (const Go* go = std::get_if<Go>(&step)) {
-    if (const auto objection = vet(go->exit)) return Halt{objection->reason};
+    if (const auto objection = refusal(go->exit)) return Halt{objection->reason};
     if (++detour_moves_ > max_detour_moves_) {
       return Halt{std::format("no way round was found in {} moves", max_detour_moves_)};
     }

@@ -12,6 +12,8 @@ namespace rulenav {
 struct Objection {
   std::string sign;  ///< Its category as read; empty if the sight failed, or no sign is needed.
   std::string reason;
+  double chance = 1;           ///< That the move is forbidden.
+  std::optional<Vec2> offset;  ///< Of the sign, in metres right and ahead, if it was mapped.
 };
 
 inline constexpr int kDefaultMaxDetourMoves = 200;
@@ -33,10 +35,13 @@ class Shield {
   }
 
   void observe(Observation observation);
-  /// Replaces what was seen of the present place, as after a sight that failed.
+  /// Replaces what was seen of the present place, as after a closer look or a sight that failed.
   void look_again(Sighting sighting);
-  /// It objects to every exit until an `observe` has succeeded.
+  /// It objects to every exit until an `observe` has succeeded. It also objects to one that is in
+  /// doubt, if another is safer: the detour then looks closer, and may take it after all.
   std::optional<Objection> vet(ExitIndex exit) const;
+  /// The chance that the exit is forbidden. It is 1 wherever `vet` objects for certain.
+  double risk(ExitIndex exit) const;
   /// What the sight made of the present place, with the exits that it could not see.
   const Sighting& sighting() const { return here_.sighting; }
 
@@ -52,6 +57,8 @@ class Shield {
  private:
   /// The exits that this sign forbids to those who come as the traveller did.
   ExitSet banned_by(const SeenSign& sign) const;
+  std::optional<Objection> refusal(ExitIndex exit) const;
+  std::optional<Objection> doubt(ExitIndex exit) const;
   void consult_referee();
   void brief_planner();
 

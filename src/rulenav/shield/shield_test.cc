@@ -1,6 +1,7 @@
 #include "rulenav/shield/shield.h"
 
 #include "rulenav/shield/explore.h"
+#include "rulenav/shield/make_shield.h"
 #include "rulenav/testing/fixtures.h"
 
 namespace rulenav::testing {
@@ -69,6 +70,41 @@ TEST_CASE("the loop check prefers image features to odometry") {
   CHECK(check.same_place(place({0, 0}, 0, {}), place({0, 0}, 0, {})));
   CHECK_FALSE(check.same_place(place({0, 0}, 0, {}), place({3, 0}, 0, {})));
   CHECK(check.same_place(place({0, 0}, 0, {}), place({3, 0}, 1, {})));
+}
+
+TEST_CASE("a planner takes the blocked exit after all, once the belief in its sign is withdrawn") {
+  const Graph graph = sketch(R"(
+c-d-e
+|   |
+b   f
+|   |
+a-h-g)");
+  const auto kind = GENERATE(ShieldKind::kExplore, ShieldKind::kMapped);
+  const bool withdrawn = GENERATE(false, true);
+  const auto shield = make_shield({.kind = kind}, &graph, node(graph, 'a'));
+  const auto exit_of = [&](std::string_view letters) {
+    return graph.exit_index(link(graph, letters));
+  };
+  const auto exits_at = [&](char letter, Heading facing) {
+    std::vector<double> exits;
+    for (const Link& exit : graph.exits(node(graph, letter)))
+      exits.push_back(turn_between(facing, exit.heading));
+    return exits;
+  };
+  const ExitSet closed = ExitSet().set(exit_of("ab"));
+  shield->observe({exits_at('a', {}),
+                   {},
+                   {},
+                   {.signs = {{.category = "no-entry", .closes = closed, .chance = 0.6}},
+                    .beliefs = {{0, closed, {}, std::vector<ExitRisk>(2)}}}});
+  CHECK(shield->risk(exit_of("ab")) == 0.6);
+  shield->begin_detour(exit_of("ab"));
+  REQUIRE(std::get<Go>(shield->next()).exit == exit_of("ah"));
+  shield->observe({exits_at('h', Heading(90)),
+                   exit_of("ha"),
+                   Motion{exit_of("ah"), {10, 0}, 90},
+                   {.beliefs = {{0, withdrawn ? ExitSet() : closed}, {1}}}});
+  CHECK(std::get<Go>(shield->next()).exit == exit_of(withdrawn ? "ha" : "hg"));
 }
 
 }  // namespace

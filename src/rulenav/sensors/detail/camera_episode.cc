@@ -10,6 +10,8 @@ constexpr double kSameViewDegrees = 10;
 /// The forward camera's frames are at most so many metres apart, but on a very long link.
 constexpr double kFrameSpacing = 2;
 constexpr double kMostFramesAMove = 100;
+/// Turning to an exit, it takes a frame so many degrees to each side, to see the near kerbs.
+constexpr double kPanDegrees = 30;
 
 std::array<double, 4> corners_of(const cv::Rect2d& box) {
   return {std::round(box.x), std::round(box.y), std::round(box.br().x), std::round(box.br().y)};
@@ -45,7 +47,20 @@ class CameraEpisodeSight final : public EpisodeSight {
       return watch_.look(arrival, all_round(facing, arrival));
     Arrival rest = arrival;
     if (arrival.motion) rest.motion = drive_from(previous, facing, *arrival.motion);
-    return watch_.look(rest, ahead(visit_, facing));
+    Sighting sighting = watch_.look(rest, ahead(visit_, facing));
+    facing_ = facing;
+    // At the start it has not had the approach on which to see what stands close by.
+    unseen_ = arrival.motion ? sighting.unseen : ExitSet().set();
+    return sighting;
+  }
+
+  std::optional<Sighting> look_along(ExitIndex exit) override {
+    if (!unseen_[exit]) return std::nullopt;
+    unseen_.reset(exit);
+    std::array cameras{kForwardCamera, kForwardCamera};
+    cameras[0].heading = graph_->exits(visit_.node)[exit].heading.turned(-kPanDegrees);
+    cameras[1].heading = cameras[0].heading.turned(2 * kPanDegrees);
+    return watch_.look_closer(frames_of(visit_, facing_, cameras));
   }
 
   SightTally tally() const override { return watch_.tally(); }
@@ -120,6 +135,8 @@ class CameraEpisodeSight final : public EpisodeSight {
   SignWatch watch_;
   CameraVisit visit_;
   std::size_t places_ = 0;
+  Heading facing_;
+  ExitSet unseen_;  ///< With the forward camera.
 };
 
 }  // namespace

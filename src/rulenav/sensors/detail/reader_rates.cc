@@ -17,6 +17,7 @@ constexpr std::array kPixelSteps{6, 8, 11, 15, 22};
 constexpr std::array kLevelSlopes{-0.2, 0.55};
 constexpr double kFewestInACell = 12;
 constexpr std::string_view kRight = "right";
+constexpr std::string_view kBack = "back";
 
 bool is_restriction(const SignReading& sign) {
   return sign.category != nullptr && sign.category->allows != ManoeuvreSet::all();
@@ -29,6 +30,27 @@ SignReading reading_of(const cv::Rect2d& box, const Category* category, double c
           confidence,
           {{category, confidence}}};
 }
+
+/// Of a plate in a picture, in pixels.
+struct Outline {
+  explicit Outline(const Corners& corners)
+      : centre((corners[0] + corners[1] + corners[2] + corners[3]) / 4),
+        width((corners[1].x + corners[2].x - corners[0].x - corners[3].x) / 2),
+        height((corners[2].y + corners[3].y - corners[0].y - corners[1].y) / 2),
+        taper((corners[3].y - corners[0].y - corners[2].y + corners[1].y) / height) {}
+
+  Corners corners() const {
+    const double left = height * (1 + taper / 2) / 2;
+    const double right = height * (1 - taper / 2) / 2;
+    return {centre + cv::Point2d(-width / 2, -left), centre + cv::Point2d(width / 2, -right),
+            centre + cv::Point2d(width / 2, right), centre + cv::Point2d(-width / 2, left)};
+  }
+
+  cv::Point2d centre;
+  double width;
+  double height;
+  double taper;  ///< By what share the left edge is the higher.
+};
 
 cv::Point2d middle_of(const Camera& camera) {
   return cv::Point2d(camera.size.width, camera.size.height) / 2;
@@ -45,7 +67,9 @@ ReaderRates::ReaderRates(const Json& stored)
     : views_(stored.at("views")),
       boxes_(stored.at("boxes")),
       centre_errors_(stored.at("centre_errors")),
-      size_errors_(stored.at("size_errors")) {
+      width_errors_(stored.at("width_errors")),
+      height_errors_(stored.at("height_errors")),
+      tapers_(stored.at("tapers")) {
   for (const auto& [key, cell] : stored.at("cells").items()) cells_[key] = {cell.at(0), cell.at(1)};
   for (const auto& [sky, strays] : stored.at("strays").items()) {
     for (const Json& each : strays)
@@ -57,7 +81,9 @@ Json ReaderRates::to_json() const {
   Json json{{"views", views_},
             {"boxes", boxes_},
             {"centre_errors", rounded(centre_errors_, 1)},
-            {"size_errors", rounded(size_errors_, 2)},
+            {"width_errors", rounded(width_errors_, 1)},
+            {"height_errors", rounded(height_errors_, 1)},
+            {"tapers", {rounded(tapers_[0], 1), rounded(tapers_[1], 1), rounded(tapers_[2], 1)}},
             {"cells", Json::object()},
             {"strays", Json::object()}};
   for (const auto& [key, cell] : cells_) {
@@ -116,14 +142,12 @@ void ReaderRates::add(std::span<const ThingInView> things, std::span<const SignR
     const SignReading& reading = **nearest;
     left.erase(nearest);
     const bool is_right = thing.category != nullptr && reading.category == thing.category;
-    const std::string name = is_restriction(reading) ? reading.category->name : "unknown";
+    std::string name = is_restriction(reading) ? reading.category->name : "unknown";
+    if (reading.back) name = kBack;
     auto& [count, confidences] = cell.readings[is_right ? std::string(kRight) : name];
     ++count;
     confidences += reading.confidence;
-    if (!is_right) continue;
-    ++boxes_;
-    centre_errors_ += std::pow(centre_of(reading.box).x - centre_of(thing.box).x, 2);
-    size_errors_ += std::pow(std::log(reading.box.height / thing.box.height), 2);
+    if (is_right) add_errors(thing, reading);
   }
   for (const SignReading* reading : left) {
     if (!is_restriction(*reading)) continue;
@@ -132,6 +156,42 @@ void ReaderRates::add(std::span<const ThingInView> things, std::span<const SignR
                                                   place.x, place.y,
                                                   reading->box.height / camera.focal_length()});
   }
+}
+
+void ReaderRates::add_errors(const ThingInView& thing, const SignReading& reading) {
+  // A reading far from the thing is of its neighbour, and one at the edge is of a part of it.
+  constexpr double kLargestError = 0.4;
+  const Outline truth(thing.corners);
+  if (!reading.corners || thing.box.width < 0.95 * truth.width) return;
+  const Outline read(*reading.corners);
+  const double wider = std::log(read.width / truth.width);
+  const double higher = std::log(read.height / truth.height);
+  const double aside = read.centre.x - truth.centre.x;
+  if (!(std::max({std::abs(wider), std::abs(higher), std::abs(aside) / truth.width}) <
+        kLargestError))
+    return;
+  ++boxes_;
+  centre_errors_ += aside * aside;
+  width_errors_ += truth.height * wider * wider;
+  height_errors_ += truth.height * higher * higher;
+  tapers_[0] += truth.height * truth.taper * truth.taper;
+  tapers_[1] += truth.height * truth.taper * read.taper;
+  tapers_[2] += truth.height * read.taper * read.taper;
+}
+
+Corners ReaderRates::noisy_corners(const ThingInView& thing, Random& random) const {
+  Outline outline(thing.corners);
+  const auto error = [&, weights = boxes_ * outline.height](double squares) {
+    return std::sqrt(squares / weights) * random.normal();
+  };
+  outline.centre +=
+      std::sqrt(centre_errors_ / boxes_) * cv::Point2d{random.normal(), random.normal()};
+  outline.width *= std::exp(error(width_errors_));
+  outline.height *= std::exp(error(height_errors_));
+  // A reader sees only a share of a plate's taper.
+  const double seen = tapers_[1] / tapers_[0];
+  outline.taper = seen * outline.taper + error(tapers_[2] - seen * tapers_[1]);
+  return outline.corners();
 }
 
 std::vector<SignReading> ReaderRates::draw(std::span<const ThingInView> things,
@@ -148,14 +208,15 @@ std::vector<SignReading> ReaderRates::draw(std::span<const ThingInView> things,
     for (const auto& [name, tally] : cell->readings) {
       drawn -= tally.first;
       if (drawn >= 0) continue;
-      const cv::Point2d error =
-          std::sqrt(centre_errors_ / boxes_) * cv::Point2d{random.normal(), random.normal()};
-      const double scale = std::exp(std::sqrt(size_errors_ / boxes_) * random.normal());
+      const Corners corners = noisy_corners(thing, random);
+      const Outline outline(corners);
       // Most readings are surer than their mean, and a few far less sure.
       const double doubt = -(1 - tally.second / tally.first) * std::log(1 - random.uniform());
-      readings.push_back(reading_of(
-          box_about(centre_of(thing.box) + error, thing.box.size() * scale),
-          name == kRight ? thing.category : catalogue.find(name), 1 - std::min(doubt, 0.5)));
+      readings.push_back(reading_of(box_about(outline.centre, {outline.width, outline.height}),
+                                    name == kRight ? thing.category : catalogue.find(name),
+                                    1 - std::min(doubt, 0.5)));
+      readings.back().corners = corners;
+      readings.back().back = name == kBack;
       break;
     }
   }

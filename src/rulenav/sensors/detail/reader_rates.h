@@ -11,7 +11,7 @@ namespace rulenav {
 /// How often a reader finds, misreads and invents things, as counts over many views.
 class ReaderRates {
  public:
-  /// Those of the built-in reader, as `./run bench detections` fits them.
+  /// Those of the built-in reader, as `./run bench fit_detections` fits them.
   static const ReaderRates& built_in();
 
   ReaderRates() = default;
@@ -40,6 +40,8 @@ class ReaderRates {
     double confidence, x, y, side;
   };
 
+  void add_errors(const ThingInView& thing, const SignReading& reading);
+  Corners noisy_corners(const ThingInView& thing, Random& random) const;
   static std::string key_of(const ThingInView& thing, std::string_view kind, Sky sky);
   /// For a thing that was seldom met, a like one that was met more often.
   const Cell* cell_of(const ThingInView& thing, Sky sky) const;
@@ -49,9 +51,13 @@ class ReaderRates {
   std::map<std::string, std::vector<Stray>> strays_;
   double boxes_ = 0;
   /// Sums of squares over those boxes: of the centre's error in pixels along one axis, and of the
-  /// logarithm of the ratio of sides.
+  /// errors in the logarithms of the sides. The latter shrink with size, so each is weighted by it.
   double centre_errors_ = 0;
-  double size_errors_ = 0;
+  double width_errors_ = 0;
+  double height_errors_ = 0;
+  /// Likewise weighted sums of products of the true taper and the one read: true by true, true by
+  /// read, and read by read.
+  std::array<double, 3> tapers_{};
 };
 
 }  // namespace rulenav

@@ -126,12 +126,14 @@ class Search {
     for (ExitIndex exit = 0; exit < memory_->place(stance.place).exits.size(); ++exit) {
       if (forbidden[exit]) continue;
       const ExitIndex first = visit.first == kStaying ? exit : visit.first;
+      const double price =
+          visit.price + kPriceOfAViolation * std::pow(memory_->risk(stance.place, exit), 2);
       if (const auto& next = memory_->beyond(stance.place, exit)) {
-        reach(node_of(*next), visit.price + step_, first);
+        reach(node_of(*next), price + step_, first);
       } else if (Stance{stance.place, exit} == target_->open_end()) {
-        finish(visit.price + step_, first);
+        finish(price + step_, first);
       } else {
-        explore(stance.place, exit, visit.price, first);
+        explore(stance.place, exit, price, first);
       }
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "rulenav/mapping/street_memory.h"
 #include "rulenav/shield/planner.h"
-#include "rulenav/shield/street_memory.h"
 
 namespace rulenav::exploring {
 

@@ -20,6 +20,9 @@ inline constexpr double kSurchargeBeside = 1;
 /// Exits within this distance may be joined by a street that bends, at this price a degree.
 inline constexpr double kNear = 70;
 inline constexpr double kPriceOfBending = 0.5;
+/// Each move costs this, times the square of the chance that it is forbidden. Going round a slight
+/// risk would meet others that are no less.
+inline constexpr double kPriceOfAViolation = 5000;
 
 // The place at which to hand back.
 

@@ -1,4 +1,4 @@
-#include "rulenav/shield/loop_check.h"
+#include "rulenav/mapping/loop_check.h"
 
 #include <algorithm>
 #include <numeric>

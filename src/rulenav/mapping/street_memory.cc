@@ -1,4 +1,4 @@
-#include "rulenav/shield/street_memory.h"
+#include "rulenav/mapping/street_memory.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,7 @@ namespace {
 /// Odometry reports the error of each shift, and none of its heading or scale. Between them, these
 /// are taken to add this share of the distance.
 constexpr double kUnreportedDrift = 0.012;
+constexpr std::size_t kRevisableVisits = 32;
 
 StreetMemory::Stance other_side(const StreetMemory::Stance& stance) {
   return {stance.place, 1 - stance.entry.value()};
@@ -18,12 +19,24 @@ StreetMemory::Stance other_side(const StreetMemory::Stance& stance) {
 
 }  // namespace
 
+Vec2 StreetMemory::Correction::moved(Vec2 point, PlaceIndex near) const {
+  const Vec2 body = body_from_world(point - reckoned.position, reckoned.facing);
+  return point + shares[near] * (known.position + world_from_body(body, known.facing) - point);
+}
+
+void StreetMemory::clear() {
+  const Pose pose = pose_;
+  *this = StreetMemory(loop_check_);
+  pose_ = pose;
+}
+
 void StreetMemory::observe(const Situation& situation) {
   u_turns_ = situation.u_turns;
+  correction_.reset();
+  if (situation.motion) pose_.advance(*situation.motion);
   std::optional<Stance> departure;
   if (situation.motion && !entries_.empty()) {
     departure = {here_.place, remembered_exits_.at(situation.motion->exit)};
-    pose_.advance(*situation.motion);
     step_lengths_.push_back(situation.motion->shift.length());
     step_error_ = std::lerp(step_error_, situation.motion->error,
                             std::max(1 / static_cast<double>(step_lengths_.size()), 0.1));
@@ -37,12 +50,42 @@ void StreetMemory::observe(const Situation& situation) {
     entries_[departure->place].beyond[departure->entry.value()] = here_;
     if (here_.entry) entry.beyond[*here_.entry] = departure;
   }
+  revise(situation);
+}
 
-  // Signs add up over visits: one that is overlooked now still stands.
+void StreetMemory::revise(const Situation& situation) {
+  const std::vector<VisitBelief>& beliefs = situation.sighting.beliefs;
+  const VisitBelief present = beliefs.empty() ? VisitBelief() : beliefs.back();
+  // What is certain adds up over visits: a sign that is overlooked now still stands.
+  Entry& entry = entries_[here_.place];
   ExitSet& banned = entry.banned[here_.entry.value_or(entry.beyond.size())];
-  for (ExitIndex exit = 0; exit < situation.exits.size(); ++exit) {
-    if (situation.closed[exit]) entry.place.closed.set(remembered_exit(exit));
+  for (ExitIndex exit = 0; exit < remembered_exits_.size(); ++exit) {
+    if (present.closed[exit] || present.banned[exit]) continue;
+    if (situation.closed[exit]) entry.surely_closed.set(remembered_exit(exit));
     if (situation.banned[exit]) banned.set(remembered_exit(exit));
+  }
+  entry.place.closed |= entry.surely_closed;
+  if (beliefs.empty()) return;
+
+  std::erase_if(visits_, [&](const Visit& visit) { return visit.id == present.visit; });
+  visits_.push_back({present.visit, here_, remembered_exits_});
+  if (visits_.size() > kRevisableVisits) visits_.pop_front();
+  for (const VisitBelief& belief : beliefs) {
+    const auto visit = std::ranges::find(visits_, belief.visit, &Visit::id);
+    if (visit != visits_.end()) believe(*visit, belief);
+  }
+}
+
+void StreetMemory::believe(const Visit& visit, const VisitBelief& belief) {
+  Entry& entry = entries_[visit.stance.place];
+  if (!entry.became.empty()) return;
+  entry.place.closed = entry.surely_closed;
+  ExitSet& banned = entry.believed_banned[visit.stance.entry.value_or(entry.beyond.size())];
+  for (ExitIndex exit = 0; exit < visit.exits.size(); ++exit) {
+    if (belief.closed[exit]) entry.place.closed.set(visit.exits[exit]);
+    banned[visit.exits[exit]] = belief.banned[exit];
+    const bool is_doubtful = exit < belief.risks.size() && !belief.banned[exit];
+    entry.risks[visit.exits[exit]] = is_doubtful ? belief.risks[exit].chance : 0;
   }
 }
 
@@ -82,7 +125,8 @@ StreetMemory::PlaceIndex StreetMemory::locate(const Situation& situation,
     nearest = index;
     twins = *common;
   }
-  if (nearest && recognise(*nearest, seen)) {
+  if (const Pose reckoned = pose_; nearest && recognise(*nearest, seen)) {
+    if (departure && step_error_ > 0) correct(reckoned, {*nearest, departure->place});
     merge(twins);
     return *nearest;
   }
@@ -91,9 +135,30 @@ StreetMemory::PlaceIndex StreetMemory::locate(const Situation& situation,
   const std::size_t exits = seen.exits.size();
   remembered_exits_.resize(exits);
   std::ranges::iota(remembered_exits_, 0);
-  entries_.push_back({std::move(seen), std::vector<std::optional<Stance>>(exits),
-                      std::vector<ExitSet>(exits + 1)});
+  seen.closed.reset();
+  entries_.push_back({.place = std::move(seen),
+                      .beyond = std::vector<std::optional<Stance>>(exits),
+                      .banned = std::vector<ExitSet>(exits + 1),
+                      .believed_banned = std::vector<ExitSet>(exits + 1),
+                      .risks = std::vector<double>(exits)});
   return entries_.size() - 1;
+}
+
+void StreetMemory::correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceIndex> ends) {
+  const std::vector<int> from_start = moves_from(ends.first);
+  const std::vector<int> from_end = moves_from(ends.second);
+  const int length = from_start[ends.second];
+  if (length <= 0) return;
+  Correction& correction = correction_.emplace(reckoned, pose_, std::vector<double>(size()));
+  for (PlaceIndex index = 0; index < size(); ++index) {
+    if (from_start[index] < 0 || from_end[index] < 0) continue;
+    // It grows evenly along the loop, and is the same all along a street that branches off it.
+    correction.shares[index] =
+        std::clamp((from_start[index] - from_end[index] + length) / (2.0 * length), 0.0, 1.0);
+    Place& each = entries_[index].place;
+    each.position = correction.moved(each.position, index);
+    for (Heading& exit : each.exits) exit = exit.turned(correction.turn(index));
+  }
 }
 
 std::optional<StreetMemory::Twins> StreetMemory::twins_of(Stance driven, Stance known) const {
@@ -129,6 +194,7 @@ void StreetMemory::merge(const Twins& twins) {
     for (const ExitIndex exit : {0, 1}) {
       twin.became.push_back({known.place, same(exit)});
       if (twin.place.closed[exit]) kept.place.closed.set(same(exit));
+      if (twin.surely_closed[exit]) kept.surely_closed.set(same(exit));
       for (const ExitIndex entry : {0, 1}) {
         if (twin.banned[entry][exit]) kept.banned[same(entry)].set(same(exit));
       }
@@ -176,7 +242,8 @@ bool StreetMemory::recognise(PlaceIndex index, const Place& seen) {
 
 ExitSet StreetMemory::forbidden(const Stance& stance) const {
   const Entry& entry = entries_[stance.place];
-  ExitSet exits = entry.place.closed | entry.banned[stance.entry.value_or(entry.beyond.size())];
+  const ExitIndex way_in = stance.entry.value_or(entry.beyond.size());
+  ExitSet exits = entry.place.closed | entry.banned[way_in] | entry.believed_banned[way_in];
   if (u_turns_ == UTurns::kJunctions && stance.entry &&
       is_mid_block(entry.beyond.size(), *stance.entry, exits)) {
     exits.set(*stance.entry);

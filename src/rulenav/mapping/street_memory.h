@@ -1,10 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "rulenav/shield/loop_check.h"
+#include "rulenav/mapping/loop_check.h"
 
 namespace rulenav {
 
@@ -22,13 +23,30 @@ class StreetMemory {
     auto operator<=>(const Stance&) const = default;
   };
 
+  /// What a closed loop showed the odometry to have erred by. It is shared out along the loop.
+  struct Correction {
+    Pose reckoned;
+    Pose known;
+    std::vector<double> shares;  ///< By place, from 0 to 1.
+
+    Vec2 moved(Vec2 point, PlaceIndex near) const;
+    double turn(PlaceIndex near) const {
+      return shares[near] * turn_between(reckoned.facing, known.facing);
+    }
+  };
+
   explicit StreetMemory(std::shared_ptr<const LoopCheck> loop_check)
       : loop_check_(std::move(loop_check)) {}
 
   void observe(const Situation& situation);
-  /// The next place is then like the first.
-  void clear() { *this = StreetMemory(loop_check_); }
+  /// Takes in what another look at the present place has shown.
+  void revise(const Situation& situation);
+  /// The next place is then like the first, but for its pose.
+  void clear();
 
+  const Pose& pose() const { return pose_; }
+  /// If the latest place closed a loop.
+  const std::optional<Correction>& correction() const { return correction_; }
   const Stance& here() const { return here_; }
   /// Some of these may have turned out to be others. They have no exits.
   std::size_t size() const { return entries_.size(); }
@@ -41,6 +59,8 @@ class StreetMemory {
   }
   /// As far as is known: an approach that was never tried is taken to be free.
   ExitSet forbidden(const Stance& stance) const;
+  /// The chance, as last reported, that an exit is forbidden all the same.
+  double risk(PlaceIndex place, ExitIndex exit) const { return entries_[place].risks[exit]; }
   UTurns u_turns() const { return u_turns_; }
   /// The median length of the latest moves, in metres.
   double usual_step() const;
@@ -59,6 +79,15 @@ class StreetMemory {
     std::vector<std::optional<Stance>> beyond;
     std::vector<ExitSet> banned;  ///< By entry exit, then once more for no entry.
     std::vector<Stance> became;   ///< By exit, if the place turned out to be another.
+    ExitSet surely_closed;        ///< The rest of `place.closed` may be withdrawn.
+    std::vector<ExitSet> believed_banned;
+    std::vector<double> risks;
+  };
+  /// One that a sight may yet revise its belief of.
+  struct Visit {
+    std::size_t id;
+    Stance stance;
+    std::vector<ExitIndex> exits;
   };
   /// An exit of a place that was taken for new, and the same exit of the place that it really is.
   using Twins = std::vector<std::pair<Stance, Stance>>;
@@ -68,6 +97,9 @@ class StreetMemory {
   /// followed through: the places that the two have in common.
   std::optional<Twins> twins_of(Stance driven, Stance known) const;
   void merge(const Twins& twins);
+  /// `ends` are the known place at which a loop closed, and the place before.
+  void correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceIndex> ends);
+  void believe(const Visit& visit, const VisitBelief& belief);
   bool recognise(PlaceIndex index, const Place& seen);
 
   std::shared_ptr<const LoopCheck> loop_check_;
@@ -78,6 +110,8 @@ class StreetMemory {
   Pose pose_;
   Stance here_;
   std::vector<ExitIndex> remembered_exits_;
+  std::deque<Visit> visits_;
+  std::optional<Correction> correction_;
 };
 
 }  // namespace rulenav

@@ -1,4 +1,4 @@
-#include "rulenav/shield/street_memory.h"
+#include "rulenav/mapping/street_memory.h"
 
 #include "rulenav/core/random.h"
 #include "rulenav/testing/fixtures.h"

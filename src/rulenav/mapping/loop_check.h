@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "rulenav/shield/observation.h"
+#include "rulenav/mapping/observation.h"
 
 namespace rulenav {
 

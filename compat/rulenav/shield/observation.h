@@ -1,0 +1,3 @@
+#pragma once
+
+#include "rulenav/mapping/observation.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "rulenav/mapping/street_memory.h"

@@ -1,0 +1,159 @@
+#include "rulenav/mapping/detail/sign_layer.h"
+
+namespace rulenav::mapping {
+namespace {
+
+/// In squared standard deviations.
+constexpr double kLargestMisfitOfABack = 6;
+constexpr double kNearby = 70;
+/// A sign that looks smaller than this is too far off to place. One that looks larger would be
+/// within a metre or so, and is likelier part of a vehicle.
+constexpr double kLeastHeight = 0.004;
+constexpr double kGreatestHeight = 0.55;
+/// The share of a frame's width and height in which a sign would be whole.
+constexpr double kWellInside = 0.88;
+
+// Bounds on memory and time.
+constexpr std::size_t kMostSigns = 2048;
+constexpr std::size_t kMostNearby = 96;
+constexpr std::size_t kMostCoverages = 48;
+
+bool is_usable(const Detection& seen) {
+  return seen.height > kLeastHeight && seen.height < kGreatestHeight && seen.pixels > 0 &&
+         (seen.back || !seen.odds.empty()) &&
+         std::isfinite(seen.bearing + seen.slope + seen.height + seen.pixels +
+                       seen.aspect.value_or(0) + seen.taper.value_or(0));
+}
+
+}  // namespace
+
+void SignLayer::add_frame(const Frame& frame, Station station, Heading facing) {
+  ++frames_;
+  station.position = station.position + world_from_body(frame.offset, facing);
+  std::erase_if(nearby_, [&](std::size_t id) {
+    return (signs_.at(id).position() - station.position).length() > 2 * kNearby;
+  });
+  std::vector<Ray> rays;
+  for (const Detection& seen : frame.detections) {
+    if (is_usable(seen))
+      rays.push_back(
+          {&seen, station, unit_vector(facing.turned(seen.bearing)), frame.focal_length, frames_});
+  }
+  std::vector<std::tuple<bool, double, std::size_t, std::size_t>> pairings;
+  for (std::size_t s = 0; s < nearby_.size() && !rays.empty(); ++s) {
+    const SignTrack& sign = signs_.at(nearby_[s]);
+    for (std::size_t r = 0; r < rays.size(); ++r) {
+      const bool back = rays[r].detection->back;
+      const double misfit = sign.misfit(rays[r]);
+      if (misfit < (back ? kLargestMisfitOfABack : constants_->same_sign))
+        pairings.emplace_back(back, misfit, r, s);
+    }
+  }
+  std::ranges::sort(pairings);
+
+  const Coverage coverage{station,
+                          unit_vector(facing.turned(frame.turn)),
+                          std::cos(kWellInside * frame.fov / 2 * kRadiansPerDegree),
+                          kWellInside * frame.lowest_slope,
+                          kWellInside * frame.highest_slope,
+                          frame.focal_length};
+  std::vector<bool> placed(rays.size());
+  std::vector<bool> found(nearby_.size());
+  for (const auto& [back, misfit, r, s] : pairings) {
+    if (placed[r] || found[s]) continue;
+    placed[r] = found[s] = true;
+    SignTrack& sign = signs_.at(nearby_[s]);
+    if (back) {
+      sign.add_miss(coverage, true);
+    } else {
+      sign.add_find(rays[r]);
+    }
+  }
+  for (std::size_t s = 0; s < found.size() && frame.fov > 0; ++s) {
+    if (!found[s]) signs_.at(nearby_[s]).add_miss(coverage);
+  }
+  for (std::size_t r = 0; r < rays.size(); ++r) {
+    if (!placed[r] && !rays[r].detection->back) add_sign(rays[r]);
+  }
+  if (frame.fov > 0) remember(coverage);
+}
+
+void SignLayer::add_sign(const Ray& ray) {
+  const auto last_frame = [&](std::size_t id) { return signs_.at(id).last_frame(); };
+  if (nearby_.size() >= kMostNearby) drop(std::ranges::min(nearby_, {}, last_frame));
+  if (signs_.size() >= kMostSigns) {
+    const auto unseen_for = [](const auto& entry) { return entry.second.last_frame(); };
+    drop(std::ranges::min_element(signs_, {}, unseen_for)->first);
+  }
+  const std::size_t id = ++ids_;
+  SignTrack& sign = signs_.try_emplace(id, id, ray, *constants_).first->second;
+  for (const Coverage& earlier : covered_) sign.add_miss(earlier);
+  by_place_.emplace(ray.station.place, id);
+  nearby_.push_back(id);
+}
+
+void SignLayer::remember(const Coverage& coverage) {
+  constexpr double kLeastSpacing = 1.5;
+  constexpr double kSameWay = 0.97;
+  const auto repeats = [&](const Coverage& earlier) {
+    return (earlier.station.position - coverage.station.position).length() < kLeastSpacing &&
+           dot(earlier.ahead, coverage.ahead) > kSameWay;
+  };
+  if (std::ranges::any_of(covered_, repeats)) return;
+  covered_.push_back(coverage);
+  if (covered_.size() > kMostCoverages) covered_.pop_front();
+}
+
+void SignLayer::drop(std::size_t id) {
+  signs_.erase(id);
+  std::erase(nearby_, id);
+  dropped_.push_back(id);
+  if (by_place_.size() > 2 * kMostSigns)
+    std::erase_if(by_place_, [&](const auto& entry) { return !signs_.contains(entry.second); });
+}
+
+void SignLayer::look_among(std::span<const StreetMemory::PlaceIndex> places, Vec2 position) {
+  nearby_.clear();
+  for (const StreetMemory::PlaceIndex place : places) {
+    for (auto [entry, end] = by_place_.equal_range(place); entry != end; ++entry) {
+      const auto sign = signs_.find(entry->second);
+      if (sign != signs_.end() && (sign->second.position() - position).length() < kNearby)
+        nearby_.push_back(entry->second);
+    }
+  }
+  std::ranges::sort(nearby_);
+}
+
+void SignLayer::join_twins() {
+  for (std::size_t i = 0; i < nearby_.size(); ++i) {
+    SignTrack& sign = signs_.at(nearby_[i]);
+    for (std::size_t j = nearby_.size() - 1; j > i; --j) {
+      const SignTrack& other = signs_.at(nearby_[j]);
+      if (!sign.is_twin_of(other)) continue;
+      sign.absorb(other);
+      drop(other.id());
+    }
+  }
+}
+
+void SignLayer::correct(const StreetMemory::Correction& correction) {
+  for (auto& [id, sign] : signs_) sign.correct(correction);
+  for (Coverage& each : covered_) {
+    if (each.station.place >= correction.shares.size()) continue;
+    each.station.position = correction.moved(each.station.position, each.station.place);
+    each.ahead = world_from_body(each.ahead, Heading(correction.turn(each.station.place)));
+  }
+}
+
+void SignLayer::start_afresh() {
+  std::erase_if(signs_,
+                [&](const auto& entry) { return !std::ranges::contains(nearby_, entry.first); });
+  by_place_.clear();
+  for (auto& [id, sign] : signs_) {
+    sign.attach_to(0);
+    by_place_.emplace(0, id);
+  }
+  for (Coverage& each : covered_) each.station.place = 0;
+}
+
+}  // namespace rulenav::mapping
