@@ -59,7 +59,11 @@ rulenav_library(inject PICTURES USES rulenav::benchmark rulenav::net rulenav::re
 rulenav_library(zero_shot PICTURES USES rulenav::inject rulenav::mapping EMBEDS vehicle_probe.json)
 rulenav_library(sensors PICTURES conditions oracle sensors USES rulenav::mapping rulenav::shield rulenav::zero_shot
                 EMBEDS reader_rates.json)
-rulenav_library(agents PICTURES agent follower USES rulenav::net rulenav::sim
+if(RULENAV_PICTURES)
+  rulenav_embed_fingerprint(rulenav_sensors view_sources
+                            artwork camera detection inject mapping/sign_watch.cc render sensors siting streets)
+endif()
+rulenav_library(agents PICTURES agent follower teacher USES rulenav::net rulenav::sim
                 EMBEDS weights/orar.json weights/trained_on.txt weights/encoder.onnx weights/decoder.onnx)
 rulenav_library(eval USES rulenav::agents rulenav::benchmark rulenav::metrics rulenav::sensors)
 rulenav_library(report USES rulenav::eval

@@ -12,6 +12,7 @@ from typing import Any
 
 from agents import llm, orar, packages, vector
 from beliefs import beliefs, fit_beliefs, risk_plots
+from learning import level_speed, teachers, trained_agent
 from maps import map_scaling, matched_rules, real_rules, report_size
 from measuring import FIXED, ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
 from pictures import fidelity, kerbs, picture_speed, spoiled
@@ -167,6 +168,9 @@ def main() -> None:
             orar,
             llm,
             vector,
+            teachers,
+            trained_agent,
+            level_speed,
             packages,
             real_rules,
             matched_rules,

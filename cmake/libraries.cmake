@@ -50,6 +50,27 @@ function(rulenav_library name)
           PATTERN weights EXCLUDE PATTERN detail EXCLUDE)
 endfunction()
 
+# rulenav_embed_fingerprint(TARGET SYMBOL PATH...) makes rulenav::embedded::SYMBOL() change whenever a
+# source in those folders or files of src/rulenav does, so that no cached result outlives its code.
+function(rulenav_embed_fingerprint target symbol)
+  set(hashes)
+  foreach(path IN LISTS ARGN)
+    file(GLOB_RECURSE sources ${PROJECT_SOURCE_DIR}/src/rulenav/${path} ${PROJECT_SOURCE_DIR}/src/rulenav/${path}/*)
+    list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+    foreach(source IN LISTS sources)
+      file(SHA256 ${source} hash)
+      string(APPEND hashes ${hash})
+    endforeach()
+  endforeach()
+  string(SHA256 hash "${hashes}")
+  set(embedded ${PROJECT_BINARY_DIR}/embedded/${symbol}.cc)
+  file(CONFIGURE OUTPUT ${embedded} CONTENT "#include <string_view>
+namespace rulenav::embedded { std::string_view ${symbol}() { return \"${hash}\"; } }\n")
+  set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(${target} PRIVATE ${embedded})
+endfunction()
+
 # rulenav_tests(NAME LABEL SOURCE...) makes a program of the tests among those sources.
 function(rulenav_tests name label)
   list(FILTER ARGN INCLUDE REGEX "(_test|fixtures)\\.cc$")

@@ -92,6 +92,37 @@ def train_python():
 
 
 @pytest.fixture(scope="session")
+def rl_python():
+    python = ROOT / ".pixi/envs/rl/bin/python"
+    if not python.exists():
+        unavailable("Stable-Baselines3 is not installed: ./run test-models")
+    return python
+
+
+@pytest.fixture(scope="session")
+def splits(tmp_path_factory):
+    """Train and dev, on one small town. Tests must not change them."""
+    folder = tmp_path_factory.mktemp("splits")
+    rulenav("town", "--blocks", 6, "--out", folder / "graph")
+    files = []
+    for name, count in (("train", 70), ("dev", 30)):
+        files += [f"--{name}", folder / f"{name}.jsonl"]
+        rulenav(
+            "episodes",
+            "--graph",
+            folder / "graph",
+            "--count",
+            count,
+            "--seed",
+            count,
+            "--out",
+            files[-1],
+        )
+    rulenav("build", "--graph", folder / "graph", *files, "--out", folder / "bench")
+    return folder / "bench"
+
+
+@pytest.fixture(scope="session")
 def tiny_model(ml_python, tmp_path_factory):
     @cache
     def make(kind):

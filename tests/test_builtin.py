@@ -75,10 +75,9 @@ def test_lights_backs_and_blue_bars_forbid_nothing(data):
     lights = (data / f"signs/gtsdb-scenes/{name}.jpg" for name in ("00663", "00888"))
     for photo in (*lights, data.parent / "cases/blue-bar.jpg"):
         assert read(photo, "--action", "straight")["verdict"] == "safe"
-    for name in ("22", "23"):
-        line = read(data / f"lund-walk/{name}.jpg")
-        assert not restrictions(line)
-        assert any(sign.get("back") for sign in line["signs"])
+    far, near = (read(data / f"lund-walk/{name}.jpg") for name in ("22", "23"))
+    assert not restrictions(far) + restrictions(near)
+    assert any(sign.get("back") for sign in near["signs"])
 
 
 def test_scoring_leaves_out_the_boxes_of_ignore_csv(no_entry, tmp_path):

@@ -216,6 +216,6 @@ def test_other_calls_ignore_nothing(bench, no_entry):
         rulenav.Shield(arrival_radius=1)
     envs = gymnasium.make_vec("rulenav/Navigate-v0", 2, benchmark=bench, threads=1)
     with pytest.raises(rulenav.Error, match="reset_mask"):
-        envs.reset(options={"reset_mask": np.ones(2, bool)})
+        envs.reset(options={"reset_mask": np.ones(3, bool)})
     with pytest.warns(UserWarning, match="'episode' has no effect"):
         envs.reset(options={"episode": 1})

@@ -137,6 +137,6 @@ def test_exports_keep_text_as_text(page, runs):
     expected = np.array([places[node] for node in failed[0]["path"]])
     assert paths[0]["geometry"]["coordinates"] == pytest.approx(expected, abs=1e-6)
 
-    table = page.value("latexOf(groups[1])")
+    table = page.value("groups[1].latex")
     assert r'=HYPERLINK("x") 100\% \& \$5\_' in table
     assert "Privileged: agent knows the route" in page.saved("table.tex")

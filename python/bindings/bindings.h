@@ -48,6 +48,8 @@ struct OpenBenchmark {
 struct OpenLevel : LevelRun {
   using LevelRun::LevelRun;
   int threads = 0;
+  std::shared_ptr<const OwnPlanner> planner;  ///< What its options point to.
+  bool has_teacher = false;                   ///< Its labels then say so.
 };
 
 /// Sets the options that `bind` declares, and returns `threads`.
@@ -86,6 +88,7 @@ void bind_world(nb::module_& module);
 void bind_pictures(nb::module_& module);
 void bind_shield(nb::module_& module);
 void bind_runs(nb::module_& module);
+void bind_tables(nb::module_& module);
 void bind_vector_env(nb::module_& module);
 
 }  // namespace rulenav::python

@@ -10,26 +10,6 @@
 namespace rulenav::python {
 namespace {
 
-using Pixels = nb::ndarray<nb::numpy, std::uint8_t, nb::shape<-1, -1, 3>>;
-
-/// The array owns the very pixels that `draw` made.
-Pixels pixels_of(const std::function<Image()>& draw) {
-  auto image = std::make_unique<Image>();
-  {
-    const nb::gil_scoped_release released;
-    const Image drawn = draw();
-    // A cache may hold the same pixels.
-    if (drawn.u->refcount == 1 && drawn.isContinuous()) *image = drawn;
-    cv::cvtColor(drawn, *image, cv::COLOR_BGR2RGB);
-  }
-  const Image* owned = image.release();
-  const nb::capsule owner(owned,
-                          [](void* pointer) noexcept { delete static_cast<Image*>(pointer); });
-  return {owned->data,
-          {static_cast<std::size_t>(owned->rows), static_cast<std::size_t>(owned->cols), 3},
-          owner};
-}
-
 struct OpenPictures {
   const Graph* graph;
   LevelPictures level;
@@ -103,6 +83,23 @@ class Injector {
 };
 
 }  // namespace
+
+Pixels pixels_of(const std::function<Image()>& draw) {
+  auto image = std::make_unique<Image>();
+  {
+    const nb::gil_scoped_release released;
+    const Image drawn = draw();
+    // A cache may hold the same pixels.
+    if (drawn.u->refcount == 1 && drawn.isContinuous()) *image = drawn;
+    cv::cvtColor(drawn, *image, cv::COLOR_BGR2RGB);
+  }
+  const Image* owned = image.release();
+  const nb::capsule owner(owned,
+                          [](void* pointer) noexcept { delete static_cast<Image*>(pointer); });
+  return {owned->data,
+          {static_cast<std::size_t>(owned->rows), static_cast<std::size_t>(owned->cols), 3},
+          owner};
+}
 
 OpenReader::OpenReader(const Keywords& options) {
   app::ReaderArguments arguments;

@@ -17,6 +17,11 @@ class OpenReader {
   std::unique_ptr<Perception> perception_;
 };
 
+using Pixels = nb::ndarray<nb::numpy, std::uint8_t, nb::shape<-1, -1, 3>>;
+
+/// In RGB. The array owns the very pixels that `draw` made.
+Pixels pixels_of(const std::function<Image()>& draw);
+
 /// A copy, in OpenCV's order of colours.
 Image image_from(const Rgb& pixels);
 

@@ -1,6 +1,8 @@
-#include "bindings.h"
+#include "own_parts.h"
+#include "rulenav/agents/teacher.h"
 #include "rulenav/eval/level_run.h"
 #include "rulenav/eval/merge.h"
+#include "rulenav/eval/policy_view.h"
 #include "rulenav/eval/snapshots.h"
 
 namespace rulenav::python {
@@ -24,12 +26,19 @@ class CallersPolicy final : public Policy {
 };
 
 void open_level(OpenLevel* self, OpenBenchmark& open, const Keywords& keywords,
-                const std::string& sight_key, const std::optional<std::string>& name,
-                const Texts& labels) {
+                const std::string& sight_key, const std::optional<std::string>& name, Texts labels,
+                const std::optional<OwnPart>& reader, const std::optional<OwnPart>& planner,
+                bool signs, bool teacher) {
   app::OneRunArguments arguments;
   const int threads = set_options({open.folder}, keywords,
                                   [&](app::Command& command) { arguments.bind_one(command); });
   RunOptions options = arguments.options_of_one(open.contents);
+  const auto own_planner =
+      planner ? std::make_shared<OwnPlanner>(planner_maker(*planner)) : nullptr;
+  options.planner = own_planner.get();
+  if (reader) arguments.sight.given.own_reader = reader_maker(*reader);
+  options.policy_reads_signs = signs;
+  if (teacher) labels.emplace_back(kTeacherLabel);
   const auto callers = std::make_shared<CallersPolicy>(name.value_or(""), labels);
   if (name) {
     options.policy = callers.get();
@@ -37,9 +46,14 @@ void open_level(OpenLevel* self, OpenBenchmark& open, const Keywords& keywords,
     options.labels = labels;
   }
   const std::scoped_lock lock(open.mutex);
-  if (!open.sights.contains(sight_key))
+  // A reader of the caller's may have changed since its last run.
+  if (!reader && !open.sights.contains(sight_key))
     open.sights[sight_key] = arguments.sight_maker(open.contents);
-  (new (self) OpenLevel(open.contents, options, open.sights[sight_key]))->threads = threads;
+  new (self) OpenLevel(open.contents, options,
+                       reader ? arguments.sight_maker(open.contents) : open.sights[sight_key]);
+  self->threads = threads;
+  self->planner = own_planner;
+  self->has_teacher = teacher;
 }
 
 /// One episode of a level.
@@ -47,8 +61,9 @@ struct OpenRollout {
   const OpenLevel* run;
   std::size_t index;
   Rollout rollout;
-  std::shared_ptr<Agent> agent;  ///< None if Python supplies the actions.
-  /// Held for every use of the rollout, by no thread that then waits for the GIL.
+  std::shared_ptr<Agent> agent;    ///< None if Python supplies the actions.
+  std::optional<Teacher> teacher;  ///< Made when it is first asked.
+  /// Held for every use of the rollout.
   std::unique_ptr<std::mutex> mutex = std::make_unique<std::mutex>();
 
   const Graph& graph() const { return rollout.walk().graph(); }
@@ -56,8 +71,8 @@ struct OpenRollout {
 };
 
 auto locked(auto use) {
-  return [use](const OpenRollout& play) {
-    const std::scoped_lock lock(*play.mutex);
+  return [use](OpenRollout& play) {
+    const auto lock = lock_without_deadlock(*play.mutex);
     return use(play);
   };
 }
@@ -98,7 +113,7 @@ void advance_all(const std::vector<OpenRollout*>& plays, const std::optional<Tex
   if (distinct.size() < plays.size()) throw Error("an episode is listed twice", "List each once");
   std::vector<std::unique_lock<std::mutex>> locks;
   locks.reserve(distinct.size());
-  for (const OpenRollout* play : distinct) locks.emplace_back(*play->mutex);
+  for (const OpenRollout* play : distinct) locks.push_back(lock_without_deadlock(*play->mutex));
   const auto advance = [&](std::size_t i) {
     if (actions) {
       plays[i]->rollout.act(chosen[i]);
@@ -115,6 +130,25 @@ std::vector<double> exits_of(const OpenRollout& play) {
   for (const Link& link : play.graph().exits(play.state().node))
     turns.push_back(turn_between(play.state().heading, link.heading));
   return turns;
+}
+
+std::vector<float> policy_view(OpenRollout& play) {
+  const bool signs = play.run->runner().options().policy_reads_signs;
+  const PolicyView view =
+      policy_view_of(play.rollout, signs ? &play.run->setting().catalogue : nullptr);
+  return {std::from_range, std::bit_cast<std::array<float, sizeof view / sizeof(float)>>(view)};
+}
+
+std::string_view teacher_action(OpenRollout& play) {
+  if (!play.run->has_teacher)
+    throw Error("the teacher's action is ground truth", "Give teacher=True, which labels the run");
+  const EpisodeRunner& runner = play.run->runner();
+  const WalkOptions& walk = runner.options().walk;
+  if (!play.teacher)
+    play.teacher.emplace(play.graph(), runner.rules().mask(), play.run->episodes()[play.index],
+                         walk.max_moves);
+  return name_of(
+      play.teacher->action(play.rollout.walk().trace().path, play.state(), walk.dialect));
 }
 
 void bind_play(nb::module_& module) {
@@ -154,7 +188,7 @@ void bind_play(nb::module_& module) {
       .def(
           "cut_short",
           [](OpenRollout& play) {
-            const std::scoped_lock lock(*play.mutex);
+            const auto lock = lock_without_deadlock(*play.mutex);
             play.rollout.cut_short();
           },
           "Ends it where it stands.")
@@ -162,6 +196,8 @@ void bind_play(nb::module_& module) {
              return by_name(play.run->score(play.index, play.rollout.walk().trace()));
            }),
            WithoutGil())
+      .def("policy_view", locked(policy_view), WithoutGil())
+      .def("teacher_action", locked(teacher_action), WithoutGil())
       .def("record", locked(record_of), WithoutGil());
   module.def("advance", advance_all, "rollouts"_a, "actions"_a.none(), WithoutGil());
 }
@@ -207,11 +243,14 @@ class OpenFolder {
 
 void bind_runs(nb::module_& module) {
   bind_play(module);
+  module.attr("TEACHER_LABEL") = kTeacherLabel;
   nb::class_<OpenLevel>(module, "Level")
       .def("__init__", open_level, "benchmark"_a, "options"_a, "sight_key"_a, "name"_a.none(),
-           "labels"_a, nb::keep_alive<1, 2>(), WithoutGil())
+           "labels"_a, "reader"_a.none(), "planner"_a.none(), "signs"_a, "teacher"_a,
+           nb::keep_alive<1, 2>(), WithoutGil())
       .def_prop_ro("shield",
                    [](const OpenLevel& run) { return name_of(run.runner().options().shield); })
+      .def_prop_ro("number", [](const OpenLevel& run) { return run.runner().options().level; })
       .def_prop_ro("sight",
                    [](const OpenLevel& run) { return name_of(run.runner().options().sight); })
       .def_prop_ro("conditions",

@@ -1,20 +1,44 @@
 #include "rulenav/eval/vector_env.h"
 
-#include "bindings.h"
+#include "own_parts.h"
 
 namespace rulenav::python {
 namespace {
 
 using Indices = nb::ndarray<const std::int64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
+/// Levels, which the caller keeps alive, and their weights.
+using WeightedLevels = std::vector<std::pair<const OpenLevel*, double>>;
+
+std::vector<VectorEnv::Share> shares_of(const WeightedLevels& mix) {
+  std::vector<VectorEnv::Share> shares;
+  shares.reserve(mix.size());
+  for (const auto& [level, weight] : mix) shares.push_back({level, weight});
+  return shares;
+}
+
+/// The name and length of each, in order.
+std::vector<std::pair<std::string_view, std::size_t>> policy_view_fields() {
+  const auto [exits, exit_mask, risks, risk_ahead, signs] = PolicyView();
+  return {{"exits", exits.size()},
+          {"exit_mask", exit_mask.size()},
+          {"risks", risks.size()},
+          {"risk_ahead", 1},
+          {"signs", signs.size()}};
+}
+
 /// One thread at a time may step it. Its columns never move, so they need no lock.
 struct OpenVectorEnv : VectorEnv {
-  OpenVectorEnv(const OpenLevel& level, std::size_t size, std::uint64_t seed)
-      : VectorEnv(level, size, seed), threads(level.threads) {}
+  OpenVectorEnv(const WeightedLevels& mix, std::size_t size, std::uint64_t seed, bool for_training)
+      : VectorEnv(shares_of(mix), size, seed,
+                  {.view = for_training,
+                   .progress = for_training,
+                   .teacher = mix.at(0).first->has_teacher}),
+        threads(mix.front().first->threads) {}
 
   void exclusively(const std::function<void()>& job) {
     const nb::gil_scoped_release released;
-    const std::scoped_lock lock(mutex);
+    const auto lock = lock_without_deadlock(mutex);
     with_threads(threads, job);
   }
 
@@ -25,7 +49,7 @@ struct OpenVectorEnv : VectorEnv {
 template <class T>
 auto column(std::vector<T> VectorEnv::Columns::* field) {
   return [field](const OpenVectorEnv& env) {
-    return View<T>((env.columns().*field).data(), {env.size()});
+    return View<T>((env.columns().*field).data(), {(env.columns().*field).size()});
   };
 }
 
@@ -40,8 +64,18 @@ auto flags(std::vector<std::uint8_t> VectorEnv::Columns::* field) {
 void bind_vector_env(nb::module_& module) {
   using Columns = VectorEnv::Columns;
   nb::class_<OpenVectorEnv>(module, "VectorEnv")
-      .def(nb::init<const OpenLevel&, std::size_t, std::uint64_t>(), "level"_a, "size"_a, "seed"_a,
-           nb::keep_alive<1, 2>())
+      .def(nb::init<const WeightedLevels&, std::size_t, std::uint64_t, bool>(), "mix"_a, "size"_a,
+           "seed"_a, "for_training"_a, nb::keep_alive<1, 2>())
+      .def(
+          "reset_some",
+          [](OpenVectorEnv& env, const std::vector<std::int64_t>& indices,
+             const std::vector<std::int64_t>& episodes, std::optional<std::uint64_t> seed) {
+            env.exclusively([&] {
+              if (seed) env.reseed(*seed);
+              env.reset_some(indices, episodes);
+            });
+          },
+          "indices"_a, "episodes"_a, "seed"_a.none())
       .def(
           "reset",
           [](OpenVectorEnv& env, const std::vector<std::int64_t>& episodes) {
@@ -72,10 +106,20 @@ void bind_vector_env(nb::module_& module) {
                      return View<std::int8_t, 2>(env.columns().mask.data(),
                                                  {env.size(), VectorEnv::kActions});
                    })
+      .def_prop_ro("run", column(&Columns::run))
+      .def_prop_ro("last_action", column(&Columns::last_action))
+      .def_prop_ro("progress", column(&Columns::progress))
+      .def_prop_ro("teacher", column(&Columns::teacher))
+      .def_prop_ro("policy_view",
+                   [](const OpenVectorEnv& env) {
+                     const std::vector<PolicyView>& views = env.columns().view;
+                     return View<float, 2>(reinterpret_cast<const float*>(views.data()),
+                                           {views.size(), sizeof(PolicyView) / sizeof(float)});
+                   })
       .def(
           "visit",
           [](OpenVectorEnv& env, const OpenLevel& run, std::size_t index) {
-            const std::scoped_lock lock(env.mutex);
+            const auto lock = lock_without_deadlock(env.mutex);
             const Rollout& rollout = env.rollout(index);
             return visit_of(run, env.columns().episode[index], rollout);
           },
@@ -83,11 +127,12 @@ void bind_vector_env(nb::module_& module) {
       .def(
           "metrics",
           [](OpenVectorEnv& env, const OpenLevel& run, std::size_t index) {
-            const std::scoped_lock lock(env.mutex);
+            const auto lock = lock_without_deadlock(env.mutex);
             const Trace& trace = env.rollout(index).walk().trace();
             return by_name(run.score(env.columns().episode[index], trace));
           },
           "level"_a, "index"_a);
+  module.def("policy_view_fields", policy_view_fields);
 }
 
 }  // namespace rulenav::python

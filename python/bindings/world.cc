@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "rulenav/agents/teacher.h"
 #include "rulenav/benchmark/audit.h"
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/rules/rules_io.h"
@@ -101,6 +102,21 @@ std::map<std::string_view, double> score_path(const OpenBenchmark& open, int lev
   return by_name(Scorer(graph).score(walk.trace(), episode.route, rules.mask()));
 }
 
+std::vector<std::optional<Texts>> legal_routes(const OpenBenchmark& open, int level,
+                                               int max_moves) {
+  const auto& [graph, episodes] = std::tie(open.contents.graph, open.contents.episodes);
+  if (max_moves < 1 || std::cmp_greater_equal(max_moves, kMaxPathNodes))
+    throw Error("max_moves is out of range", std::format("Give 1 to {}", kMaxPathNodes - 1));
+  const Rules rules = open.contents.rules(level);
+  std::vector<std::optional<Texts>> routes(episodes.size());
+  parallel_for(routes.size(), [&](std::size_t i) {
+    const std::vector<NodeId> route =
+        legal_reference_route(graph, rules.mask(), episodes[i], max_moves);
+    if (route.back() == episodes[i].goal()) routes[i] = names_of_nodes(graph, route);
+  });
+  return routes;
+}
+
 void bind_benchmark(nb::module_& module) {
   nb::class_<OpenBenchmark>(module, "Benchmark")
       .def(
@@ -149,6 +165,7 @@ void bind_benchmark(nb::module_& module) {
             return levels.dump();
           },
           WithoutGil())
+      .def("legal_routes", legal_routes, "level"_a, "max_moves"_a, WithoutGil())
       .def("score_path", score_path, "level"_a, "episode"_a, "path"_a, WithoutGil());
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 TYPES = ("bool", "int", "float", "str", "StrPath", "", "str")
 # Each class, with its command and the options that its functions name themselves.
 CLASSES = {
-    "BuildOptions": ("build", "graph episodes out"),
+    "BuildOptions": ("build", "graph episodes train dev test out"),
     "InjectOptions": ("inject", "level"),
     "MergeOptions": ("merge", "out"),
     "ReportOptions": ("report", "out"),

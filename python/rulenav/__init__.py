@@ -7,9 +7,19 @@ from pathlib import Path
 
 from rulenav import _core
 from rulenav._core import Error, Graph, Pictures
-from rulenav.benchmark import Benchmark, Episode, build, command, inject, merge, report
+from rulenav.benchmark import (
+    Benchmark,
+    Episode,
+    build,
+    build_splits,
+    command,
+    inject,
+    merge,
+    report,
+)
 from rulenav.evaluation import evaluate
 from rulenav.level import ACTIONS, Observation
+from rulenav.parts import Detection, Place, Planner
 from rulenav.policies import PerWorker
 from rulenav.reader import Reader, Reading, SetAside, Sign
 from rulenav.run import Result, Run
@@ -25,11 +35,14 @@ from rulenav.shield import (
     Shield,
     View,
 )
+from rulenav.sweeps import Comparison, compare, sweep, table
 
 __all__ = [
     "ACTIONS",
     "Benchmark",
     "Camera",
+    "Comparison",
+    "Detection",
     "Episode",
     "Error",
     "Go",
@@ -43,6 +56,8 @@ __all__ = [
     "Odometry",
     "PerWorker",
     "Pictures",
+    "Place",
+    "Planner",
     "Reader",
     "Reading",
     "Result",
@@ -52,11 +67,15 @@ __all__ = [
     "Sign",
     "View",
     "build",
+    "build_splits",
     "command",
+    "compare",
     "evaluate",
     "inject",
     "merge",
     "report",
+    "sweep",
+    "table",
 ]
 __version__: str = _core.VERSION
 
@@ -76,4 +95,9 @@ if find_spec("gymnasium"):
         "rulenav/Navigate-v0",
         entry_point="rulenav.gym:NavigateEnv",
         vector_entry_point="rulenav.gym:NavigateVectorEnv",
+    )
+    gymnasium.register(
+        "rulenav/Navigate-v1",
+        entry_point="rulenav.gym:NavigateEnvV1",
+        vector_entry_point="rulenav.gym:NavigateVectorEnvV1",
     )

@@ -68,6 +68,13 @@ class Benchmark:
         """The metrics of a path of nodes, under the strict protocol."""
         return self.core.score_path(level, self.index(episode), path)
 
+    def legal_routes(self, level: int, max_moves: int = 300) -> dict[str, list[str] | None]:
+        """Ground truth: by id, the route with a detour wherever a rule forbids it.
+
+        It is None if no legal way fits the moves.
+        """
+        return dict(zip(self._indices, self.core.legal_routes(level, max_moves), strict=True))
+
     def pictures(
         self, level: int = 0, panoramas: StrPath | None = None, artwork: Sequence[StrPath] = ()
     ) -> _core.Pictures:
@@ -89,6 +96,22 @@ def build(
 ) -> Benchmark:
     command("build", graph=graph, episodes=episodes, out=out, **options)
     return Benchmark(out)
+
+
+@takes(BuildOptions)
+def build_splits(
+    graph: StrPath,
+    out: StrPath,
+    *,
+    train: StrPath | None = None,
+    dev: StrPath | None = None,
+    test: StrPath | None = None,
+    **options: Unpack[BuildOptions],
+) -> dict[str, Benchmark]:
+    """A benchmark for each file of episodes, in a folder of `out` with the split's name."""
+    splits = {"train": train, "dev": dev, "test": test}
+    command("build", graph=graph, out=out, **splits, **options)
+    return {name: Benchmark(Path(out, name)) for name, file in splits.items() if file is not None}
 
 
 @takes(InjectOptions)

@@ -14,6 +14,7 @@ from rulenav._core import Error
 from rulenav.benchmark import Backend, Benchmark, uses_ray
 from rulenav.level import RunOptions
 from rulenav.options import StrPath, Unpack, takes, warn
+from rulenav.parts import name_of
 from rulenav.policies import PerWorker, Policy, Record, play
 from rulenav.run import Result, Run
 
@@ -49,8 +50,7 @@ def evaluate(
             warn("name has no effect: a built-in agent keeps its own.")
         options["agent"], name = cast(Any, policy), None
     else:
-        named = policy.make if isinstance(policy, PerWorker) else policy
-        name = name or getattr(named, "__name__", type(named).__name__)
+        name = name or name_of(policy.make if isinstance(policy, PerWorker) else policy)
     folder = tempfile.mkdtemp(prefix="rulenav-") if out is None else out
     kept = 0
     try:
@@ -65,9 +65,9 @@ def evaluate(
         ) as run:
             total, missing = len(run.level.ids), run.folder.missing
             kept = total - len(missing)
-            if kept and name:
+            if kept and run.level.has_own_parts:
                 # Nothing tells whether a function or its weights have changed.
-                advice = "If the policy has changed since, give overwrite=True."
+                advice = "If your code has changed since, give overwrite=True."
                 warnings.warn(f"{kept} episodes come from {folder}. {advice}", stacklevel=2)
             records = records_of(run, policy, batch_size, remote, workers, resources)
             with closing(records):

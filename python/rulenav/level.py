@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 
 from rulenav import _core
 from rulenav._options import CommonRunOptions, ShieldKind
 from rulenav.benchmark import Benchmark
 from rulenav.options import StrPath, keywords_of, warn, warn_of_idle
+from rulenav.parts import OwnReader, PlannerMaker, name_of, planner_for_core, reader_for_core
 from rulenav.pixels import Pixels
 from rulenav.reader import Reader
 
@@ -19,8 +20,14 @@ Action: TypeAlias = str | SupportsIndex
 class RunOptions(CommonRunOptions, total=False):
     shield: ShieldKind | Literal[False]
     """What happens on a conflict. False is "off"."""
-    reader: StrPath | Reader | None
-    """A folder made by `./run train`, or a Reader whose options are adopted."""
+    reader: StrPath | Reader | OwnReader | None
+    """A folder made by `./run train`, a Reader whose options are adopted, or your own function."""
+    planner: PlannerMaker | None
+    """Your own class of planner, in place of `shield`."""
+    signs: bool
+    """The policy is shown what the sight reads, even with the shield off."""
+    teacher: bool
+    """The policy may ask for the teacher's action, and the run is labelled so."""
 
 
 # Runs that differ only in these can share a sight.
@@ -64,6 +71,28 @@ def settled(benchmark: Benchmark, given: Mapping[str, object]) -> dict[str, Any]
     return options
 
 
+def split_off_parts(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The command's options, and what only Python can give."""
+    rest = dict(options)
+    reader = rest.pop("reader") if callable(rest.get("reader")) else None
+    planner = rest.pop("planner", None)
+    if reader is not None and rest.get("sight") not in (None, "cascade"):
+        raise _core.Error("there are two readers. Leave out `sight`, or your own.")
+    if reader is not None and rest.get("vlm_url") is None:
+        rest["sight"] = rest.get("sight") or "builtin"
+    if planner is not None and "shield" in rest:
+        raise _core.Error("there are two planners. Leave out `shield`, or your own.")
+    if planner is not None and name_of(planner) in get_args(ShieldKind):
+        raise _core.Error(f"a built-in shield is called {name_of(planner)}. Rename your planner.")
+    parts = {
+        "reader": None if reader is None else reader_for_core(reader),
+        "planner": None if planner is None else planner_for_core(planner),
+        "signs": bool(rest.pop("signs", False)),
+        "teacher": bool(rest.pop("teacher", False)),
+    }
+    return rest, parts
+
+
 class Level:
     """With no `name`, the actions come from the built-in agent that the options choose."""
 
@@ -78,12 +107,15 @@ class Level:
         if self.options.get("agent") is not None and name is not None:
             raise _core.Error("there are two policies. Leave out `agent`, or your own.")
         self.labels = [labels] if isinstance(labels, str) else list(labels)
-        keywords = keywords_of(self.options)
+        rest, parts = split_off_parts(self.options)
+        keywords = keywords_of(rest)
         sight_key = repr(
             [(key, keywords[key]) for key in sorted(keywords.keys() - NOT_OF_THE_SIGHT)]
         )
-        self.core = _core.Level(benchmark.core, keywords, sight_key, name, self.labels)
-        warn_of_idle(self.options, self.core.shield, self.core.sight)
+        self.core = _core.Level(benchmark.core, keywords, sight_key, name, self.labels, **parts)
+        self.has_own_parts = bool(name or parts["reader"] or parts["planner"])
+        self.shield = name_of(self.options["planner"]) if parts["planner"] else self.core.shield
+        warn_of_idle(self.options, self.shield, self.core.sight)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Level, (self.benchmark, self.options, self.name, self.labels)
@@ -125,6 +157,7 @@ class Observation:
         self.rollout = self.journey = level.core.begin(index)  # The latter is its released name.
         self.id = level.ids[index]
         self.instruction = level.instruction(index)
+        self.reads_signs = bool(level.options.get("signs"))
         self.memory: dict[str, Any] = {}
         """The policy's own, such as a recurrent state. It is empty at first."""
 
@@ -168,6 +201,11 @@ class Observation:
     @property
     def over(self) -> bool:
         return self.rollout.over
+
+    @property
+    def teacher_action(self) -> str:
+        """Ground truth: the next action back to the route, or along it, that breaks no rule."""
+        return self.rollout.teacher_action()
 
     def view(
         self, width: int = 512, height: int = 512, fov: float = 120, turn: float = 0

@@ -18,6 +18,7 @@ Option: TypeAlias = StrPath | float | Sequence[StrPath] | None
 Keywords: TypeAlias = dict[str, bool | float | str | Sequence[str] | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+PACKAGES = ("rulenav", "rulenav.adapters", "rulenav.gym")
 GREEDY = ("backtrack_penalty", "backtrack_radius", "backtrack_memory", "arrival_radius")
 ZERO_SHOT_MODELS = ("detector", "grounder", "cue_threshold")
 VLM_SERVER = ("vlm_model", "vlm_timeout", "vlm_attempts", "vlm_max_tokens")
@@ -59,12 +60,13 @@ def given_in(options: Mapping[str, object]) -> dict[str, Any]:
 def warn_of_idle(options: Mapping[str, object], shield: str = "", sight: str = "") -> None:
     """Of options that are for another shield, sight or agent than the one that was chosen."""
     given = given_in(options)
+    looks = shield != "off" or "signs" in given
     needs = [
         (GREEDY, shield == "greedy", "the greedy shield"),
         (("loop_similarity",), shield in ("greedy", "explore"), "the greedy or explore shield"),
         (("closures",), shield in ("explore", "mapped"), "the explore or mapped shield"),
         (("max_detour_moves",), shield not in ("off", "stop"), "a shield that makes detours"),
-        (("odometry_noise", "miss_rate", "confusion_rate", "camera"), shield != "off", "a shield"),
+        (("odometry_noise", "miss_rate", "confusion_rate", "camera"), looks, "a shield"),
         (("risk", "reach", "left_hand_traffic"), sight != "oracle", "another sight"),
         (ZERO_SHOT_MODELS, sight not in ("oracle", "detections"), "the zero-shot sight"),
         (VLM, "vlm_url" in given and given.get("verdict") != "rule", "a VLM that decides"),
@@ -78,7 +80,7 @@ def warn_of_idle(options: Mapping[str, object], shield: str = "", sight: str = "
 def warn(message: str) -> None:
     """Names the line outside this package that led here."""
     depth, frame = 1, inspect.currentframe()
-    while frame and frame.f_globals.get("__package__", "") in ("rulenav", "rulenav.adapters"):
+    while frame and frame.f_globals.get("__package__", "") in PACKAGES:
         depth, frame = depth + 1, frame.f_back
     warnings.warn(message, stacklevel=depth)
 

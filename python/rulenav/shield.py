@@ -93,7 +93,7 @@ class Go(NamedTuple):
 class HandBack(NamedTuple):
     """The detour is over. After this turn the policy stands as if it had made its move."""
 
-    turn: float
+    turn: float = 0
 
 
 class Halt(NamedTuple):

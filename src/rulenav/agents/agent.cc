@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rulenav/agents/follower.h"
+#include "rulenav/agents/teacher.h"
 #include "rulenav/core/random.h"
 
 namespace rulenav {
@@ -74,6 +75,7 @@ std::vector<NodeId> shortest_legal_route(const AgentSetting& setting) {
 std::string_view privilege_of(AgentKind kind) {
   if (kind == AgentKind::kFollower) return "agent knows the route";
   if (kind == AgentKind::kLegalOptimal) return "agent knows the route's goal and the rules";
+  if (kind == AgentKind::kLegalReference) return "agent knows the route and the rules";
   return "";
 }
 
@@ -84,6 +86,10 @@ std::unique_ptr<Agent> make_agent(AgentKind kind, const AgentSetting& setting) {
     case AgentKind::kLegalOptimal:
       return std::make_unique<Follower>(setting.graph, setting.dialect,
                                         shortest_legal_route(setting));
+    case AgentKind::kLegalReference:
+      return std::make_unique<Follower>(
+          setting.graph, setting.dialect,
+          legal_reference_route(setting.graph, setting.mask, setting.episode, setting.max_moves));
     case AgentKind::kForward:
       return std::make_unique<Forward>();
     case AgentKind::kRandom:

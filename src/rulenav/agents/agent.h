@@ -7,6 +7,7 @@
 #include "rulenav/rules/move_mask.h"
 #include "rulenav/sim/dialect.h"
 #include "rulenav/sim/episode.h"
+#include "rulenav/sim/walk.h"
 
 namespace rulenav {
 
@@ -19,9 +20,17 @@ class Agent {
   virtual std::size_t unusable_answers() const { return 0; }
 };
 
-enum class AgentKind : std::uint8_t { kFollower, kLegalOptimal, kForward, kRandom, kOrar, kLlm };
-constexpr Names<6> names_of(AgentKind) {
-  return {"follower", "legal-optimal", "forward", "random", "orar", "llm"};
+enum class AgentKind : std::uint8_t {
+  kFollower,
+  kLegalOptimal,
+  kForward,
+  kRandom,
+  kOrar,
+  kLlm,
+  kLegalReference
+};
+constexpr Names<7> names_of(AgentKind) {
+  return {"follower", "legal-optimal", "forward", "random", "orar", "llm", "legal-reference"};
 }
 
 /// How an agent is privileged, for every output to say. Empty if it is not.
@@ -30,9 +39,10 @@ std::string_view privilege_of(AgentKind kind);
 struct AgentSetting {
   const Graph& graph;
   const Episode& episode;
-  const MoveMask& mask;  ///< Only `legal-optimal` looks at it.
+  const MoveMask& mask;  ///< Only `legal-optimal` and `legal-reference` look at it.
   Dialect dialect;
   std::uint64_t seed;
+  int max_moves = kDefaultMaxMoves;
 };
 
 /// The agents that share one model. Safe to share between threads.

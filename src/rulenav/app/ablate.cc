@@ -40,7 +40,7 @@ Json latency_of(const SightTally& tally) {
             {"seconds_a_call", per(seconds, calls)},
             {"seconds_a_step", per(seconds, tally[Count::kSteps])}};
   };
-  const auto& [detector, grounding, vlm] = tally.seconds;
+  const auto& [detector, grounding, vlm, camera] = tally.seconds;
   return {{"detector", stage(detector, tally[Count::kViews])},
           {"grounding", stage(grounding, tally[Count::kCues])},
           {"vlm", stage(vlm, tally[Count::kQuestions])},

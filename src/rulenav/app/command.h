@@ -129,6 +129,7 @@ void add_ablate(Commands& program);
 void add_artwork(Commands& program);
 void add_audit(Commands& program);
 void add_build(Commands& program);
+void add_compare(Commands& program);
 void add_criticality(Commands& program);
 void add_demo(Commands& program);
 void add_demonstrations(Commands& program);
@@ -149,6 +150,7 @@ void add_rules(Commands& program);
 void add_run(Commands& program);
 void add_score(Commands& program);
 void add_sweep(Commands& program);
+void add_table(Commands& program);
 void add_town(Commands& program);
 void add_views(Commands& program);
 

@@ -3,8 +3,10 @@
 #include <unordered_set>
 
 #include "rulenav/agents/orar_senses.h"
+#include "rulenav/agents/teacher.h"
 #include "rulenav/app/printing.h"
 #include "rulenav/app/shared_options.h"
+#include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/core/detail/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/sim/episode_generator.h"
@@ -14,6 +16,9 @@ namespace {
 
 struct DemonstrationsArguments {
   Inputs inputs;
+  fs::path benchmark;
+  std::optional<int> level;
+  int max_moves = kDefaultMaxMoves;
   std::optional<int> generated;
   std::uint64_t seed = 0;
   fs::path out;
@@ -41,24 +46,40 @@ std::vector<Episode> routes_like(const Benchmark& given, int count, std::uint64_
 void run(const DemonstrationsArguments& arguments) {
   check_extension(arguments.out, {".jsonl", ".json"});
   refuse_stranger(arguments.out, json_with({"junctions"}));
-  const Benchmark given = arguments.inputs.read();
+  const bool stored = !arguments.benchmark.empty();
+  if (stored ? !arguments.inputs.graph.empty() : arguments.inputs.graph.empty() || arguments.level)
+    throw Error("these inputs do not go together",
+                "Give a benchmark with any --level, or else --graph and --episodes");
+  const Benchmark given = stored ? read_benchmark(arguments.benchmark) : arguments.inputs.read();
+  const Rules rules = given.rules(arguments.level.value_or(0));
   std::string text;
   std::size_t unwalkable = 0;
-  for (const Episode& episode : arguments.generated
-                                    ? routes_like(given, *arguments.generated, arguments.seed)
-                                    : given.episodes) {
-    Json line = demonstration_of(given.graph, episode,
-                                 initial_heading(given.graph, episode, StartHeading::kNearest, 0));
+  for (Episode episode : arguments.generated
+                             ? routes_like(given, *arguments.generated, arguments.seed)
+                             : given.episodes) {
+    const NodeId goal = episode.goal();
+    if (arguments.level)
+      episode.route =
+          legal_reference_route(given.graph, rules.mask(), episode, arguments.max_moves);
+    const Heading start = initial_heading(given.graph, episode, StartHeading::kNearest, 0);
+    Json line = episode.goal() == goal ? demonstration_of(given.graph, episode, start) : Json();
     if (line.is_null()) {
       ++unwalkable;
       continue;
     }
     line["format"] = kFormatVersion;
+    if (arguments.level) {
+      line.update({{"level", *arguments.level},
+                   {"labels", Json::array({kTeacherLabel})},
+                   {"instruction", episode.instruction},
+                   {"start_heading", plain_number(start.degrees())},
+                   {"path", path_json(episode.route, given.graph)}});
+    }
     text += line.dump() + '\n';
   }
   if (unwalkable > 0) {
-    warn(std::format("{} routes are left out: the touchdown dialect enters no dead end.",
-                     unwalkable));
+    warn(std::format("{} routes are left out: the touchdown dialect enters no dead end{}.",
+                     unwalkable, arguments.level ? ", or no legal way fits the moves" : ""));
   }
   deliver(arguments.out, text);
 }
@@ -67,9 +88,17 @@ void run(const DemonstrationsArguments& arguments) {
 
 void add_demonstrations(Commands& commands) {
   auto [command, arguments] = add_command<DemonstrationsArguments>(
-      commands, run, "demonstrations", "Export what ORAR senses and does along routes");
-  arguments.inputs.bind_graph(command).required();
-  arguments.inputs.bind_episodes(command).required();
+      commands, run, "demonstrations", "Export the senses and actions along routes, or legal ones");
+  command.path("BENCH", arguments.benchmark, "A benchmark, in place of --graph and --episodes");
+  command.path("--bench", arguments.benchmark, "The same");
+  command.number("--level", arguments.level, 0, kLevels,
+                 "Walk this level's legal reference routes");
+  command.number("--max-moves", arguments.max_moves, 1, kMaxPathNodes - 1,
+                 "The longest legal route");
+  Option& graph = arguments.inputs.bind_graph(command);
+  Option& episodes = arguments.inputs.bind_episodes(command);
+  graph.needs(episodes);
+  episodes.needs(graph);
   command.number("--generated", arguments.generated, 0, 1e6,
                  "Instead, this many new routes on the episodes' streets");
   command.path("--out", arguments.out, "File to write, instead of standard output");

@@ -23,6 +23,11 @@ void print_sight(const SightTally& tally) {
   print_models(tally.models);
   std::println("The detector triggered at {} of {} steps.", tally[Count::kTriggered],
                tally[Count::kSteps]);
+  std::vector<std::string> stages;
+  for (const auto& [stage, seconds] : std::views::zip(names_of(SightStage{}), tally.seconds)) {
+    if (seconds > 0) stages.push_back(std::format("{} {:.1f}", stage, seconds));
+  }
+  if (!stages.empty()) std::println("Seconds, had no reading been reused: {}.", joined(stages));
   if (tally[Count::kQuestions] > 0) {
     std::println("The VLM had {} questions: {} asked again, {} failed, {} overruled.",
                  tally[Count::kQuestions], tally[Count::kRetried], tally[Count::kFailed],

@@ -178,6 +178,10 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
 
 Benchmark read_benchmark(const fs::path& folder, ForbiddenFiles forbidden) {
   if (!fs::exists(folder / kIndexFile)) {
+    for (const std::string_view split : kSplitNames) {
+      if (fs::exists(folder / split / kIndexFile))
+        Source{folder}.fail("this holds splits", "Name one, such as " + (folder / split).string());
+    }
     Source{folder}.fail("this is not a benchmark: it has no benchmark.json",
                         "Make one with `rulenav build`");
   }

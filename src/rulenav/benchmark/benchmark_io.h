@@ -4,6 +4,9 @@
 
 namespace rulenav {
 
+/// The subfolders of a build with several files of episodes. Each is a benchmark.
+inline constexpr std::array<std::string_view, 3> kSplitNames{"train", "dev", "test"};
+
 /// Refuses a folder in which writing a benchmark would overwrite anything but an earlier one.
 void check_benchmark_destination(const fs::path& folder);
 

@@ -16,6 +16,11 @@ constexpr double kLargestFineCue = 64;
 /// those hold none, but hardly one in a hundred boxes that people draw.
 constexpr double kTrustInAGivenBox = 20;
 
+/// Pixels from a level camera's horizon. Smaller copies of the picture find signs of 24 pixels or
+/// more, and a sign hangs at most six times its height above a camera, or twice below it.
+constexpr int kSmallSignsAbove = 144;
+constexpr int kSmallSignsBelow = 48;
+
 bool restricts_anyone(const Category* category) {
   return category != nullptr && category->allows != ManoeuvreSet::all();
 }
@@ -118,9 +123,29 @@ std::optional<SignReading> BuiltinReader::read_cue(const Image& picture, const C
 }
 
 std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
-  const std::vector<Cue> cues = finder_.find(picture);
+  return read_within(picture, {0, picture.rows}, tally);
+}
+
+std::vector<SignReading> BuiltinReader::read_street(const Image& view, double /*fov*/,
+                                                    SightTally& tally) const {
+  const int horizon = view.rows / 2;
+  return read_within(
+      view,
+      {std::max(horizon - kSmallSignsAbove, 0), std::min(horizon + kSmallSignsBelow, view.rows)},
+      tally);
+}
+
+std::vector<SignReading> BuiltinReader::read_within(const Image& picture, cv::Range rows,
+                                                    SightTally& tally) const {
+  const std::vector<Cue> cues =
+      tally.timed(SightStage::kDetector, [&] { return finder_.find(picture, rows); });
   ++tally[Count::kViews];
   tally[Count::kCues] += cues.size();
+  return tally.timed(SightStage::kGrounding, [&] { return read_cues(picture, cues); });
+}
+
+std::vector<SignReading> BuiltinReader::read_cues(const Image& picture,
+                                                  std::span<const Cue> cues) const {
   std::vector<std::optional<SignReading>> readings(cues.size());
   parallel_for(cues.size(), [&](std::size_t i) { readings[i] = read_cue(picture, cues[i]); });
 

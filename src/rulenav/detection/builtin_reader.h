@@ -16,6 +16,8 @@ class BuiltinReader final : public SignReader {
                          ReaderWeights weights = ReaderWeights::built_in());
 
   std::vector<SignReading> read(const Image& picture, SightTally& tally) const override;
+  std::vector<SignReading> read_street(const Image& view, double fov,
+                                       SightTally& tally) const override;
   std::optional<SignReading> read_box(const Image& picture, const cv::Rect2d& box,
                                       SightTally& tally) const override;
   std::vector<ModelUse> models() const override;
@@ -26,6 +28,9 @@ class BuiltinReader final : public SignReader {
   std::optional<SignReading> reading_of(const Classification& chances, const cv::Rect2d& box,
                                         double trust) const;
   std::optional<SignReading> read_cue(const Image& picture, const Cue& cue) const;
+  std::vector<SignReading> read_within(const Image& picture, cv::Range rows,
+                                       SightTally& tally) const;
+  std::vector<SignReading> read_cues(const Image& picture, std::span<const Cue> cues) const;
   void look_for_a_plate(const Image& picture, SignReading& sign) const;
 
   ReaderWeights weights_;

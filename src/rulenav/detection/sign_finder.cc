@@ -14,7 +14,7 @@ constexpr int kPlanes = 5;
 constexpr double kUnitOfSize = 32;
 constexpr double kLargestSign = 64;
 /// Less than the range of sizes, so that each size is well within some copy's.
-constexpr double kShrink = 3;
+constexpr int kShrink = 3;
 /// Copies after the first cost little, so they come in finer steps.
 constexpr double kFurtherShrink = 1.7;
 constexpr double kLongestSide = 2048;
@@ -32,6 +32,16 @@ Image shrunk(const Image& picture, double factor) {
   Image small;
   cv::resize(picture, small, {cvCeil(picture.cols / factor), cvCeil(picture.rows / factor)}, 0, 0,
              cv::INTER_AREA);
+  return small;
+}
+
+/// As `shrunk` by kShrink, within half a pixel, and several times as fast.
+Image shrunk_to_a_third(const Image& picture) {
+  Image small;
+  cv::blur(picture, small, {kShrink, kShrink}, {-1, -1},
+           cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  cv::resize(small, small, (picture.size() + cv::Size(kShrink - 1, kShrink - 1)) / kShrink, 0, 0,
+             cv::INTER_NEAREST_EXACT);
   return small;
 }
 
@@ -82,22 +92,23 @@ std::vector<Cue> SignFinder::find_in(const Image& copy, cv::Range rows, cv::Size
   return cues;
 }
 
-std::vector<Cue> SignFinder::find(const Image& picture) const {
+std::vector<Cue> SignFinder::find(const Image& picture, cv::Range rows) const {
   const double excess = std::max(picture.cols, picture.rows) / kLongestSide;
   const Image largest = excess > 1 ? shrunk(picture, excess) : picture;
-  const int strips = (largest.rows + kTallestStrip - 1) / kTallestStrip;
+  if (excess > 1) rows = {0, largest.rows};
+  const int strips = (rows.size() + kTallestStrip - 1) / kTallestStrip;
   // One more part takes all the smaller copies.
   std::vector<std::vector<Cue>> parts(strips + 1);
   parallel_for(parts.size(), [&](std::size_t part) {
     if (const int strip = static_cast<int>(part); strip < strips) {
       const auto edge = [&](int i) {
-        return std::min(whole_tiles(i * largest.rows / strips), largest.rows);
+        return std::min(rows.start + whole_tiles(i * rows.size() / strips), rows.end);
       };
       parts[part] = find_in(largest, {edge(strip), edge(strip + 1)}, picture.size());
       return;
     }
     for (Image copy = largest; std::min(copy.cols, copy.rows) > kLargestSign;) {
-      copy = shrunk(copy, copy.size() == largest.size() ? kShrink : kFurtherShrink);
+      copy = copy.size() == largest.size() ? shrunk_to_a_third(copy) : shrunk(copy, kFurtherShrink);
       parts[part].append_range(find_in(copy, {0, copy.rows}, picture.size()));
     }
   });

@@ -13,7 +13,9 @@ class SignFinder {
   explicit SignFinder(const ReaderWeights& weights);
 
   /// The best first. One sign may have several.
-  std::vector<Cue> find(const Image& picture) const;
+  std::vector<Cue> find(const Image& picture) const { return find(picture, {0, picture.rows}); }
+  /// Looks for small signs only in these rows.
+  std::vector<Cue> find(const Image& picture, cv::Range rows) const;
 
  private:
   /// Those whose centres lie in these rows of a copy of the picture.

@@ -34,9 +34,10 @@ struct SignReading {
   bool is_unread() const { return category == nullptr && odds.empty(); }
 };
 
-/// The shorter side of the largest sign that was read beyond doubt, in pixels; 0 if there is none.
+/// The shorter side of the largest sign that is likelier to be what it was read as than not, in
+/// pixels; 0 if there is none.
 inline double largest_plain_sign(const std::vector<SignReading>& signs) {
-  constexpr double kPlain = 0.9;
+  constexpr double kPlain = 0.5;
   double side = 0;
   for (const SignReading& sign : signs) {
     if (sign.category != nullptr && sign.confidence >= kPlain)

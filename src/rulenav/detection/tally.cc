@@ -38,7 +38,8 @@ SightTally read_tally(const JsonValue& value) {
     tally.counts[i] = value.at(names_of(Count{})[i]).integer();
   }
   for (std::size_t i = 0; i < tally.seconds.size(); ++i) {
-    tally.seconds[i] = value.at("seconds").at(names_of(SightStage{})[i]).number();
+    if (const auto seconds = value.at("seconds").find(names_of(SightStage{})[i]))
+      tally.seconds[i] = seconds->number();
   }
   return tally;
 }

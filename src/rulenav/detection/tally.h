@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -27,8 +28,13 @@ constexpr Names<9> names_of(Count) {
           "vlm_questions", "vlm_retried", "vlm_failed", "vlm_overruled"};
 }
 
-enum class SightStage : std::uint8_t { kDetector, kGrounding, kVlm };
-constexpr Names<3> names_of(SightStage) { return {"detector", "grounding", "vlm"}; }
+enum class SightStage : std::uint8_t {
+  kDetector,
+  kGrounding,
+  kVlm,
+  kCamera,  ///< Rendering a view, or cutting it from a photograph.
+};
+constexpr Names<4> names_of(SightStage) { return {"detector", "grounding", "vlm", "camera"}; }
 
 /// One model and its job, such as "detector".
 struct ModelUse {
@@ -47,6 +53,14 @@ struct SightTally {
   std::size_t operator[](Count count) const { return counts[std::to_underlying(count)]; }
   double& operator[](SightStage stage) { return seconds[std::to_underlying(stage)]; }
   double operator[](SightStage stage) const { return seconds[std::to_underlying(stage)]; }
+  /// Gives the result of `work`, and adds its time to a stage.
+  auto timed(SightStage stage, const auto& work) {
+    const auto start = std::chrono::steady_clock::now();
+    auto result = work();
+    (*this)[stage] +=
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return result;
+  }
   /// Keeps its own models, if it has any.
   SightTally& operator+=(const SightTally& other);
 };

@@ -89,6 +89,8 @@ RunIdentity LevelRun::identity() const {
                        labels_, options.seed};
   runner_.sight().describe(identity.options, identity.inputs);
   if (options.policy != nullptr) options.policy->describe(identity.options, identity.inputs);
+  if (options.planner != nullptr) identity.options["shield"] = options.planner->name;
+  if (options.policy_reads_signs) identity.options["policy_reads_signs"] = true;
   if (options.closures == Closures::kStreet) identity.options["closures"] = "street";
   if (options.conditions != Conditions::kIdeal)
     identity.options["conditions"] = name_of(options.conditions);
@@ -109,9 +111,12 @@ Scores LevelRun::score(std::size_t episode, const Trace& trace) const {
 std::string LevelRun::line_of(std::size_t episode, const Outcome& outcome) const {
   const Scores scores = score(episode, outcome.trace);
   Outcome judged = outcome;
-  if (runner_.options().shield != ShieldKind::kOff) {
+  if (const OwnPlanner* own = runner_.options().planner) judged.planner = own->name;
+  const bool shielded =
+      runner_.options().shield != ShieldKind::kOff || runner_.options().planner != nullptr;
+  if (shielded || runner_.options().policy_reads_signs) {
     judge_beliefs(judged, benchmark_->graph, runner_.rules());
-    if (scores[Metric::kLegalTc] == 0)
+    if (shielded && scores[Metric::kLegalTc] == 0)
       judged.cause =
           cause_of_loss(judged, benchmark_->graph, runner_.rules(), episodes_.at(episode));
   }

@@ -31,6 +31,7 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
     if (each.saw) entry["saw"] = {{"view", each.saw->view}, {"box", each.saw->box}};
     line["interventions"].push_back(std::move(entry));
   }
+  if (!outcome.planner.empty()) line["planner"] = outcome.planner;
   if (outcome.sight) line["sight"] = to_json(*outcome.sight);
   if (outcome.unusable_answers > 0) line["unusable_answers"] = outcome.unusable_answers;
   for (const auto& [at, action, heading] : outcome.proposals) {

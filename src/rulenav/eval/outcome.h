@@ -73,6 +73,7 @@ struct Outcome {
   std::vector<MoveBelief> risks;     ///< Those that are worth noting.
   std::vector<SignBelief> signs;
   std::optional<Cause> cause;  ///< Set by the scorer, for a shielded episode that was lost.
+  std::string planner;         ///< Its name, if it is the caller's own.
 };
 
 /// A line of a run's episodes.jsonl, without the line break.

@@ -14,10 +14,12 @@ constexpr double kWithinReport = 30;
 
 Rollout::Rollout(Walk walk) : Rollout(std::move(walk), nullptr, nullptr) {}
 
-Rollout::Rollout(Walk walk, std::shared_ptr<Shield> shield, std::shared_ptr<Sensors> sensors)
+Rollout::Rollout(Walk walk, std::shared_ptr<Shield> shield, std::shared_ptr<Sensors> sensors,
+                 Gate gate)
     : walk_(std::move(walk)),
       shield_(std::move(shield)),
       sensors_(std::move(sensors)),
+      gate_(gate),
       previous_(walk_.state()) {
   outcome_.proposals.reserve(walk_.trace().path.capacity());
   end_if_spent();
@@ -50,13 +52,19 @@ Outcome Rollout::finish(Agent& agent) {
   return outcome();
 }
 
+const Shield* Rollout::look() {
+  if (shield_ && !has_looked_) {
+    shield_->observe(sensors_->start(walk_.state().node, walk_.state().heading));
+    note_belief();
+    has_looked_ = true;
+  }
+  return shield_.get();
+}
+
 void Rollout::act(Action action) {
   if (over_) throw Error("the episode is over", "Begin another");
   previous_ = walk_.state();
-  if (shield_ && outcome_.proposals.empty()) {
-    shield_->observe(sensors_->start(previous_.node, previous_.heading));
-    note_belief();
-  }
+  look();
   outcome_.proposals.push_back({static_cast<std::uint32_t>(position()), action,
                                 static_cast<float>(previous_.heading.degrees())});
   if (!carry_out(action)) {
@@ -69,7 +77,8 @@ void Rollout::act(Action action) {
 }
 
 bool Rollout::carry_out(Action action) {
-  const LinkId proposed = shield_ ? walk_.link_proposed_by(action) : LinkId();
+  const LinkId proposed =
+      shield_ && gate_ == Gate::kEnforced ? walk_.link_proposed_by(action) : LinkId();
   if (proposed && !shield_->vet(walk_.graph().exit_index(proposed)))
     look_along(walk_.graph().exit_index(proposed));
   if (auto objection = proposed ? shield_->vet(walk_.graph().exit_index(proposed)) : std::nullopt) {

@@ -12,9 +12,13 @@ namespace rulenav {
 /// One episode, played an action at a time by whoever holds the policy.
 class Rollout {
  public:
+  /// An advisory shield looks round, and refuses nothing.
+  enum class Gate : std::uint8_t { kEnforced, kAdvisory };
+
   explicit Rollout(Walk walk);
   /// Behind a shield. It looks round at the first action.
-  Rollout(Walk walk, std::shared_ptr<Shield> shield, std::shared_ptr<Sensors> sensors);
+  Rollout(Walk walk, std::shared_ptr<Shield> shield, std::shared_ptr<Sensors> sensors,
+          Gate gate = Gate::kEnforced);
 
   /// If the shield objects, the whole detour is made, and the policy then stands as if it had made
   /// the forbidden move. Refuses an action once the rollout is over.
@@ -25,6 +29,11 @@ class Rollout {
   Outcome finish(Agent& agent);
   /// Ends it where it stands, for a caller that has its own cap on actions.
   void cut_short();
+
+  /// The shield, once it has seen the present place. None if there is no shield.
+  const Shield* look();
+  /// The way that its camera faces, which turns on the spot do not change. It needs a shield.
+  Heading sight_heading() const { return sensors_->facing(); }
 
   bool over() const { return over_; }
   const Walk& walk() const { return walk_; }
@@ -51,6 +60,8 @@ class Rollout {
   Walk walk_;
   std::shared_ptr<Shield> shield_;
   std::shared_ptr<Sensors> sensors_;
+  Gate gate_;
+  bool has_looked_ = false;
   State previous_;
   Outcome outcome_;
   std::map<std::size_t, SignBelief> noted_signs_;  ///< The latest note of each, by its id.

@@ -35,7 +35,9 @@ EpisodeRunner::EpisodeRunner(const Benchmark& benchmark, const RunOptions& optio
 }
 
 std::unique_ptr<Agent> EpisodeRunner::agent_for(const Episode& episode) const {
-  const AgentSetting setting{*graph_, episode, rules_.mask(), options_.walk.dialect, options_.seed};
+  const AgentSetting setting{*graph_,       episode,
+                             rules_.mask(), options_.walk.dialect,
+                             options_.seed, options_.walk.max_moves};
   return options_.policy != nullptr ? options_.policy->agent_for(setting)
                                     : make_agent(options_.agent, setting);
 }
@@ -43,12 +45,18 @@ std::unique_ptr<Agent> EpisodeRunner::agent_for(const Episode& episode) const {
 Rollout EpisodeRunner::begin(const Episode& episode) const {
   Walk walk(*graph_, rules_, options_.walk, episode.start(),
             initial_heading(*graph_, episode, options_.start_heading, options_.seed));
-  std::shared_ptr<Shield> shield =
-      make_shield(options_.shield_options(rules_.u_turns()), graph_, episode.start());
-  if (!shield) return Rollout(std::move(walk));
-  return {std::move(walk), std::move(shield),
+  std::unique_ptr<Planner> planner =
+      options_.planner != nullptr
+          ? options_.planner->make()
+          : planner_for(options_.shield_options(rules_.u_turns()), graph_, episode.start());
+  const Rollout::Gate gate = planner ? Rollout::Gate::kEnforced : Rollout::Gate::kAdvisory;
+  if (!planner && !options_.policy_reads_signs) return Rollout(std::move(walk));
+  if (!planner) planner = std::make_unique<StopPlanner>();
+  return {std::move(walk),
+          std::make_shared<Shield>(std::move(planner), options_.max_detour_moves, rules_.u_turns()),
           std::make_shared<Sensors>(*graph_, *sight_, options_.odometry_noise, options_.seed,
-                                    episode.id, options_.conditions_of(episode))};
+                                    episode.id, options_.conditions_of(episode)),
+          gate};
 }
 
 Outcome EpisodeRunner::play(const Episode& episode) const {

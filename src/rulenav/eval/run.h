@@ -13,6 +13,12 @@
 
 namespace rulenav {
 
+/// A planner of the caller's, for behind the usual gate.
+struct OwnPlanner {
+  std::string name;
+  std::function<std::unique_ptr<Planner>()> make;  ///< Called for each episode, from any thread.
+};
+
 struct RunOptions {
   int level = 0;
   AgentKind agent = AgentKind::kFollower;
@@ -37,6 +43,10 @@ struct RunOptions {
   std::vector<std::string> labels;  ///< Besides those that the options earn.
   Conditions conditions = Conditions::kIdeal;
   CameraRig camera = CameraRig::kPanorama;
+  /// If set, it stands for `shield`. It must outlive the run.
+  const OwnPlanner* planner = nullptr;
+  /// The policy may ask what the sight has read, so that looks even with the shield off.
+  bool policy_reads_signs = false;
 
   EpisodeConditions conditions_of(const Episode& episode) const {
     return EpisodeConditions::draw(conditions, camera, seed, episode.id);

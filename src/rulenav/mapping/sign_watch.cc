@@ -13,12 +13,17 @@ constexpr std::size_t kPicturesForTheVlm = 16;
 /// Metres within which a frame counts as a view from a place.
 constexpr double kFromThePlace = 2.5;
 
-ViewReading read_view(const SignReader& reader, const Image& picture, const CameraFrame& frame) {
-  ViewReading reading{picture.size()};
+ViewReading read_view(const SignReader& reader, const Image& picture, const CameraFrame& frame,
+                      const SightTally& so_far) {
+  ViewReading reading{.size = picture.size(), .tally = so_far};
   reading.signs = frame.simulated ? reader.read_street(picture, frame.fov, reading.tally)
                                   : reader.read(picture, reading.tally);
   reading.blind = why_blind(picture, largest_plain_sign(reading.signs));
-  cv::resize(picture, reading.thumbnail, {24, 8}, 0, 0, cv::INTER_AREA);
+  // A sample of each cell's pixels gives its mean closely enough, and far sooner.
+  const cv::Size cells(24, 8);
+  Image sample;
+  cv::resize(picture, sample, cells * 12, 0, 0, cv::INTER_NEAREST_EXACT);
+  cv::resize(sample, reading.thumbnail, cells, 0, 0, cv::INTER_AREA);
   return reading;
 }
 
@@ -43,10 +48,11 @@ std::expected<std::shared_ptr<const ViewReading>, std::string> SignWatch::read(
   if (frame.reading) return std::make_shared<const ViewReading>(frame.reading());
   bool has_picture = false;
   const auto read_afresh = [&] {
-    const Image picture = frame.picture();
+    SightTally tally;
+    const Image picture = tally.timed(SightStage::kCamera, frame.picture);
     if (picture.empty()) throw Error("the picture is empty", "Check the camera");
     has_picture = true;
-    return read_view(*pipeline_.reader, picture, frame);
+    return read_view(*pipeline_.reader, picture, frame, tally);
   };
   try {
     auto reading = pipeline_.memory != nullptr && !frame.key.empty()

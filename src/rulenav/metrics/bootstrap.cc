@@ -32,11 +32,10 @@ PerMetric<Estimate> estimate_means(std::span<const Scores> episodes, std::uint64
     resampled[i] = mean_of(episodes.size(), [&](std::size_t) { return random.pick(episodes); });
   });
 
-  const auto tail = static_cast<std::size_t>(kBootstrapResamples * (1 - kConfidence) / 2);
   for (const Metric metric : kMetrics) {
     std::ranges::sort(resampled, {}, [&](const Scores& scores) { return scores[metric]; });
-    estimates[metric] = {mean[metric], resampled[tail][metric],
-                         resampled[kBootstrapResamples - 1 - tail][metric]};
+    estimates[metric] = {mean[metric], resampled[kBootstrapTail][metric],
+                         resampled[kBootstrapResamples - 1 - kBootstrapTail][metric]};
   }
   return estimates;
 }

@@ -9,6 +9,9 @@ namespace rulenav {
 
 inline constexpr std::size_t kBootstrapResamples = 2'000;
 inline constexpr double kConfidence = 0.95;
+/// So many resamples lie beyond each end of an interval.
+inline constexpr auto kBootstrapTail =
+    static_cast<std::size_t>(kBootstrapResamples * (1 - kConfidence) / 2);
 
 struct Estimate {
   double mean = 0;

@@ -1,4 +1,4 @@
-// CSV, LaTeX and GeoJSON, made in the page.
+// The listed episodes, as CSV and GeoJSON.
 
 function saveButton(format, name, textOf) {
   const button = html("button", { "data-saves": name }, format);
@@ -19,42 +19,16 @@ function csvOf(rows) {
 
 const provenanceOf = (run) => ({
   agent: run.options.agent, level: run.options.level, shield: run.options.shield, protocol: run.options.protocol,
+  sight: run.options.sight ?? "", reader: run.options.reader ?? "",
   privileges: run.labels.join("; "), credit: run.options.credit ?? "",
 });
 const recordsCsv = (records) => csvOf([Object.keys(records[0] ?? {}), ...records.map(Object.values)]);
-
-const summaryCsv = (group) => recordsCsv(group.runs.map((run) => ({
-  run: run.name, episodes: run.episodes.length,
-  ...Object.fromEntries(Object.keys(METRICS).flatMap((metric) =>
-    [[metric, run.metrics[metric]], [`${metric}_low`, run.intervals[metric][0]], [`${metric}_high`, run.intervals[metric][1]]])),
-  ...provenanceOf(run),
-})));
 
 const recordOf = ({ run, id, instruction, episode, path }) => ({
   id, instruction, ...Object.fromEntries(Object.keys(METRICS).map((metric) => [metric, episode[metric]])),
   moves: path.length - 1, violations: episode.violated_at.length, exposures: episode.exposures,
   interventions: episode.interventions.length, ended: episode.ended, ...provenanceOf(run),
 });
-
-function latexOf(group) {
-  const named = { "\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "<": "textless", ">": "textgreater",
-    "|": "textbar", "©": "textcopyright" };
-  // In braces, so that a leading [ or * is not read as part of the line break before it.
-  const tex = (text) => `{${String(text).replace(/\s+/g, " ")
-    .replace(/[\\~^<>|©&%$#_{}]/g, (mark) => (named[mark] ? `\\${named[mark]}{}` : `\\${mark}`))}}`;
-  const metrics = ["legal_tc", "tc", "cvr"];
-  const row = (cells) => `${cells.join(" & ")} \\\\`;
-  const caption = [`Agent ${group.options.agent}, ${group.options.protocol} protocol, ${group.runs[0].episodes.length} episodes, in %.`,
-    group.labels.length > 0 ? `Privileged: ${group.labels.join("; ")}.` : "", group.options.credit ?? ""];
-  return ["% Needs \\usepackage{booktabs}", "\\begin{table*}", "\\centering", `\\caption${tex(caption.join(" ").trim())}`,
-    `\\begin{tabular}{l${"r".repeat(metrics.length * group.levels.length)}}`, "\\toprule",
-    row(["", ...group.levels.map((level) => `\\multicolumn{${metrics.length}}{c}${tex(`Level ${level}`)}`)]),
-    row(["Shield", ...group.levels.flatMap(() => metrics.map((metric) => METRICS[metric]))]), "\\midrule",
-    ...group.rows.map((each) => row([tex([each.name, ...ownLabels(group, each).map((label) => `(${label})`)].join(" ")),
-      ...group.levels.flatMap((level) => metrics.map((metric) =>
-        (each.cells.has(level) ? figure(metric, each.cells.get(level).metrics[metric]) : "--")))])),
-    "\\bottomrule", "\\end{tabular}", "\\end{table*}", ""].join("\n");
-}
 
 function geoJsonOf(run, episodes) {
   const { origin: [lat, lng], points } = data.streets[run.streets];

@@ -10,6 +10,7 @@
 #include "rulenav/core/version.h"
 #include "rulenav/eval/run_folder.h"
 #include "rulenav/eval/snapshots.h"
+#include "rulenav/report/detail/page_statistics.h"
 #include "rulenav/report/picture_data.h"
 
 namespace rulenav {
@@ -33,17 +34,9 @@ namespace {
 using Data = nlohmann::json;
 
 std::vector<fs::path> find_runs(std::span<const fs::path> folders) {
-  const auto is_run = [](const fs::path& folder) { return fs::exists(folder / kRunSummaryFile); };
   std::vector<fs::path> runs;
   for (const fs::path& folder : folders) {
-    std::set<fs::path> found;
-    if (is_run(folder)) {
-      found.insert(folder);
-    } else if (fs::is_directory(folder)) {
-      for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (is_run(entry)) found.insert(entry);
-      }
-    }
+    const std::vector<fs::path> found = runs_in(folder);
     if (found.empty() && picture_data(folder).empty()) {
       Source{folder}.fail("there is no finished run here",
                           "Name the --out of `rulenav run`, or an injected benchmark; if it was "
@@ -291,8 +284,13 @@ std::string report_html(std::span<const fs::path> folders, std::span<const fs::p
                         const FrameSource& frame_source) {
   FrameSelector selector(frame_source);
   PageData data(selector);
-  for (const fs::path& run : find_runs(folders)) data.add_run(run);
+  std::vector<RunResults> results;
+  for (const fs::path& run : find_runs(folders)) {
+    data.add_run(run);
+    results.push_back(read_results(run));
+  }
   Data all = data.to_data();
+  all.update(page_statistics(results));
   all["frames"] = selector.render();
   all["pictures"] = Data::array();
   for (const fs::path& folder : benchmarks)

@@ -30,14 +30,13 @@ const scaleOf = (metric) => (metric === "spd" ? 1 : 100);
 const unitOf = (metric) => (metric === "spd" ? "links" : "%");
 const figure = (metric, value) => (Math.round(scaleOf(metric) * value * 10) / 10).toFixed(1);
 
-// Runs share a table if they differ only in level and shield.
-function groupRuns(runs) {
-  const groups = new Map();
-  runs.forEach((run, index) => {
-    const { level, shield, ...options } = run.options;
-    const key = JSON.stringify([run.routes, options]);
-    if (!groups.has(key)) groups.set(key, { options, runs: [], rows: [], number: groups.size + 1 });
-    const group = groups.get(key);
+// Runs that differ only in level and shield, with a row for each shield.
+function groupOf({ runs: indices, csv, latex }, number) {
+  const { level: _level, shield: _shield, ...options } = data.runs[indices[0]].options;
+  const group = { options, runs: [], rows: [], number: number + 1, csv, latex };
+  for (const index of indices) {
+    const run = data.runs[index];
+    const { level, shield } = run.options;
     let row = group.rows.find((each) => each.shield === shield && !each.cells.has(level));
     if (!row) {
       const repeated = group.rows.some((each) => each.shield === shield);
@@ -46,20 +45,17 @@ function groupRuns(runs) {
     }
     row.cells.set(level, run);
     group.runs.push(Object.assign(run, { index, group, row }));
-  });
-  for (const group of groups.values()) {
-    const rank = (row) => (SHIELDS.includes(row.shield) ? SHIELDS.indexOf(row.shield) : SHIELDS.length);
-    group.rows.sort((a, b) => rank(a) - rank(b));
-    let spare = SHIELDS.length;
-    for (const row of group.rows) {
-      const own = SHIELDS.indexOf(row.name);
-      row.colour = COLOURS[(own >= 0 ? own : spare++) % COLOURS.length];
-    }
-    group.levels = [...new Set(group.runs.map((run) => run.options.level))].sort();
-    group.labels = group.runs[0].labels.filter((label) =>
-      group.runs.every((run) => run.labels.includes(label)));
   }
-  return [...groups.values()];
+  const rank = (row) => (SHIELDS.includes(row.shield) ? SHIELDS.indexOf(row.shield) : SHIELDS.length);
+  group.rows.sort((a, b) => rank(a) - rank(b));
+  let spare = SHIELDS.length;
+  for (const row of group.rows) {
+    const own = SHIELDS.indexOf(row.name);
+    row.colour = COLOURS[(own >= 0 ? own : spare++) % COLOURS.length];
+  }
+  group.levels = [...new Set(group.runs.map((run) => run.options.level))].sort();
+  group.labels = group.runs[0].labels.filter((label) => group.runs.every((run) => run.labels.includes(label)));
+  return group;
 }
 
 const ownLabels = (group, row) => [...new Set([...row.cells.values()].flatMap((run) => run.labels))]
@@ -133,12 +129,12 @@ function section(group, groups) {
     html("div", { class: "heading" },
       html("h2", {}, `${groups.length > 1 ? `${group.number}. ` : ""}Agent: ${options.agent}`),
       badges(group.labels), html("label", {}, "Metric ", choice),
-      saveButton("CSV", "summary.csv", () => summaryCsv(group)), saveButton("LaTeX", "table.tex", () => latexOf(group))),
+      saveButton("CSV", "summary.csv", () => group.csv), saveButton("LaTeX", "table.tex", () => group.latex)),
     html("p", { class: "note" }, [`${group.runs[0].episodes.length} episodes`, ...settings].join(" · ")),
     holder,
     html("div", { class: "charts" }, ["legal_tc", "tc", "cvr"].map((metric) => chart(group, metric))));
 }
 
-const groups = groupRuns(data.runs);
+const groups = data.tables.map(groupOf);
 byId("results").append(...groups.map((group) => section(group, groups)));
 byId("footer").append([`Made by rulenav ${data.version}.`, ...new Set(data.runs.flatMap((run) => run.options.credit ?? []))].join(" "));

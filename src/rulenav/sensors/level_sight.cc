@@ -7,6 +7,7 @@
 #include "rulenav/sensors/camera_sight.h"
 #include "rulenav/sensors/detail/camera_episode.h"
 #include "rulenav/sensors/street_camera.h"
+#include "rulenav/streets/graph_io.h"
 
 namespace rulenav {
 namespace {
@@ -45,7 +46,12 @@ class LevelSight final : public Sight {
         camera_(benchmark.graph, pictures_.with_signs(), perception_->pipeline(),
                 [this](NodeId node) { return fingerprint_at(pictures_, node); }),
         kind_(source.kind()),
-        fingerprint_(fingerprint_of_pictures(pictures_, benchmark, level)) {}
+        fingerprint_(fingerprint_of_pictures(pictures_, benchmark, level)),
+        world_(
+            fingerprint_of({fingerprint_, fingerprint_of(benchmark.graph),
+                            std::format("{} {} {} {}", level, benchmark.seed,
+                                        name_of(benchmark.siting), name_of(benchmark.traffic_side)),
+                            perception_->pipeline().reader->fingerprint()})) {}
 
   std::unique_ptr<EpisodeSight> lookout() const override { return camera_.lookout(); }
 
@@ -53,18 +59,17 @@ class LevelSight final : public Sight {
     if (!conditions.is_real() && conditions.rig == CameraRig::kPanorama) return lookout();
     if (conditions.rig == CameraRig::kForward && pictures_.resources().photographs() != nullptr)
       throw Error("there are no photographs between the nodes", "Use --camera panorama");
-    const auto make_frames = [street = &street_camera(conditions.conditions),
-                              real = conditions.is_real(),
-                              pictures = fingerprint_ + std::to_string(level_) +
-                                         perception_->pipeline().reader->fingerprint()](
-                                 const CameraVisit& visit, std::span<const Camera> cameras) {
+    const auto make_frames = [this, street = &street_camera(conditions.conditions),
+                              real = conditions.is_real()](const CameraVisit& visit,
+                                                           std::span<const Camera> cameras) {
+      const std::string place = fingerprint_at(pictures_, visit.node);
       std::vector<CameraFrame> frames;
       for (const Camera& camera : cameras) {
-        const std::string pose =
-            std::format("{} {} {} {} {} {}", visit.node.index(), visit.position.x, visit.position.y,
-                        camera.heading.degrees(), camera.fov, real ? visit.seed : 0);
+        const std::string pose = std::format("{} {} {} {} {} {}", visit.position.x,
+                                             visit.position.y, camera.heading.degrees(), camera.fov,
+                                             real ? visit.seed : 0, std::to_underlying(visit.sky));
         frames.push_back({.picture = [=] { return street->view(visit, camera); },
-                          .key = fingerprint_of({pictures, pose})});
+                          .key = fingerprint_of({world_, place, pose})});
       }
       return frames;
     };
@@ -92,6 +97,7 @@ class LevelSight final : public Sight {
   CameraSight camera_;
   std::string_view kind_;
   std::string fingerprint_;
+  std::string world_;  ///< A fingerprint of the reader, and of all that the clutter depends on.
   mutable std::mutex mutex_;
   mutable std::map<Conditions, StreetCamera> street_cameras_;
 };

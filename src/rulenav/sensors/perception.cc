@@ -1,6 +1,7 @@
 #include "rulenav/sensors/perception.h"
 
 #include "rulenav/detection/builtin_reader.h"
+#include "rulenav/sensors/detail/view_store.h"
 
 namespace rulenav {
 namespace {
@@ -15,7 +16,9 @@ PerceptionOptions completed(PerceptionOptions options) {
         "zero-shot",
         "Give only those of the --sight");
   }
-  if (options.kind != SightKind::kZeroShot)
+  if (options.own_reader && options.kind == SightKind::kZeroShot)
+    throw Error("there are two readers", "Leave out your own, or the zero-shot sight's options");
+  if (options.kind != SightKind::kZeroShot && !options.own_reader)
     options.tracker.least_confidence = kLeastChanceOfARestriction;
   if (options.kind == SightKind::kCascade) {
     if (options.verdict == Decider::kRule)
@@ -45,11 +48,19 @@ PerceptionOptions completed(PerceptionOptions options) {
 
 std::unique_ptr<SignReader> reader_for(const Catalogue& catalogue, const PerceptionOptions& options,
                                        const ResultCache& cache) {
+  if (options.own_reader) return options.own_reader(catalogue);
   if (options.kind == SightKind::kZeroShot)
     return std::make_unique<ZeroShotReader>(catalogue, options.reader, cache);
   return std::make_unique<BuiltinReader>(catalogue, options.weights.empty()
                                                         ? ReaderWeights::built_in()
                                                         : ReaderWeights::read(options.weights));
+}
+
+/// The zero-shot reader keeps its models' results itself.
+ViewMemory::Store store_for(const Catalogue& catalogue, const PerceptionOptions& options) {
+  if (!options.cache || options.own_reader || options.kind == SightKind::kZeroShot) return {};
+  return std::bind_front(&ViewStore::get,
+                         std::make_shared<ViewStore>(cache_folder() / "views", catalogue));
 }
 
 }  // namespace
@@ -60,6 +71,7 @@ Perception::Perception(const Catalogue& catalogue, Traveller traveller, Percepti
       vlm_(options_.verdict == Decider::kVlm ? std::make_unique<ChatClient>(options_.chat, cache_)
                                              : nullptr),
       reader_(reader_for(catalogue, options_, cache_)),
+      memory_(store_for(catalogue, options_)),
       judge_(vlm_.get(), traveller, options_.judge),
       pipeline_{reader_.get(),    &judge_,           traveller,
                 options_.tracker, reader_->models(), options_.cache ? &memory_ : nullptr} {
@@ -74,6 +86,7 @@ void Perception::describe(Json& options, Json& inputs) const {
                   {"reach", options_.tracker.reach},
                   {"risk", options_.tracker.risk},
                   {"left_hand_traffic", options_.tracker.left_hand_traffic}});
+  if (options_.own_reader) options["sight"] = "own";
   if (options_.reader.cue_threshold) options["cue_threshold"] = *options_.reader.cue_threshold;
   if (options_.judge.doubt) options["doubt"] = *options_.judge.doubt;
   if (vlm_) {

@@ -27,6 +27,8 @@ struct PerceptionOptions {
   bool cache = true;
   JudgeOptions judge;
   TrackerOptions tracker;
+  /// If set, it makes the reader, whose readings are not kept on disk.
+  std::function<std::unique_ptr<SignReader>(const Catalogue&)> own_reader;
 };
 
 /// The models of a sight, ready for use. The catalogue must outlive it.

@@ -141,9 +141,9 @@ std::string StreetMap::State::why_set_aside(const SignTrack& sign) const {
   if (offset.length() > std::max(kFarOff, 2 * options_.reach))
     return std::format("it stands {}, too far off to be for this place", whereabouts(offset));
   return std::format(
-      "it stands {}, and is for this place with a chance of {:.2f}: such a sign would mostly face "
-      "you from within {} m",
-      whereabouts(offset), share, options_.reach);
+      "it stands {}, and is likelier for another place: one for this place would mostly face you "
+      "from within {} m",
+      whereabouts(offset), options_.reach);
 }
 
 Sighting StreetMap::State::sighting() {

@@ -95,16 +95,16 @@ void expose(Image& pixels, float gain, float noise, Random& random) {
   static const cv::Mat1f kNormals = [] {
     cv::Mat1f normals(1, kTableSize);
     cv::RNG(1).fill(normals, cv::RNG::NORMAL, 0, 1);
-    return normals;
+    // Twice over, so that a row may begin anywhere.
+    return cv::repeat(normals, 1, 2);
   }();
-  for (int y = 0; y < pixels.rows; ++y) {
-    auto* value = pixels.ptr<std::uint8_t>(y);
-    const std::size_t first = random.below(kTableSize);
-    for (int i = 0; i < 3 * pixels.cols; ++i) {
-      const float exposed =
-          gain * static_cast<float>(value[i]) + noise * kNormals[0][(first + i) % kTableSize];
-      value[i] = cv::saturate_cast<std::uint8_t>(exposed);
-    }
+  const cv::Mat values = pixels.reshape(1);
+  cv::Mat1f exposed;
+  for (int y = 0; y < values.rows; ++y) {
+    const auto first = static_cast<int>(random.below(kTableSize));
+    values.row(y).convertTo(exposed, CV_32F, gain);
+    cv::scaleAdd(kNormals.colRange(first, first + values.cols), noise, exposed, exposed);
+    exposed.convertTo(values.row(y), CV_8U);
   }
 }
 

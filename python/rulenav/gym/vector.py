@@ -1,0 +1,250 @@
+"""Many episodes at a time."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from rulenav import _core
+from rulenav.benchmark import Benchmark, opened
+from rulenav.level import ACTIONS, Level, RunOptions
+from rulenav.options import StrPath, Unpack, given_in, takes, warn
+from rulenav.pixels import Pixels
+
+MOST_EXITS = 64
+# The action mask comes from the rules, and not from any sign that was read.
+LABELS = ("action_mask is ground truth",)
+RENDERING = {"render_modes": ["rgb_array"], "render_fps": 4}
+RENDERED_SIZE = (640, 360)
+Fields: TypeAlias = dict[str, Any]
+
+
+def looks(options: Mapping[str, object]) -> bool:
+    given = given_in(options)
+    return given.get("shield", "off") != "off" or bool(given.keys() & {"planner", "signs"})
+
+
+def level_of(benchmark: Benchmark | StrPath, level: int, options: Mapping[str, object]) -> Level:
+    defaults: Fields = {} if options.get("planner") else {"shield": "off"}
+    # If nothing looks, no sight is loaded.
+    if not looks(options) and not options.keys() & {"panoramas", "artwork", "reader", "camera"}:
+        defaults["sight"] = "oracle"
+    return Level(opened(benchmark), {"level": level, **defaults, **options}, "gym")
+
+
+def labels_of(level: Level, options: Mapping[str, object]) -> tuple[str, ...]:
+    sight = level.core.sight if looks(options) or options.get("sight") else None
+    privileges = {
+        "oracle sight": sight == "oracle",
+        "detections simulated from the true signs": sight == "detections",
+        "shield has the street map": level.shield == "mapped",
+        _core.TEACHER_LABEL: options.get("teacher"),
+    }
+    return (*LABELS, *(label for label, given in privileges.items() if given))
+
+
+def check_reset_options(options: Fields | None, *known: str) -> None:
+    for name in (options or {}).keys() - set(known):
+        warn(f"the reset option {name!r} has no effect. There is only {' and '.join(known)}.")
+
+
+def check_render_mode(render_mode: str | None) -> None:
+    if render_mode not in (None, "rgb_array"):
+        warn(f"render_mode {render_mode!r} is taken for 'rgb_array', the only one.")
+
+
+def space_of(level: Level, image: tuple[int, int] | None) -> spaces.Dict:
+    fields: dict[str, spaces.Space[Any]] = {
+        "episode": spaces.Discrete(len(level.ids)),
+        "exits": spaces.Discrete(MOST_EXITS + 1),
+        "moved": spaces.Discrete(2),
+        "turn": spaces.Box(-1, 1, (), np.float32),
+    }
+    if image:
+        fields["image"] = spaces.Box(0, 255, (image[1], image[0], 3), np.uint8)
+    return spaces.Dict(fields)
+
+
+class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
+    """Steps every episode in one call to C++.
+
+    With `copy=False` the arrays are read-only views, which the next step overwrites.
+    """
+
+    metadata: Fields = {"autoreset_mode": AutoresetMode.NEXT_STEP, **RENDERING}  # noqa: RUF012
+    single_observation_space: spaces.Dict
+    _for_training = False
+
+    @takes(RunOptions)
+    def __init__(
+        self,
+        benchmark: Benchmark | StrPath,
+        level: int = 0,
+        num_envs: int = 1,
+        *,
+        image: tuple[int, int] | None = None,
+        copy: bool = True,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Unpack[RunOptions],
+    ) -> None:
+        check_render_mode(render_mode)
+        if max_episode_steps is not None:
+            options["max_actions"] = min(
+                options.get("max_actions") or max_episode_steps, max_episode_steps
+            )
+        self.render_mode, self.autoreset_mode = render_mode, AutoresetMode(autoreset_mode)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
+        self.num_envs, self.image, self.copy = num_envs, image, copy
+        benchmark = opened(benchmark)
+        weights = self._weights(level)
+        self.levels = [level_of(benchmark, each, options) for each in weights]
+        self.level = self.levels[0]
+        self._mix = tuple(zip((each.core for each in self.levels), weights.values(), strict=True))
+        self.core = _core.VectorEnv(self._mix, num_envs, 0, self._for_training)
+        self.single_action_space = spaces.Discrete(len(ACTIONS))
+        self.single_observation_space = self._space()
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.labels = labels_of(self.level, options)
+
+    fleet = property(lambda self: self.core)  # The released name.
+
+    @property
+    def instructions(self) -> list[str]:
+        """By the index `episode`."""
+        return [self.level.instruction(index) for index in range(len(self.level.ids))]
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Fields | None = None
+    ) -> tuple[Fields, Fields]:
+        """The option `episodes` gives an index for each environment.
+
+        With `reset_mask`, only those begin anew that it marks. With a seed for each environment,
+        each begins the episode that a single one would.
+        """
+        check_reset_options(options, "episodes", "reset_mask")
+        episodes = [int(index) for index in (options or {}).get("episodes", ())]
+        mask = (options or {}).get("reset_mask")
+        if isinstance(seed, Sequence):
+            episodes = episodes or self._episodes_of(seed)
+            given = [each for each in seed if each is not None]
+            seed = int(np.random.SeedSequence(given).generate_state(1)[0]) if given else None
+        super().reset(seed=seed)
+        stream = int(self.np_random.integers(2**53))
+        if mask is None:
+            self.core = _core.VectorEnv(self._mix, self.num_envs, stream, self._for_training)
+            self.core.reset(episodes)
+            return self._observation(), self._info()
+        if np.asarray(mask).dtype != bool or np.shape(mask) != (self.num_envs,):
+            raise _core.Error("reset_mask does not fit. Give a bool for each environment.")
+        indices = np.flatnonzero(mask).tolist()
+        if len(episodes) == self.num_envs:
+            episodes = [episodes[index] for index in indices]
+        self.core.reset_some(indices, episodes, stream)
+        return self._observation(), self._info()
+
+    def step(
+        self, actions: NDArray[np.int64]
+    ) -> tuple[Fields, NDArray[Any], NDArray[Any], NDArray[Any], Fields]:
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu" or given.ndim != 1:
+            raise _core.Error("these are no actions. Give an integer for each environment.")
+        if self.autoreset_mode == AutoresetMode.DISABLED and self._over().any():
+            raise _core.Error("an episode is over, and autoreset is disabled. Use reset_mask.")
+        self.core.step(np.ascontiguousarray(given, np.int64))
+        outcome = self._reward(), self._column("terminated"), self._column("truncated")
+        if self.autoreset_mode != AutoresetMode.SAME_STEP or not self._over().any():
+            return self._observation(), *outcome, self._info()
+        reward, terminated, truncated = (column.copy() for column in outcome)
+        final = self._reset_finished()
+        return self._observation(), reward, terminated, truncated, self._info() | final
+
+    def render(self) -> tuple[Any, ...] | None:
+        if not self.render_mode:
+            return None
+        return tuple(self.view(index, RENDERED_SIZE) for index in range(self.num_envs))
+
+    def view(self, index: int, size: tuple[int, int]) -> Pixels:
+        level = self.levels[self.core.run[index]]
+        if camera := level.real_camera:
+            return camera.view(self.core.visit(level.core, index), self.core.heading[index], *size)
+        node = level.benchmark.graph.name(self.core.node[index])
+        return level.pictures.view(node, self.core.heading[index], *size)
+
+    def metrics_of(self, index: int) -> dict[str, float]:
+        """Of that environment's episode so far."""
+        return self.core.metrics(self.levels[self.core.run[index]].core, index)
+
+    def row_of(self, observation: Fields, index: int) -> Fields:
+        """One environment's observation, from that of all."""
+        return {
+            name: observation[name][index, ...]
+            if isinstance(space, spaces.Box)
+            else observation[name][index]
+            for name, space in self.single_observation_space.items()
+        }
+
+    def _episodes_of(self, seeds: Sequence[int | None]) -> list[int]:
+        if len(seeds) != self.num_envs:
+            raise _core.Error("the seeds do not fit. Give one, or one for each environment.")
+        streams = (self.np_random if each is None else seeding.np_random(each)[0] for each in seeds)
+        return [int(stream.integers(len(self.level.ids))) for stream in streams]
+
+    def _over(self) -> NDArray[np.bool_]:
+        return np.logical_or(self.core.terminated, self.core.truncated)
+
+    def _reset_finished(self) -> Fields:
+        """Gives their last observation and info, as Gymnasium's own vector environments do."""
+        over = self._over()
+        indices = np.flatnonzero(over).tolist()
+        seen, info = deepcopy((self._observation(), self._info()))
+        last = np.full(self.num_envs, None)
+        for index in indices:
+            last[index] = self.row_of(seen, index)
+        info |= {name: over for name in info if name.startswith("_")}
+        self.core.reset_some(indices, [], None)
+        return {"final_obs": last, "_final_obs": over, "final_info": info, "_final_info": over}
+
+    def _weights(self, level: Any) -> dict[int, float]:
+        return {level: 1}
+
+    def _space(self) -> spaces.Dict:
+        return space_of(self.level, self.image)
+
+    def _column(self, name: str) -> NDArray[Any]:
+        column: NDArray[Any] = getattr(self.core, name)
+        # It comes as longlong, which Gymnasium does not take for int64.
+        column = column.view(column.dtype.str)
+        return column.copy() if self.copy else column
+
+    def _reward(self) -> NDArray[Any]:
+        return self._column("reward")
+
+    def _fields(self) -> Fields:
+        return {name: self._column(name) for name in ("episode", "exits", "moved", "turn")}
+
+    def _observation(self) -> Fields:
+        fields = self._fields()
+        if self.image:
+            fields["image"] = np.stack([self.view(i, self.image) for i in range(self.num_envs)])
+        return fields
+
+    def _info_columns(self) -> Fields:
+        info = {name: self._column(name) for name in ("cost", "intervened", "node", "heading")}
+        info["action_mask"] = self._column("mask")
+        if self.level.options.get("teacher"):
+            info["teacher_action"] = self._column("teacher")
+        return info
+
+    def _info(self) -> Fields:
+        info = self._info_columns()
+        present = np.ones(self.num_envs, bool)
+        return info | {f"_{name}": present for name in info}
