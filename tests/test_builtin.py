@@ -125,6 +125,7 @@ def test_a_run_from_pixels_shows_what_the_shield_saw(copy, draw, tmp_path):
     assert page.count('<image href="data:image/jpeg') == len(episode["interventions"])
     assert f"What the shield saw: {episode['interventions'][0]['reason']}" in page
 
+    # From the kept readings, whose seconds are the first run's.
     rulenav(*level, tmp_path / "again", "--threads", 1)
     assert contents(tmp_path / "again") == contents(tmp_path / "seen")
     rulenav(*level, tmp_path / "again", "--shield", "off", "--overwrite")

@@ -7,7 +7,8 @@ import rulenav
 from rulenav.gym import ShieldWrapper
 
 NAME = "rulenav/Navigate-v0"
-pytestmark = pytest.mark.filterwarnings("error")
+# Gymnasium says so of any version that has a successor.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*Navigate-v0 is out of date")
 
 
 def costs_of(env, masked=False):

@@ -112,7 +112,7 @@ def test_a_reader_decides_what_the_shield_knows(bench, tmp_path):
         "follower", bench, 4, reader=borrowed, out=tmp_path / "run", **options
     )
     assert blind.metrics["cvr"] > 0 == seeing.metrics["cvr"]
-    assert paths(seeing) == paths(rulenav.evaluate("follower", bench, 4, sight="oracle", **options))
+    assert paths(seeing) == paths(rulenav.evaluate("follower", bench, 4, **options))
     summary = read_json(tmp_path / "run/summary.json")
     assert (summary["options"]["sight"], summary["options"]["reader"]) == ("own", "borrowed")
     assert seeing.episodes[0]["sight"]["models"] == {"reader": "borrowed"}

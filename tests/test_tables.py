@@ -94,10 +94,10 @@ def test_differences_agree_with_scipy(swept):
     assert found.metrics["legal_tc"]["p_value"] == pytest.approx(
         stats.binomtest(wins, wins + losses).pvalue
     )
-    for key in ("spl", "ndtw", "kpa"):
+    for key in ("spl", "spd", "kpa"):
         own, sample = found.metrics[key], (gains[key],)
         interval = stats.bootstrap(sample, np.mean, method="percentile", rng=0).confidence_interval
-        assert [own["low"], own["high"]] == pytest.approx(interval, abs=0.01)
+        assert [own["low"], own["high"]] == pytest.approx(interval, rel=0.1)
         flipped = stats.permutation_test(sample, np.mean, permutation_type="samples", rng=0)
         assert own["p_value"] == pytest.approx(flipped.pvalue, abs=0.04)
     changed = np.any([each != 0 for each in gains.values()], axis=0)

@@ -15,7 +15,8 @@ from rulenav.gym import Observer
 
 V0, V1 = "rulenav/Navigate-v0", "rulenav/Navigate-v1"
 STOP = rulenav.ACTIONS.index("stop")
-pytestmark = pytest.mark.filterwarnings("error")
+# Gymnasium says so of any version that has a successor.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*Navigate-v0 is out of date")
 
 
 def same(a, b):
@@ -120,9 +121,9 @@ def test_evaluation_shows_a_policy_what_training_did(bench):
         shown.append(observer(observation))
         return observation.teacher_action
 
-    rulenav.evaluate(policy, bench, 4, shield="off", limit=1, **options)
+    rulenav.evaluate(policy, bench, 4, shield="off", shard="2/60", **options)
     env = gymnasium.make(V1, benchmark=bench, level=4, **options)
-    seen, info = env.reset(options={"episode": 0})
+    seen, info = env.reset(options={"episode": 2})
     for expected in shown:
         assert same(seen, expected)
         seen, *_, info = env.step(info["teacher_action"])
