@@ -6,6 +6,7 @@ from pathlib import Path
 
 from measuring import (
     FIXED,
+    LEVEL_EPISODES,
     PYTHON,
     ROOT,
     Data,
@@ -36,6 +37,36 @@ def orar(data: Data, scratch: Path) -> None:
                 row(options["level"], f"`{options['shield']}`", *shares, *rest)
     oracle = summary(scratch, "--agent", "orar", "--level", 4, *ORACLE)
     print(f"\nWith oracle sight, `explore` has legal TC {percent(oracle)} at Level 4.")
+
+
+def orar_sited(data: Data, scratch: Path) -> None:
+    rulenav("build", *data.inputs("map2seq"), "--out", scratch)
+    header(
+        f"ORAR on {LEVEL_EPISODES} episodes of map2seq dev",
+        "Level",
+        "Shield",
+        "Sight",
+        "Legal TC",
+        "CVR",
+    )
+    for level, shield, sight in (
+        (0, "off", "oracle"),
+        (4, "off", "oracle"),
+        (4, "explore", "oracle"),
+        (4, "explore", "builtin"),
+    ):
+        options = (
+            "--level",
+            level,
+            "--shield",
+            shield,
+            "--sight",
+            sight,
+            "--limit",
+            LEVEL_EPISODES,
+        )
+        result = summary(scratch, "--agent", "orar", *options)
+        row(level, f"`{shield}`", sight, percent(result), percent(result, "cvr"))
 
 
 def llm(data: Data, scratch: Path) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from agents import llm, orar, packages, vector
+from agents import llm, orar, orar_sited, packages, vector
 from beliefs import beliefs, fit_beliefs, risk_plots
 from learning import level_speed, teachers, trained_agent
 from maps import map_scaling, matched_rules, real_rules, report_size
@@ -166,6 +166,7 @@ def main() -> None:
             closed_loop,
             ablation,
             orar,
+            orar_sited,
             llm,
             vector,
             teachers,

@@ -5,12 +5,21 @@ import os
 from pathlib import Path
 from statistics import fmean
 
-from measuring import FIXED, ROOT, SHARED, Data, header, measure, percent, row, rulenav, summary
+from measuring import (
+    FIXED,
+    LEVEL_EPISODES,
+    ROOT,
+    SHARED,
+    Data,
+    header,
+    measure,
+    percent,
+    row,
+    rulenav,
+    summary,
+)
 from sight import ORACLE
 from streets import REAL
-
-# Of a level, from pixels.
-EPISODES = int(os.environ.get("RULENAV_LEVEL_EPISODES", "800"))
 
 
 def share_visited(bench: Path) -> float:
@@ -46,7 +55,7 @@ def trained_agent(data: Data, scratch: Path) -> None:
     files = ("--train", SHARED / "map2seq/train-subset.json", "--dev", data.episodes["map2seq"])
     rulenav("build", "--graph", data.graph, *files, "--out", scratch / "bench")
     python = ("env", f"PYTHONPATH={ROOT / 'python'}", ROOT / ".pixi/envs/rl/bin/python")
-    options = (scratch / "bench", "--limit", EPISODES, "--out", scratch / "trained")
+    options = (scratch / "bench", "--limit", LEVEL_EPISODES, "--out", scratch / "trained")
     print("\n## examples/train_agent.py on map2seq\n")
     print(measure(*python, ROOT / "examples/train_agent.py", *options).output)
 
@@ -63,7 +72,7 @@ def level_speed(data: Data, scratch: Path) -> None:
         "Seconds of each stage",
         "Legal TC / CVR",
     )
-    header(f"Touchdown at Level 4, from pixels, {EPISODES} episodes", "Run", *titles)
+    header(f"Touchdown at Level 4, from pixels, {LEVEL_EPISODES} episodes", "Run", *titles)
 
     def time_run(name: str, program: str | Path, bench: Path, *options: str | int) -> None:
         cache, out = f"RULENAV_CACHE={scratch / 'cache'}", scratch / name
@@ -84,10 +93,12 @@ def level_speed(data: Data, scratch: Path) -> None:
     # One that is in the first format opens in every build.
     if other:
         measure(other, "build", *data.inputs(), "--out", scratch / "bench")
-        time_run("baseline, `explore`", other, scratch / "bench", "--limit", EPISODES)
+        time_run("baseline, `explore`", other, scratch / "bench", "--limit", LEVEL_EPISODES)
     else:
         rulenav("build", *data.inputs(), *FIXED, "--out", scratch / "bench")
     for shield in ("explore", "greedy", "mapped"):
-        time_run(f"`{shield}`", own, scratch / "bench", "--limit", EPISODES, "--shield", shield)
+        time_run(
+            f"`{shield}`", own, scratch / "bench", "--limit", LEVEL_EPISODES, "--shield", shield
+        )
     rulenav("build", *data.inputs(), "--out", scratch / "sited")
     time_run("real conditions, 10 episodes", own, scratch / "sited", "--limit", 10, *REAL)

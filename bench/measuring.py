@@ -13,6 +13,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
+# Of a level that is played from pixels.
+LEVEL_EPISODES = int(os.environ.get("RULENAV_LEVEL_EPISODES", "800"))
 FIXED = ("--siting", "fixed")
 PYTHON = ROOT / ".pixi/envs/default/bin/python"
 

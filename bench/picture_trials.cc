@@ -166,6 +166,18 @@ Json speed(const fs::path& folder, const fs::path& photograph) {
   return figures;
 }
 
+/// For each picture, after a first round that loads the models.
+Json milliseconds_by_cores(const auto& read_all) {
+  read_all();
+  Json figures;
+  for (const int threads : {0, 1}) {
+    with_threads(threads, [&] {
+      figures[threads == 0 ? "all cores" : "one core"] = 1000 / per_second(read_all);
+    });
+  }
+  return figures;
+}
+
 Json read(const fs::path& sight, const fs::path& photograph) {
   cv::setNumThreads(1);
   const Image panorama = decode_image(read_encoded_image(photograph));
@@ -184,14 +196,7 @@ Json read(const fs::path& sight, const fs::path& photograph) {
     });
     return views.size();
   };
-  read_all();
-  Json figures;
-  for (const int threads : {0, 1}) {
-    with_threads(threads, [&] {
-      figures[threads == 0 ? "all cores" : "one core"] = 1000 / per_second(read_all);
-    });
-  }
-  return figures;
+  return milliseconds_by_cores(read_all);
 }
 
 /// One frame after another, as from a camera.
@@ -207,14 +212,7 @@ Json frames(const fs::path& folder) {
     for (const Image& picture : pictures) reader.read(picture, tally);
     return pictures.size();
   };
-  read_all();
-  Json figures;
-  for (const int threads : {0, 1}) {
-    with_threads(threads, [&] {
-      figures[threads == 0 ? "all cores" : "one core"] = 1000 / per_second(read_all);
-    });
-  }
-  return figures;
+  return milliseconds_by_cores(read_all);
 }
 
 Json road(const fs::path& model, const fs::path& picture) {

@@ -62,7 +62,7 @@ class Tally:
         return own
 
     def mean(self, key: str) -> float:
-        return 100 * sum(each[key] for each in self.episodes) / len(self.episodes)
+        return 100 * sum(float(each[key]) for each in self.episodes) / len(self.episodes)
 
     def __str__(self) -> str:
         broken = sum(bool(each["violated_at"]) for each in self.episodes) / len(self.episodes)

@@ -82,7 +82,6 @@ class Twin(nn.Module):
         )
         return self.actions(self.drop(both)), (first, second)
 
-    @torch.no_grad()
     def act(self, seen: Seen, memory: dict[str, Any]) -> Tensor:
         """One step of episodes that began together."""
         if not memory:
@@ -140,11 +139,13 @@ def train_twin(benchmark: rulenav.Benchmark, batches: int) -> Twin:
         nn.utils.clip_grad_norm_(twin.parameters(), 1)
         optimiser.step()
         schedule.step()
-    return twin.eval()
+    twin.eval().requires_grad_(False)
+    return twin
 
 
 def train_overruling(benchmark: rulenav.Benchmark, twin: Twin, rounds: int) -> nn.Module:
     """The label is the twin's own action where that is legal, and else the teacher's."""
+    torch.manual_seed(0)
     count = 128
     envs = environments(benchmark, count, level=[2, 4], signs=True, sight="detections")
     network = nn.Sequential(nn.Linear(43, 64), nn.ReLU(), nn.Linear(64, ACTIONS))
@@ -160,16 +161,14 @@ def train_overruling(benchmark: rulenav.Benchmark, twin: Twin, rounds: int) -> n
             legal = torch.as_tensor(info["action_mask"])[range(count), proposed] == 1
             cues = cues_of(seen, proposed)
             labels = torch.where(legal, proposed, torch.as_tensor(info["teacher_action"]))
-            gathered.append((cues[playing], labels[playing], legal[playing]))
+            gathered.append((cues[playing], labels[playing]))
             chosen = network(cues).argmax(-1) if number else labels
             observation, _, terminated, truncated, info = envs.step(chosen.numpy())
             playing &= ~torch.as_tensor(terminated | truncated)
-        cues, labels, legal = map(torch.cat, zip(*gathered, strict=True))
+        cues, labels = map(torch.cat, zip(*gathered, strict=True))
         for batch in torch.randint(len(cues), (300, 512)):
-            losses = cross_entropy(network(cues[batch]), labels[batch], reduction="none")
             optimiser.zero_grad()
-            # Three turns share the chance that a move is forbidden, and one must outweigh the move.
-            (losses * torch.where(legal[batch], 1, 3)).mean().backward()
+            cross_entropy(network(cues[batch]), labels[batch]).backward()
             optimiser.step()
     return network
 

@@ -173,7 +173,7 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
         return tuple(self.view(index, RENDERED_SIZE) for index in range(self.num_envs))
 
     def view(self, index: int, size: tuple[int, int]) -> Pixels:
-        level = self.levels[self.core.run[index]]
+        level = self.levels[int(self.core.run[index])]
         if camera := level.real_camera:
             return camera.view(self.core.visit(level.core, index), self.core.heading[index], *size)
         node = level.benchmark.graph.name(self.core.node[index])

@@ -70,7 +70,8 @@ TEST_CASE("it reads a sign in any row of a frame, once, on any number of threads
   for (const auto& found : {signs, reader.read_street(frame, 70, tally)}) {
     REQUIRE(found.size() == boxes.size());
     for (const cv::Rect& box : boxes)
-      CHECK(std::ranges::any_of(found, [&](const auto& sign) { return overlap(sign.box, box) > 0.8; }));
+      CHECK(std::ranges::any_of(found,
+                                [&](const auto& sign) { return overlap(sign.box, box) > 0.8; }));
   }
   with_threads(1, [&] {
     CHECK(std::ranges::equal(reader.read(frame, tally), signs, {}, &SignReading::box,

@@ -82,7 +82,9 @@ Table table_of(std::span<const RunResults> runs) {
     std::ranges::replace(words, '_', ' ');
     state(
         [&](const RunResults& run) {
-          return run.option(key).empty() ? "" : words + ' ' + run.option(key);
+          return run.option(key).empty()     ? ""
+                 : run.option(key) == "true" ? words
+                                             : words + ' ' + run.option(key);
         },
         settings);
   }
