@@ -49,6 +49,9 @@ def sweep(
         if name in by_name:
             raise _core.Error(f"two shields are called {name}. Give each its own name.")
         by_name[name] = {"planner" if callable(shield) else "shield": shield}
+    if isinstance(policy, PerWorker) and options.get("backend", "local") == "local":
+        options["name"] = options.get("name") or name_of(policy.make)
+        policy = policy.make()
     results = {}
     with warnings.catch_warnings():
         # One set of options serves all the shields.
@@ -69,7 +72,7 @@ def for_core(run: Finished, name: str) -> ForCore:
     if isinstance(run, str | os.PathLike):
         return run
     if not isinstance(run, Result):
-        raise _core.Error(f"a {type(run).__name__} is no run. Give a Result, or a run's folder.")
+        raise _core.Error(f"{run!r:.40} is no run. Give a Result, or a run's folder.")
     return name, json.dumps(run.summary), "\n".join(map(json.dumps, run.episodes))
 
 

@@ -160,25 +160,38 @@ std::string markdown_of(const Table& table) {
   return std::format("{}\n{}\n", text, markdown_text(table.caption));
 }
 
+/// To fit a narrow page, intervals stand under their means, and notes in the caption.
 std::string latex_of(const Table& table) {
-  const std::vector<Cells> lines = cells_of(table, latex_text, R"({} {{\tiny {}--{}}})");
-  const bool has_notes = lines.front().size() > 3 + kPaperMetrics.size();
+  constexpr std::size_t kShieldColumn = 2;
+  constexpr std::size_t kColumns = 3 + kPaperMetrics.size();
+  std::vector<Cells> lines = cells_of(table, latex_text, R"(\estimate{{{}}}{{{}--{}}})");
+  std::string caption = latex_text(table.caption);
+  Cells notes;
   std::string body;
   for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (i > 0 && !table.rows[i - 1].notes.empty()) {
+      const std::string& note = lines[i].back();
+      const std::string mark = std::format(R"(\textsuperscript{{{}}})",
+                                           std::ranges::find(notes, note) - notes.begin() + 1);
+      lines[i][kShieldColumn] += mark;
+      if (!std::ranges::contains(notes, note))
+        caption += std::format(" {}{}.", mark, notes.emplace_back(note));
+    }
     if (i > 0 && lines[i].front() != lines[i - 1].front()) body += "\\midrule\n";
-    body += joined(lines[i], " & ") + " \\\\\n";
+    body += joined(lines[i] | std::views::take(kColumns), " & ") + " \\\\\n";
   }
   return std::format(R"(% Needs \usepackage{{booktabs}}
 \begin{{table*}}
 \centering\footnotesize\setlength{{\tabcolsep}}{{3pt}}
-\caption{}
-\begin{{tabular}}{{lllrrrrr{}}}
+\def\estimate#1#2{{\begin{{tabular}}[t]{{@{{}}r@{{}}}}#1\\[-3pt]\tiny #2\end{{tabular}}}}
+\caption{{{}}}
+\begin{{tabular}}{{lllrrrrr}}
 \toprule
 {}\bottomrule
 \end{{tabular}}
 \end{{table*}}
 )",
-                     latex_text(table.caption), has_notes ? R"(p{0.25\linewidth})" : "", body);
+                     caption, body);
 }
 
 std::string csv_of(const Table& table) {
