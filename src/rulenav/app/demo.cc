@@ -81,7 +81,7 @@ void add_demo(Commands& commands) {
       commands, run, "demo", "Build, run and report on a generated town, with no download");
   command.path("--out", arguments.out, "Folder to write; an earlier demo is replaced");
   command.number("--limit", arguments.limit, 1, 1e9, "Episodes to play from pixels");
-  command.choice("--siting", arguments.siting, "Where signs stand; the sight is made for fixed");
+  command.choice("--siting", arguments.siting, "Where signs stand");
   command.seed(arguments.seed);
 }
 
