@@ -14,7 +14,8 @@ import rulenav
 @pytest.mark.parametrize(
     ("name", "function", "left_out"),
     [
-        ("build", rulenav.build, set()),
+        ("build", rulenav.build, {"train", "dev", "test"}),
+        ("build", rulenav.build_splits, {"episodes"}),
         ("inject", rulenav.inject, set()),
         ("report", rulenav.report, set()),
         ("run", rulenav.evaluate, set()),

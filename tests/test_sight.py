@@ -1,6 +1,7 @@
 """The zero-shot sight, with the real small models."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -123,7 +124,13 @@ def test_the_shield_reads_a_rendered_sign(small_sight, lane, tmp_path):
     assert summary["options"]["detector"] == DETR
     assert "oracle sight" not in summary["labels"]
     small_sight("run", *lane, "--out", tmp_path / "second", "--threads", 1)
-    assert contents(tmp_path / "second") == contents(tmp_path / "first")
+
+    def untimed(run):
+        """The models' seconds are kept with their results, but the views are rendered anew."""
+        files = contents(tmp_path / run)
+        return {name: re.sub(rb'"camera": ?[\d.]+', b"", data) for name, data in files.items()}
+
+    assert untimed("second") == untimed("first")
 
 
 def test_a_server_that_dies_loses_no_episode(small_sight, lane, tmp_path):
