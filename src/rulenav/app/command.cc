@@ -5,6 +5,7 @@
 #include <format>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "rulenav/core/parallel.h"
 

@@ -1,6 +1,7 @@
 #include "rulenav/mapping/street_map.h"
 
 #include <format>
+#include <utility>
 
 #include "rulenav/core/error.h"
 #include "rulenav/mapping/detail/map_state.h"

@@ -1,6 +1,7 @@
 #include "rulenav/shield/mapped.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rulenav {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "rulenav/mapping/detail/sign_track.h"
 

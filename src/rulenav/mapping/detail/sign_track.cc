@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <Eigen/LU>
+#include <utility>
 
 namespace rulenav::mapping {
 namespace {
