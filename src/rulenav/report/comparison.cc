@@ -28,6 +28,7 @@ std::string description_of(const RunResults& run) {
 const Resampled& Comparer::resampled(const Selection& episodes) {
   if (const auto known = resampled_.find(episodes); known != resampled_.end()) return known->second;
   std::vector<Scores> scores;
+  scores.reserve(episodes.second.size());
   for (const std::size_t index : episodes.second)
     scores.push_back(episodes.first->episodes[index].scores);
   return resampled_.emplace(episodes, std::move(scores)).first->second;

@@ -28,19 +28,27 @@ std::string name_or_nothing(const Category* category) {
   return category != nullptr ? category->name : "";
 }
 
+Json record_of(const SignReading& sign) {
+  Json odds = Json::array();
+  for (const Guess& guess : sign.odds)
+    odds.push_back(Json::array({name_or_nothing(guess.category), guess.chance}));
+  Json corners;
+  if (const auto points = sign.corners) {
+    for (const auto& corner : *points) corners.push_back({corner.x, corner.y});
+  }
+  const Json plate = sign.plate.transform(numbers_of).value_or(Json());
+  return {numbers_of(sign.box),
+          name_or_nothing(sign.category),
+          sign.confidence,
+          odds,
+          corners,
+          plate,
+          sign.back};
+}
+
 std::string encoded(const ViewReading& view) {
   Json signs = Json::array();
-  for (const SignReading& sign : view.signs) {
-    Json odds = Json::array();
-    for (const auto& [category, chance] : sign.odds)
-      odds.push_back(Json::array({name_or_nothing(category), chance}));
-    Json corners;
-    if (sign.corners) {
-      for (const auto& corner : *sign.corners) corners.push_back({corner.x, corner.y});
-    }
-    signs.push_back({numbers_of(sign.box), name_or_nothing(sign.category), sign.confidence, odds,
-                     corners, sign.plate ? numbers_of(*sign.plate) : Json(), sign.back});
-  }
+  for (const SignReading& sign : view.signs) signs.push_back(record_of(sign));
   std::string bytes;
   Json::to_cbor({view.size.width, view.size.height, signs, view.tally.counts, view.tally.seconds,
                  view.blind.value_or(""), view.thumbnail.rows,
