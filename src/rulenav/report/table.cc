@@ -1,6 +1,7 @@
 #include "rulenav/report/table.h"
 
 #include <format>
+#include <functional>
 #include <set>
 
 #include "rulenav/core/text.h"
@@ -105,12 +106,19 @@ Table table_of(std::span<const RunResults> runs) {
   const auto heading_of = [](const TableRow& row) { return row.run->parts() + joined(row.notes); };
   const auto headings =
       table.rows | std::views::transform(heading_of) | std::ranges::to<std::multiset>();
-  const bool one_set = std::ranges::all_of(runs, [&](const RunResults& run) {
-    return run.graph == runs.front().graph && run.routes == runs.front().routes;
-  });
+  const auto share_episodes = [](const RunResults& a, const RunResults& b) {
+    return a.graph == b.graph && a.routes == b.routes;
+  };
+  const bool one_set =
+      std::ranges::all_of(runs, std::bind_front(share_episodes, std::cref(runs.front())));
   for (TableRow& row : table.rows) {
-    if (!one_set || headings.count(heading_of(row)) > 1)
+    if (headings.count(heading_of(row)) > 1) {
       row.notes.push_back("run " + row.run->name);
+    } else if (!one_set) {
+      const auto first =
+          std::ranges::find_if(runs, std::bind_front(share_episodes, std::cref(*row.run)));
+      row.notes.push_back("episodes as in run " + first->name);
+    }
   }
 
   table.caption = "Means and 95% bootstrap intervals, in %, and SPD in links.";
@@ -175,7 +183,7 @@ std::string latex_of(const Table& table) {
                                            std::ranges::find(notes, note) - notes.begin() + 1);
       lines[i][kShieldColumn] += mark;
       if (!std::ranges::contains(notes, note))
-        caption += std::format(" {}{}.", mark, notes.emplace_back(note));
+        caption += std::format(" {}~{}.", mark, notes.emplace_back(note));
     }
     if (i > 0 && lines[i].front() != lines[i - 1].front()) body += "\\midrule\n";
     body += joined(lines[i] | std::views::take(kColumns), " & ") + " \\\\\n";
