@@ -147,8 +147,7 @@ def detections(data: Data, scratch: Path) -> None:
     header("Touchdown at Level 4, real conditions", "Sight", "Episodes", "Seconds", "ms a step")
     for sight, limit in (("builtin", 10), ("detections", 800)):
         out = scratch / sight
-        uncached = ["--no-cache"] if sight == "builtin" else []
-        options = ("--sight", sight, "--limit", str(limit), *uncached)
+        options = ("--sight", sight, "--limit", limit, "--no-cache")
         job = rulenav("run", bench, "--level", 4, *REAL, *options, "--out", out)
         steps = json.loads((out / "summary.json").read_text())["sight"]["steps"]
         row(sight, limit, f"{job.seconds:.1f}", f"{1000 * job.seconds / steps:.3f}")
