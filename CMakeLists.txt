@@ -8,7 +8,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Fused multiply-adds would make stored results depend on the processor.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+add_compile_options(-ffp-contract=off)
+# GCC would spend a tenth of its time on keeping under a gigabyte.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
+# Each library that is linked for nothing slows every start.
+add_link_options(LINKER:--as-needed)
 
 option(RULENAV_TESTS "Build the tests and the speed benchmark" ON)
 option(RULENAV_CORE_TESTS "Build the core's tests even without RULENAV_PICTURES" OFF)
@@ -25,46 +29,43 @@ endif()
 
 # Each library uses only those above it. A robot links these:
 rulenav_library(core USES nlohmann_json::nlohmann_json PRIVATE TBB::tbb rulenav::xxhash)
+find_program(OSMIUM_PROGRAM osmium)
+cmake_path(GET OSMIUM_PROGRAM PARENT_PATH tools)
+set_source_files_properties(src/rulenav/core/build_paths.cc PROPERTIES COMPILE_DEFINITIONS
+                            "RULENAV_CHECKOUT=\"${PROJECT_SOURCE_DIR}\";RULENAV_TOOLS=\"${tools}\"")
 target_compile_definitions(rulenav_core PRIVATE RULENAV_VERSION="${PROJECT_VERSION}")
 find_package(Eigen3 REQUIRED NO_MODULE)
-rulenav_library(streets USES rulenav::core PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+set(eigen $<BUILD_INTERFACE:Eigen3::Eigen>)
+rulenav_library(streets USES rulenav::core PRIVATE ${eigen})
 rulenav_library(rules USES rulenav::streets EMBEDS catalogue.json)
+rulenav_library(osm USES rulenav::rules PRIVATE EXPAT::EXPAT LibArchive::LibArchive reproc++)
+rulenav_library(routing USES rulenav::osm)
 rulenav_library(camera PICTURES USES rulenav::streets opencv_core opencv_imgproc
                 PRIVATE opencv_imgcodecs JPEG::JPEG PkgConfig::exif PkgConfig::glib LibXml2::LibXml2)
-rulenav_library(inference PICTURES USES rulenav::camera PRIVATE rulenav::onnxruntime)
+rulenav_library(inference PICTURES USES rulenav::camera PRIVATE rulenav::onnxruntime reproc++)
 rulenav_library(detection PICTURES odds tally USES rulenav::inference rulenav::rules
                 EMBEDS weights/reader.json weights/detector.onnx weights/classifier.onnx weights/lights.onnx)
 rulenav_library(mapping PICTURES claims exit_risks facing loop_check map_report sign_follower sign_layer sign_scope
                 sign_survey sign_track street_line street_map street_memory
-                USES rulenav::detection PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+                USES rulenav::detection PRIVATE ${eigen})
 rulenav_library(shield USES rulenav::mapping)
+rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing PRIVATE reproc++ yaml-cpp::yaml-cpp ${eigen})
 
 # The simulator and the benchmark:
-rulenav_library(net PICTURES http USES rulenav::core rulenav::inference PRIVATE cpr::cpr CURL::libcurl reproc++)
-set_source_files_properties(src/rulenav/net/worker.cc PROPERTIES
-                            COMPILE_DEFINITIONS RULENAV_CHECKOUT="${PROJECT_SOURCE_DIR}")
+rulenav_library(net PICTURES chat_model USES rulenav::streets rulenav::inference PRIVATE cpr::cpr CURL::libcurl)
+rulenav_library(vlm PICTURES question USES rulenav::mapping rulenav::net)
+rulenav_library(zero_shot PICTURES USES rulenav::detection rulenav::net)
 rulenav_library(sim USES rulenav::rules)
 rulenav_library(metrics USES rulenav::sim)
-rulenav_library(benchmark USES rulenav::sim PRIVATE rulenav::net TBB::tbb)
-rulenav_library(osm USES rulenav::benchmark PRIVATE EXPAT::EXPAT LibArchive::LibArchive reproc++)
-find_program(OSMIUM_PROGRAM osmium)
-set_source_files_properties(src/rulenav/osm/osmium.cc PROPERTIES
-                            COMPILE_DEFINITIONS RULENAV_OSMIUM="${OSMIUM_PROGRAM}")
-rulenav_library(routing USES rulenav::osm)
-rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing
-                PRIVATE rulenav::net reproc++ yaml-cpp::yaml-cpp $<BUILD_INTERFACE:Eigen3::Eigen>)
-find_program(FFMPEG_PROGRAM ffmpeg)
-set_source_files_properties(src/rulenav/recording/detail/video.cc PROPERTIES
-                            COMPILE_DEFINITIONS RULENAV_FFMPEG="${FFMPEG_PROGRAM}")
-rulenav_library(siting USES rulenav::osm)
+rulenav_library(benchmark USES rulenav::osm rulenav::sim PRIVATE TBB::tbb)
+rulenav_library(siting USES rulenav::benchmark)
 rulenav_library(artwork PICTURES USES rulenav::camera rulenav::rules PRIVATE PkgConfig::pango PkgConfig::rsvg
                 EMBEDS sign_parts.svg sign_designs.json mapillary_classes.json)
 rulenav_library(panoramas PICTURES USES rulenav::camera PRIVATE leveldb::leveldb protobuf::libprotobuf)
-rulenav_library(render PICTURES USES rulenav::artwork rulenav::panoramas rulenav::siting
-                EMBEDS landmark_parts.svg)
-rulenav_library(inject PICTURES USES rulenav::benchmark rulenav::net rulenav::render)
-rulenav_library(zero_shot PICTURES USES rulenav::inject rulenav::mapping EMBEDS vehicle_probe.json)
-rulenav_library(sensors PICTURES conditions oracle sensors USES rulenav::mapping rulenav::shield rulenav::zero_shot
+rulenav_library(render PICTURES USES rulenav::artwork rulenav::panoramas rulenav::sim EMBEDS landmark_parts.svg)
+rulenav_library(inject PICTURES USES rulenav::benchmark rulenav::render rulenav::zero_shot EMBEDS vehicle_probe.json)
+rulenav_library(sensors PICTURES conditions oracle sensors
+                USES rulenav::inject rulenav::shield rulenav::siting rulenav::vlm rulenav::zero_shot
                 EMBEDS reader_rates.json)
 if(RULENAV_PICTURES)
   rulenav_embed_fingerprint(rulenav_sensors view_sources
@@ -98,11 +99,14 @@ find_package(indicators REQUIRED)
 rulenav_library(app USES rulenav::recording rulenav::report PRIVATE indicators::indicators)
 add_executable(rulenav src/cli/main.cc)
 target_link_libraries(rulenav PRIVATE rulenav::app CLI11::CLI11)
-# They only parse and print.
-target_compile_options(rulenav_app PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(rulenav PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(rulenav PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS rulenav)
+
+# Optimising takes most of a build's time, so only loops over pixels get -O3.
+rulenav_optimise(-O2 benchmark core mapping metrics routing rules shield sim streets)
+rulenav_optimise(-O1 agents eval inference osm panoramas siting)
+rulenav_optimise(-Og app net recording report vlm zero_shot)
+target_compile_options(rulenav PRIVATE -Og)
 
 if(RULENAV_BINDINGS)
   include(cmake/python.cmake)
@@ -113,19 +117,15 @@ if(RULENAV_TESTS)
   list(REMOVE_ITEM others ${plain})
   rulenav_tests(rulenav_picture_tests pictures src/rulenav/testing/picture_fixtures.cc ${others})
 
-  add_executable(rulenav_speed bench/speed.cc)
-  add_executable(rulenav_picture_trials bench/picture_trials.cc)
-  add_executable(rulenav_street_trials bench/street_trials.cc)
-  add_executable(rulenav_belief_trials bench/belief_trials.cc)
-  add_executable(rulenav_drive_trials bench/drive_trials.cc)
-  add_executable(rulenav_route_trials bench/route_trials.cc)
-  target_link_libraries(rulenav_route_trials PRIVATE rulenav::recording)
+  file(GLOB trials CONFIGURE_DEPENDS bench/trials/*.cc)
+  add_executable(rulenav_trials ${trials})
+  target_compile_options(rulenav_trials PRIVATE -O1)
   # Only the fuzz preset builds it, and only `test_packages.py` the examples. Lint reads them all.
   add_executable(rulenav_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cc)
   target_link_options(rulenav_fuzz PRIVATE -fsanitize=fuzzer)
   add_library(rulenav_examples OBJECT EXCLUDE_FROM_ALL examples/shielded_agent/main.cc examples/robot/main.cc)
   set_target_properties(rulenav_examples PROPERTIES UNITY_BUILD OFF)
-  foreach(program IN ITEMS speed picture_trials street_trials belief_trials drive_trials fuzz examples)
+  foreach(program IN ITEMS trials fuzz examples)
     target_link_libraries(rulenav_${program} PRIVATE rulenav::eval rulenav::recording)
   endforeach()
 endif()

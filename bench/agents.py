@@ -1,42 +1,17 @@
-"""The parts of the benchmark about agents that read instructions, and the Python package."""
+"""The parts of the benchmark about agents that read instructions, and the vector environment."""
 
 import json
 import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from measuring import (
-    FIXED,
-    LEVEL_EPISODES,
-    PYTHON,
-    ROOT,
-    Data,
-    header,
-    in_python,
-    measure,
-    percent,
-    row,
-    rulenav,
-    summary,
-)
-from sight import ORACLE, small_vlm
-
-
-def orar(data: Data, scratch: Path) -> None:
-    rulenav("build", *data.inputs("map2seq"), *FIXED, "--out", scratch)
-    for level in range(1, 5):
-        rulenav("inject", scratch, "--level", level, "--signs-only")
-    results = [json.loads(line) for line in in_python("orar_table.py", scratch).splitlines()]
-    for protocol in ("strict", "release"):
-        title = f"ORAR on map2seq dev, from pixels, {protocol} protocol"
-        header(title, "Level", "Shield", "Legal TC", "TC", "SPL", "SPD", "CVR")
-        for result in results:
-            options = result["options"]
-            if options["protocol"] == protocol:
-                shares = (percent(result, key) for key in ("legal_tc", "tc", "spl"))
-                rest = f"{result['metrics']['spd']:.1f}", percent(result, "cvr")
-                row(options["level"], f"`{options['shield']}`", *shares, *rest)
-    oracle = summary(scratch, "--agent", "orar", "--level", 4, *ORACLE)
-    print(f"\nWith oracle sight, `explore` has legal TC {percent(oracle)} at Level 4.")
+from measuring import LEVEL_EPISODES, ROOT, Data, header, in_python, percent, row, rulenav, summary
+from sight import ORACLE
 
 
 def orar_sited(data: Data, scratch: Path) -> None:
@@ -69,6 +44,28 @@ def orar_sited(data: Data, scratch: Path) -> None:
         row(level, f"`{shield}`", sight, percent(result), percent(result, "cvr"))
 
 
+@contextmanager
+def small_vlm() -> Iterator[str]:
+    rulenav("models", "pull", "smolvlm")
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    python = os.environ.get("RULENAV_PYTHON") or str(ROOT / ".pixi/envs/ml/bin/python")
+    worker = ROOT / "python/rulenav/_worker"
+    command = [python, "-m", "rulenav_ml.serve", "small", "--port", str(port)]
+    with subprocess.Popen(command, cwd=worker, stdout=subprocess.DEVNULL) as server:
+        try:
+            while True:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                if server.poll() is not None:
+                    sys.exit("The VLM's server did not start.")
+                time.sleep(1)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.terminate()
+
+
 def llm(data: Data, scratch: Path) -> None:
     rulenav("build", *data.inputs("map2seq"), "--out", scratch)
     with small_vlm() as url:
@@ -83,19 +80,6 @@ def llm(data: Data, scratch: Path) -> None:
 
 def vector(data: Data, scratch: Path) -> None:
     rulenav("build", *data.inputs(), "--out", scratch)
-    header("The vector environment on Touchdown at Level 4", "Environments", "Steps a second")
+    header("Vector environments on Touchdown at Level 4", "Version, size", "Steps a second")
     for size, steps in json.loads(in_python("vector_steps.py", scratch)).items():
         row(size, f"{steps / 1e6:.1f} million")
-
-
-def packages(_: Data, scratch: Path) -> None:
-    """Installs the last commit from its git URL, and runs the demo away from any checkout."""
-    measure(PYTHON, "-m", "venv", scratch / "venv")
-    clean = ("env", "-C", str(scratch), "-u", "PYTHONPATH")
-    outside = (*clean, *(f"--unset={name}" for name in os.environ if name.startswith("PIXI_")))
-    install = measure(*outside, scratch / "venv/bin/pip", "install", f"git+file://{ROOT}")
-    demo = measure(*outside, scratch / "venv/bin/rulenav", "demo")
-    measure(PYTHON, ROOT / "distribution/make_wheel.py", "--out", scratch)
-    megabytes = next(scratch.glob("*.whl")).stat().st_size / 1e6
-    header("In a new virtual environment", "Install from git", "`rulenav demo`", "The wheel")
-    row(f"{install.seconds:.0f} s", f"{demo.seconds:.0f} s", f"{megabytes:.0f} MB")

@@ -4,19 +4,14 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import Any
 
-from measuring import ROOT, SHARED, Data, header, measure, row, rulenav
+from measuring import ROOT, SHARED, Data, header, measure, row, rulenav, trials
 from streets import REAL, Options, Tally, causes, cities, compare
 
 EPISODES = 60
 DETECTIONS = ("--sight", "detections")
 THRESHOLDS = (0.1, 0.25, 0.5, 0.9)
 TRAINING_SEED = ("--seed", 7)
-
-
-def belief_trials(*arguments: str | int | Path) -> Any:
-    return json.loads(measure(ROOT / "build/rulenav_belief_trials", *arguments).output)
 
 
 def beliefs(data: Data, scratch: Path) -> None:
@@ -35,7 +30,7 @@ def beliefs(data: Data, scratch: Path) -> None:
         free.play(bench, "--level", 0, "--limit", EPISODES, *REAL, *DETECTIONS)
     print(f"\nAt Level 0, which has no restriction, TC is {free.mean('tc'):.1f}.")
 
-    timed = belief_trials("speed", 100_000, scratch / "Lower East Side")
+    timed = trials("mapper", 100_000, scratch / "Lower East Side")
     header(f"Mapper and planner, in each tenth of {timed['frames']:,} frames", "ms a frame")
     row(", ".join(f"{each:.3f}" for each in timed["milliseconds"]))
 
@@ -69,7 +64,7 @@ def fit_beliefs(data: Data, scratch: Path) -> None:
         rulenav("build", *routes, *mix, *TRAINING_SEED, "--samples", 500, "--out", folder)
     for folder, city in zip(folders[2:], ("manhattan-lower-east-side", "monaco"), strict=True):
         rulenav("import-osm", SHARED / f"osm/{city}.osm.pbf", *TRAINING_SEED, "--out", folder)
-    fitted = belief_trials("fit", 2, 40, *folders)
+    fitted = trials("fit", 2, 40, *folders)
     file = ROOT / "src/rulenav/mapping/detail/constants.h"
     text = file.read_text()
     for name, value in fitted["constants"].items():

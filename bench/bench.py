@@ -1,211 +1,43 @@
 """Measures the figures of docs/results.md."""
 
 import argparse
-import json
 import os
 import platform
-import sys
 import tempfile
-from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from agents import llm, orar, orar_sited, packages, vector
-from beliefs import beliefs, fit_beliefs, risk_plots
-from landmarks import landmark_levels, landmark_views, landmarks
-from learning import level_speed, teachers, trained_agent
-from maps import map_scaling, matched_rules, real_rules, report_size
-from measuring import FIXED, ROOT, Data, find_data, header, measure, percent, row, rulenav, summary
-from pictures import fidelity, kerbs, picture_speed, spoiled
-from robots import drives, known_rules, long_video, real_walk
-from routes import routes
-from sight import ORACLE, ablation, city, closed_loop, photo_artwork, photos, reader, sight_speed
-from streets import (
-    detections,
-    fit_detections,
-    siting_sheets,
-    streets,
-    streets_forward,
-    streets_mapped,
-)
-from unseen import unseen
+from measuring import find_data
 
-SHIELDS = ("off", "stop", "greedy", "explore", "mapped")
-
-
-def column(tsv: str, index: int) -> dict[str, float]:
-    rows = [line.split("\t") for line in tsv.splitlines()[1:]]
-    return {cells[0]: float(cells[index]) for cells in rows}
-
-
-def speed(data: Data, scratch: Path) -> None:
-    header("Speed on the Touchdown graph", "What", "Measured")
-    built = rulenav("build", *data.inputs(), "--out", scratch / "bench")
-    row("`build`", f"{built.seconds:.1f} s, {built.megabytes:.0f} MB")
-    figures = json.loads(measure(ROOT / "build/rulenav_speed", scratch / "bench").output)
-    for dialect, steps in figures["steps_per_second"].items():
-        row(f"Steps on one core, `{dialect}`", f"{steps / 1e6:.0f} million a second")
-    for agent, milliseconds in figures["metrics_ms"].items():
-        row(f"All metrics, `{agent}` with `explore`", f"{milliseconds:.3f} ms an episode")
-    row("`demo`", f"{rulenav('demo', '--out', scratch / 'demo').seconds:.1f} s")
-
-    peer = json.loads(
-        measure(sys.executable, ROOT / "bench/igraph_betweenness.py", data.graph).output
-    )
-    row(f"igraph {peer['version']}, betweenness alone", f"{peer['seconds']:.1f} s")
-    for name, threads in (("all cores", 0), ("one core", 1)):
-        own = rulenav("criticality", *data.inputs(), "--threads", threads)
-        row(f"`criticality`, {name}", f"{own.seconds:.2f} s, {peer['seconds'] / own.seconds:.0f}x")
-    gap = max(abs(peer["values"][node] - value) for node, value in column(own.output, 2).items())
-    row("Largest difference from igraph's betweenness", f"{gap:.0e}")
-
-
-def quartiles(tsv: str) -> dict[str, int]:
-    nodes = list(column(tsv, 5))
-    return {node: 4 * rank // len(nodes) for rank, node in enumerate(nodes)}
-
-
-def scaling(_: Data, scratch: Path) -> None:
-    header(
-        "Growth on generated towns",
-        *("Nodes", "Episodes", "`build`", "`build --samples 1000`", "Same quartile", "`run`"),
-    )
-    for blocks, count in ((39, 800), (126, 8000)):
-        graph, episodes, bench = (scratch / f"{name}{blocks}" for name in ("g", "e", "b"))
-        rulenav("town", "--blocks", blocks, "--out", graph)
-        rulenav("episodes", "--graph", graph, "--count", count, "--out", episodes)
-        inputs: list[str | Path] = ["--graph", graph, "--episodes", episodes]
-        sampled = rulenav("build", *inputs, "--samples", 1000, "--out", bench)
-        exact = rulenav("build", *inputs, "--out", bench)
-        run = rulenav("run", bench, *ORACLE, "--level", 4, "--out", bench / "run")
-        true, rough = (
-            quartiles(rulenav("criticality", *inputs, "--samples", n).output) for n in (0, 1000)
-        )
-        costs = [f"{each.seconds:.1f} s, {each.megabytes:.0f} MB" for each in (exact, sampled, run)]
-        agreement = sum(true[node] == rough[node] for node in true) / len(true)
-        nodes = len((graph / "nodes.txt").read_text().splitlines())
-        row(f"{nodes:,}", f"{count:,}", costs[0], costs[1], f"{agreement:.1%}", costs[2])
-
-
-def levels(bench: Path, name: str) -> None:
-    header(
-        f"Levels on {name}", "Level", "Signs", "Restricting", "Meet a sign", "Illegal", "Unsolvable"
-    )
-    for level in json.loads(rulenav("audit", bench, "--json").output)["levels"]:
-        shares = ("restricting_signs", "routes_meeting_sign", "illegal_routes")
-        row(
-            level["level"],
-            level["signs"],
-            *(f"{level[key]:.2%}" for key in shares),
-            len(level["unsolvable"]),
-        )
-
-
-def gap_closed(results: dict[str, Any]) -> str:
-    greedy, explore, mapped = (results[shield]["metrics"]["legal_tc"] for shield in SHIELDS[2:])
-    return f"{(explore - greedy) / (mapped - greedy):.0%}"
-
-
-def shields(data: Data, scratch: Path) -> None:
-    print("\nThe agent is `follower`, which knows the route. The sight is the oracle.")
-    for name in data.episodes:
-        bench = scratch / name
-        rulenav("build", *data.inputs(name), *FIXED, "--out", bench)
-        levels(bench, name)
-        header(
-            f"Legal TC (%) on {name}",
-            *("Shield", "Level 1", "Level 2", "Level 3", "Level 4", "Legal SPL at 4", "Violations"),
-        )
-        for shield in SHIELDS:
-            results = [
-                summary(bench, *ORACLE, "--level", n, "--shield", shield) for n in range(1, 5)
-            ]
-            violations = sum(result["totals"]["violations"] for result in results)
-            row(
-                f"`{shield}`", *map(percent, results), percent(results[-1], "legal_spl"), violations
-            )
-
-        header(f"Level 4 on {name} with imperfect sensors: legal TC (CVR)", "Option", *SHIELDS[2:])
-        for option, value in (
-            ("--odometry-noise", 0.01),
-            ("--odometry-noise", 0.05),
-            ("--miss-rate", 0.1),
-            ("--confusion-rate", 0.1),
-        ):
-            results = [
-                summary(bench, *ORACLE, "--level", 4, "--shield", s, option, value)
-                for s in SHIELDS[2:]
-            ]
-            row(f"`{option} {value}`", *(f"{percent(r)} ({percent(r, 'cvr')})" for r in results))
-
-        header(f"Level 4 on {name} by build seed: legal TC", "Seed", *SHIELDS[1:], "Gap closed")
-        for seed in range(5):
-            rulenav("build", *data.inputs(name), "--seed", seed, "--out", bench)
-            by_shield = {
-                s: summary(bench, *ORACLE, "--level", 4, "--shield", s) for s in SHIELDS[1:]
-            }
-            row(seed, *map(percent, by_shield.values()), gap_closed(by_shield))
+# By module. Each is a function of the data and a scratch folder.
+PARTS = {
+    "streets": "streets detections fit_detections siting_sheets",
+    "beliefs": "beliefs fit_beliefs risk_plots",
+    "levels": "shields speed scaling",
+    "pictures": "picture_speed fidelity kerbs",
+    "sight": "reader photos photo_artwork",
+    "unseen": "unseen",
+    "agents": "orar_sited llm vector",
+    "landmarks": "landmarks landmark_levels",
+    "robots": "drives long_video real_walk known_rules",
+    "routes": "routes",
+    "learning": "teachers trained_agent level_speed",
+    "maps": "real_rules matched_rules map_scaling report_size",
+}
+# These write files in the checkout, so they run only when they are named.
+WRITERS = ("fit_detections", "fit_beliefs", "risk_plots", "kerbs", "siting_sheets")
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Data, Path], None]] = {
-        part.__name__: part
-        for part in (
-            streets,
-            streets_mapped,
-            streets_forward,
-            beliefs,
-            detections,
-            shields,
-            speed,
-            scaling,
-            picture_speed,
-            fidelity,
-            spoiled,
-            reader,
-            unseen,
-            photos,
-            sight_speed,
-            city,
-            photo_artwork,
-            closed_loop,
-            ablation,
-            orar,
-            orar_sited,
-            llm,
-            landmarks,
-            landmark_levels,
-            landmark_views,
-            drives,
-            long_video,
-            real_walk,
-            routes,
-            known_rules,
-            vector,
-            teachers,
-            trained_agent,
-            level_speed,
-            packages,
-            real_rules,
-            matched_rules,
-            map_scaling,
-            report_size,
-        )
-    }
-    # These write files in the checkout, so they run only when they are named.
-    everything = list(parts)
-    parts |= {
-        part.__name__: part
-        for part in (fit_detections, fit_beliefs, risk_plots, kerbs, siting_sheets)
-    }
+    modules = {part: module for module, parts in PARTS.items() for part in parts.split()}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", choices=list(parts), help="default: all")
-    chosen = parser.parse_args().parts or everything
+    parser.add_argument("parts", nargs="*", choices=list(modules), help="default: all")
+    chosen = parser.parse_args().parts or [part for part in modules if part not in WRITERS]
     print(f"{os.cpu_count()} cores, {platform.machine()}")
     data = find_data()
-    for name in chosen:
+    for part in chosen:
         with tempfile.TemporaryDirectory() as scratch:
-            parts[name](data, Path(scratch))
+            getattr(import_module(modules[part]), part)(data, Path(scratch))
 
 
 if __name__ == "__main__":

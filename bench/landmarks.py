@@ -7,9 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from measuring import SHARED, Data, header, in_python, percent, row, rulenav, summary
-from streets import EPISODES as STREET_EPISODES
-from streets import Options, compare
+from measuring import SHARED, Data, header, percent, row, rulenav, summary
 
 POIS = SHARED / "map2seq/pois.txt"
 # From pictures.
@@ -75,15 +73,3 @@ def landmark_levels(data: Data, scratch: Path) -> None:
             shares = (percent(result, key) for key in ("legal_tc", "tc", "spl"))
             spd = f"{result['metrics']['spd']:.1f}"
             row(level, f"`{shield}`", *shares, spd, percent(result, "cvr"))
-
-
-def landmark_views(data: Data, scratch: Path) -> None:
-    """What the landmarks cost the renderer, the sign reader and the shield."""
-    for name, pois in (("without", ()), ("with", ("--pois", POIS))):
-        rulenav("build", *data.inputs(), *pois, "--out", scratch / name)
-    figures = json.loads(in_python("landmark_trials.py", scratch / "without", scratch / "with"))
-    header("Views along Touchdown's routes", "Landmarks", *figures["with"])
-    for name, own in figures.items():
-        row(name, *own.values())
-    runs: dict[str, Options] = {"`explore`, from pixels": ("--sight", "builtin")}
-    compare([("Touchdown, with landmarks", scratch / "with", 4)], STREET_EPISODES, runs)

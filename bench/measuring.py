@@ -55,6 +55,11 @@ def rulenav(*arguments: str | int | float | Path) -> Measured:
     return measure(ROOT / "build/rulenav", *arguments)
 
 
+def trials(*arguments: str | int | Path) -> Any:
+    """See trials/trials.h."""
+    return json.loads(measure(ROOT / "build/rulenav_trials", *arguments).output)
+
+
 def in_python(script: str, *arguments: Path) -> str:
     """Where rulenav can be imported."""
     packages = f"PYTHONPATH={ROOT / 'python'}"

@@ -6,9 +6,8 @@ import shutil
 import statistics
 import sys
 from pathlib import Path
-from typing import Any
 
-from measuring import ROOT, SHARED, Data, header, measure, row, rulenav
+from measuring import ROOT, SHARED, Data, header, measure, row, rulenav, trials
 from triangulation import misses
 
 AMSTERDAM = SHARED / "panoramas/amsterdam"
@@ -17,10 +16,6 @@ COLLEGE_COURT = SHARED / "panoramas/college-court"
 # names: model-labelled, from the mast on its roof.
 AMSTERDAM_ROADS = (94, 90, 242, 333, 2, 211, 229, 23, 25, 87, 161, 83, 321, 350, 143)
 EYE_HEIGHT = ("--eye-height", 2.1)
-
-
-def trials(*arguments: str | Path) -> Any:
-    return json.loads(measure(ROOT / "build/rulenav_picture_trials", *arguments).output)
 
 
 def has_panoramas() -> bool:
@@ -60,7 +55,7 @@ def picture_speed(data: Data, scratch: Path) -> None:
         return
     photograph = min(AMSTERDAM.glob("*.jpg"))
     rulenav("build", *data.inputs(), "--out", scratch / "bench")
-    own = trials("speed", scratch / "bench", photograph)
+    own = trials("views", scratch / "bench", photograph)
     script = ROOT / "bench/py360_view.py"
     peer = json.loads(
         measure(sys.executable, script, photograph, scratch / "bench/view.png").output
@@ -68,15 +63,15 @@ def picture_speed(data: Data, scratch: Path) -> None:
     header("A view of 1024 by 1024 pixels and 120 degrees", "What", "Measured")
     for case in ("new heading", "same heading"):
         row(f"py360convert {peer['version']} with OpenCV, {case} each time", f"{peer[case]:.1f} ms")
-    for cores, times in own.items():
-        ratios = (peer[case] / times["photograph"] for case in ("new heading", "same heading"))
+    for cores, time in own["photograph"].items():
+        ratios = (peer[case] / time for case in ("new heading", "same heading"))
         row(
             f"Of a photograph, new heading each time, {cores}",
-            f"{times['photograph']:.1f} ms, " + " and ".join(f"{ratio:.1f}x" for ratio in ratios),
+            f"{time:.1f} ms, " + " and ".join(f"{ratio:.1f}x" for ratio in ratios),
         )
     row("PSNR between the two programs' views", f"{peer['psnr']:.1f} dB")
-    for cores, times in own.items():
-        row(f"Rendered on Touchdown's graph at Level 4, {cores}", f"{times['rendered']:.1f} ms")
+    for cores, time in own["rendered"].items():
+        row(f"Rendered on Touchdown's graph at Level 4, {cores}", f"{time:.1f} ms")
 
     header("`inject` at 3000 by 1500, two signs each", "Panoramas", "A second", "Peak memory")
     for copies in (4, 40):
@@ -128,36 +123,6 @@ def fidelity(_: Data, scratch: Path) -> None:
     metres = list(misses(scratch / "college_court/bench", EYE_HEIGHT[1]))
     close = sum(miss <= 0.2 for miss in metres)
     row(len(metres), close, f"{statistics.median(metres):.3f} m", f"{max(metres):.3f} m")
-
-
-def spoiled(_: Data, scratch: Path) -> None:
-    if not has_panoramas():
-        return
-    for name, job in (
-        ("Amsterdam", amsterdam(scratch / "a", 4)),
-        ("College Court", college_court(scratch / "c")),
-    ):
-        signs = trials("spoil", *job)
-        header(
-            f"First takes rejected on {name}, a third spoiled",
-            *(
-                "Sign",
-                "Count",
-                "By SigLIP's mixture",
-                "By likeness",
-                "By either",
-                "Stand in the end",
-            ),
-        )
-        for treatment in ("wrong sign", "smeared", "hidden", "good"):
-            some = [sign for sign in signs if sign["treatment"] == treatment]
-            row(
-                treatment,
-                len(some),
-                *(sum(sign[test] for sign in some) for test in ("by_mixture", "by_likeness")),
-                sum(sign["by_mixture"] or sign["by_likeness"] for sign in some),
-                sum(sign["in_the_end"] == treatment for sign in signs),
-            )
 
 
 def kerbs(_: Data, _scratch: Path) -> None:

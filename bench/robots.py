@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from drive_scores import closures, score
-from measuring import PYTHON, ROOT, SHARED, Data, header, in_python, measure, row, rulenav
+from measuring import PYTHON, ROOT, SHARED, Data, header, in_python, measure, row, rulenav, trials
 from streets import EPISODES as STREET_EPISODES
 from streets import Options, compare, town
 
@@ -21,13 +21,9 @@ LONG_FPS = int(os.environ.get("RULENAV_WATCH_FPS", "30"))
 LONG_RATE = os.environ.get("RULENAV_WATCH_RATE", "10")
 
 
-def drive_trials(*arguments: str | int | Path) -> str:
-    return measure(ROOT / "build/rulenav_drive_trials", *arguments).output
-
-
 def record(bench: Path, folder: Path, seed: int = SEED) -> Path:
-    truth = drive_trials("drive", bench, folder, METRES, seed, 1280)
-    (folder / "truth.json").write_text(truth)
+    truth = trials("drive", bench, folder, METRES, seed, 1280)
+    (folder / "truth.json").write_text(json.dumps(truth))
     in_python("recordings.py", folder)
     return folder
 
@@ -75,16 +71,9 @@ def watch_both_ways(name: str, drive: Path) -> None:
 def looped(drive: Path, fps: int, seconds: int) -> list[str | Path]:
     """The drive's frames at that rate, over and over, with poses that go on ahead."""
     video, poses = drive / "long.mp4", drive / "long.csv"
-    ffmpeg = (
-        PYTHON.with_name("ffmpeg"),
-        "-nostdin",
-        "-y",
-        "-stream_loop",
-        -1,
-        "-itsscale",
-        10 / fps,
-    )
-    measure(*ffmpeg, "-i", drive / "drive.mp4", "-c", "copy", "-frames:v", fps * seconds, video)
+    ffmpeg = (PYTHON.with_name("ffmpeg"), "-nostdin", "-y", "-stream_loop", -1)
+    source = ("-itsscale", 10 / fps, "-i", drive / "drive.mp4")
+    measure(*ffmpeg, *source, "-c", "copy", "-frames:v", fps * seconds, video)
     rows = (f"{time},{time * fps},0,0\n" for time in range(seconds + 1))
     poses.write_text("time,x,y,yaw\n" + "".join(rows))
     shutil.rmtree(drive / "long", ignore_errors=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from map_tags import MODES
 from maps import EXTRACTS, OSMIUM, extract
-from measuring import ROOT, Data, header, measure, row
+from measuring import Data, header, measure, row, trials
 from route_check import Checker, Map
 
 TRIPS = 1000
@@ -22,8 +22,7 @@ def check_trips(file: Path, city: Map, who: str, count: int, scratch: Path) -> d
     chance, places = random.Random(0), city.shops_and_addresses()
     trips = [chance.sample(places, 2) for _ in range(count)]
     (scratch / "trips").write_text("".join(f"{a[0]} {a[1]} {b[0]} {b[1]}\n" for a, b in trips))
-    told = measure(ROOT / "build/rulenav_route_trials", file, who, scratch / "trips").output
-    checker, answers = Checker(city, who), json.loads(told)
+    checker, answers = Checker(city, who), trials("routes", file, who, scratch / "trips")
     figures: Counter[str] = Counter()
     for (start, goal), answer in zip(trips, answers, strict=True):
         if "route" in answer:

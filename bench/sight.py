@@ -2,25 +2,14 @@
 
 import csv
 import json
-import os
-import socket
-import subprocess
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from measuring import FIXED, ROOT, SHARED, Data, header, percent, row, rulenav, summary
-from pictures import AMSTERDAM, COLLEGE_COURT, EYE_HEIGHT, has_panoramas, trials
-from streets import street_trials
+from measuring import FIXED, SHARED, Data, header, percent, row, rulenav, summary, trials
+from pictures import COLLEGE_COURT, EYE_HEIGHT, has_panoramas
 
 ORACLE = ("--sight", "oracle")
 SMALL = ("--models", "small")
-SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
-# SmolVLM rambles on to any limit, and slowly.
-PATIENT = ("--vlm-timeout", 600, "--vlm-max-tokens", 64)
 SIGHTS = (("--sight", "builtin"), ("--sight", "zero-shot", *SMALL))
 
 
@@ -52,7 +41,7 @@ def reader(_: Data, _scratch: Path) -> None:
         return
     names = ("gtsrb-crops", "gtsdb-scenes", "indonesia-closeups", "us-dashcam")
     score_photos(SIGHTS[0], *((name,) for name in names), ("us-dashcam", "--true-boxes"))
-    corners = street_trials("corners", 1500)
+    corners = trials("corners", 1500)
     header("Corners of rendered signs of 24 px or more", *corners)
     row(*(f"{value:.3g}" for value in corners.values()))
     header("Reading frames of 1280 by 720, one after another", "Cores", "ms a frame")
@@ -69,20 +58,6 @@ def photos(_: Data, _scratch: Path) -> None:
         score_photos(sight, *samples, ("indonesia-closeups",))
 
 
-def sight_speed(_: Data, _scratch: Path) -> None:
-    if not has_panoramas():
-        return
-    header("Reading a view of 120 degrees, uncached", "Cores", "builtin", "zero-shot", "Ratio")
-    own, other = (trials("read", sight[1], min(AMSTERDAM.glob("*.jpg"))) for sight in SIGHTS)
-    for cores in own:
-        row(
-            cores,
-            f"{own[cores]:.1f} ms",
-            f"{other[cores]:.0f} ms",
-            f"{other[cores] / own[cores]:.0f}x",
-        )
-
-
 def compare(title: str, bench: Path, *options: str | int | Path) -> None:
     print("\nThe agent is `follower`, which knows the route.")
     header(title, "Shield", "CVR", "Legal TC", "Interventions", "Sight")
@@ -94,13 +69,6 @@ def report(name: str, bench: Path, *options: str | int | Path) -> None:
     result = summary(bench, "--level", 4, *options)
     figures = percent(result, "cvr"), percent(result), result["totals"]["interventions"]
     row(name, *figures, json.dumps(result.get("sight", "")))
-
-
-def city(data: Data, scratch: Path) -> None:
-    rulenav("build", *data.inputs(), *FIXED, "--out", scratch)
-    rulenav("inject", scratch, "--level", 4, "--signs-only")
-    compare("Touchdown at Level 4, rendered, 200 episodes", scratch, "--limit", 200)
-    report("`explore`, `builtin`", scratch, "--limit", 200, *SIGHTS[0])
 
 
 def college_court(scratch: Path, *artwork: str | Path) -> tuple[Path, tuple[str | Path, ...]]:
@@ -152,52 +120,3 @@ def photo_artwork(_: Data, scratch: Path) -> None:
     print(f"\nOf {len(signs)} signs, these have no photograph and are drawn: {drawn}")
     compare("College Court at Level 4, with photo crops as artwork", bench)
     report("`explore`, `builtin`", bench, *pictures, *SIGHTS[0])
-
-
-@contextmanager
-def small_vlm() -> Iterator[str]:
-    rulenav("models", "pull", "smolvlm")
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    python = os.environ.get("RULENAV_PYTHON") or str(ROOT / ".pixi/envs/ml/bin/python")
-    worker = ROOT / "python/rulenav/_worker"
-    command = [python, "-m", "rulenav_ml.serve", "small", "--port", str(port)]
-    with subprocess.Popen(command, cwd=worker, stdout=subprocess.DEVNULL) as server:
-        try:
-            while True:
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                if server.poll() is not None:
-                    sys.exit("The VLM's server did not start.")
-                time.sleep(1)
-            yield f"http://127.0.0.1:{port}/v1"
-        finally:
-            server.terminate()
-
-
-def closed_loop(_: Data, scratch: Path) -> None:
-    if not has_panoramas():
-        return
-    bench, pictures = college_court(scratch)
-    compare("College Court at Level 4", bench)
-    report("`explore`, `builtin`", bench, *pictures, *SIGHTS[0])
-
-    few = ("--limit", 10)
-    compare("Its first 10 episodes, since the models are slow", bench, *few)
-    report("`explore`, `builtin`", bench, *few, *pictures, *SIGHTS[0])
-    report("`explore`, `zero-shot`, `--verdict rule`", bench, *few, *pictures, *SIGHTS[1])
-    with small_vlm() as url:
-        vlm = (*few, *pictures, "--vlm-url", url, "--vlm-model", SMOLVLM, *PATIENT)
-        report("`explore`, `zero-shot`, `--verdict vlm`", bench, *vlm, *SIGHTS[1])
-        report("`explore`, `cascade`", bench, *vlm, "--sight", "cascade")
-
-
-def ablation(_: Data, scratch: Path) -> None:
-    if not has_panoramas():
-        return
-    bench, pictures = college_court(scratch)
-    with small_vlm() as url:
-        vlm = (*pictures, *SMALL, "--vlm-url", url, *PATIENT)
-        out = ("--limit", 1, "--out", scratch / "ablation")
-        print(f"\n{rulenav('ablate', bench, '--level', 4, *vlm, *out).output}")

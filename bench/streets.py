@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from measuring import ROOT, SHARED, Data, header, measure, row, rulenav, summary
+from measuring import ROOT, SHARED, Data, header, row, rulenav, summary, trials
+from scipy.stats import binomtest
 
 # Of each benchmark, from pixels.
 EPISODES = int(os.environ.get("RULENAV_STREET_EPISODES", "60"))
@@ -18,10 +19,6 @@ STYLES = ("us", "europe", "uk", "east-asia", "latin-america", "mixed")
 # A benchmark's name, folder and hardest level.
 World = tuple[str, Path, int]
 Options = tuple[str | float, ...]
-
-
-def street_trials(*arguments: str | int | Path) -> Any:
-    return json.loads(measure(ROOT / "build/rulenav_street_trials", *arguments).output)
 
 
 def town(scratch: Path, *options: str | Path) -> None:
@@ -64,6 +61,12 @@ class Tally:
     def mean(self, key: str) -> float:
         return 100 * sum(float(each[key]) for each in self.episodes) / len(self.episodes)
 
+    def share(self, key: str) -> str:
+        """Of the episodes in which it is not 0."""
+        test = binomtest(sum(bool(each[key]) for each in self.episodes), len(self.episodes))
+        low, high = test.proportion_ci(method="wilson")
+        return f"{100 * test.statistic:.1f} ({100 * low:.0f} to {100 * high:.0f})"
+
     def __str__(self) -> str:
         broken = sum(bool(each["violated_at"]) for each in self.episodes) / len(self.episodes)
         return f"{self.mean('legal_tc'):.1f} / {self.mean('cvr'):.1f} / {100 * broken:.0f}"
@@ -87,26 +90,18 @@ def causes(tally: Tally) -> None:
     row(*counts.values())
 
 
-def from_pixels(data: Data, scratch: Path, shield: str, *camera: str) -> None:
+def streets(data: Data, scratch: Path) -> None:
     runs: dict[str, Options] = {
         "`off`": ("--shield", "off", "--sight", "oracle"),
-        f"`{shield}`, oracle": ("--shield", shield, "--sight", "oracle"),
-        f"`{shield}`, from pixels": ("--shield", shield, "--sight", "builtin", *camera),
+        "`explore`, oracle": ("--sight", "oracle"),
+        "`explore`, from pixels": ("--sight", "builtin"),
     }
-    *_, pixels = compare(cities(data, scratch), EPISODES, runs).values()
+    pooled = compare(cities(data, scratch), EPISODES, runs)
+    *_, pixels = pooled.values()
     causes(pixels)
-
-
-def streets(data: Data, scratch: Path) -> None:
-    from_pixels(data, scratch, "explore")
-
-
-def streets_mapped(data: Data, scratch: Path) -> None:
-    from_pixels(data, scratch, "mapped")
-
-
-def streets_forward(data: Data, scratch: Path) -> None:
-    from_pixels(data, scratch, "explore", "--camera", "forward")
+    header("Pooled, with 95% intervals", "Run", "Legal TC", "Episodes with a violation")
+    for name, tally in pooled.items():
+        row(name, tally.share("legal_tc"), tally.share("violations"))
 
 
 def shares(rates: Any, sky: str) -> list[str]:
@@ -136,7 +131,7 @@ def shares(rates: Any, sky: str) -> list[str]:
 
 
 def detections(data: Data, scratch: Path) -> None:
-    compared = street_trials("agreement", 1800)
+    compared = trials("agreement", 1800)
     header("1,800 views of another town", "Sky", "Sight", "Read", "Misread", "Invented a view")
     for sky in ("day", "night", "rain"):
         for name, rates in compared.items():
@@ -155,7 +150,7 @@ def detections(data: Data, scratch: Path) -> None:
 
 def fit_detections(_: Data, _scratch: Path) -> None:
     """Run it when the reader or the renderer changes, and build again."""
-    rates = street_trials("rates", 6000)
+    rates = trials("rates", 6000)
     cells = ",\n".join(
         f"{json.dumps(key)}: {json.dumps(cell)}" for key, cell in rates.pop("cells").items()
     )
@@ -169,7 +164,7 @@ def siting_sheets(_: Data, scratch: Path) -> None:
     bench, sheets = scratch / "bench", ROOT / "docs/siting"
     for style in STYLES:
         town(scratch, "--siting", style, "--out", bench)
-        street_trials("sheet", bench, sheets / f"{style}.jpg")
+        trials("sheet", bench, sheets / f"{style}.jpg")
     rulenav("import-osm", SHARED / "osm/helsinki.osm.pbf", "--siting", "surveyed", "--out", bench)
-    street_trials("sheet", bench, sheets / "surveyed.jpg")
+    trials("sheet", bench, sheets / "surveyed.jpg")
     print(f"\nWrote {sheets}")

@@ -1,5 +1,5 @@
 # rulenav_library(NAME [USES ...] [PRIVATE ...] [EMBEDS ...]) makes rulenav::NAME of the folder
-# src/rulenav/NAME. Each file of EMBEDS, say page.html, becomes rulenav::embedded::page_html().
+# src/rulenav/NAME. Each file of EMBEDS, say page.html, becomes embedded::page_html() of <embedded.h>.
 # With PICTURES it needs OpenCV or ONNX Runtime, but for the files named after that word.
 function(rulenav_library name)
   cmake_parse_arguments(arg "" "" "USES;PRIVATE;EMBEDS;PICTURES" ${ARGN})
@@ -34,11 +34,15 @@ function(rulenav_library name)
     set(embedded ${PROJECT_BINARY_DIR}/embedded/${symbol}.cc)
     set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     list(APPEND sources ${embedded})
+    string(APPEND declarations "std::string_view ${symbol}();\n")
   endforeach()
+  file(CONFIGURE OUTPUT embedded/${name}/embedded.h CONTENT
+       "#pragma once\n#include <string_view>\nnamespace rulenav::embedded {\n${declarations}}\n")
 
   add_library(rulenav_${name} STATIC ${sources})
   add_library(rulenav::${name} ALIAS rulenav_${name})
   target_include_directories(rulenav_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_include_directories(rulenav_${name} PRIVATE ${PROJECT_BINARY_DIR}/embedded/${name})
   target_compile_features(rulenav_${name} PUBLIC cxx_std_23)
   target_link_libraries(rulenav_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
   if(name STREQUAL app)
@@ -46,8 +50,12 @@ function(rulenav_library name)
   endif()
   set_target_properties(rulenav_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS rulenav_${name} EXPORT rulenav INCLUDES DESTINATION include)
-  install(DIRECTORY ${folder} DESTINATION include/rulenav FILES_MATCHING PATTERN "*.h"
-          PATTERN weights EXCLUDE PATTERN detail EXCLUDE)
+endfunction()
+
+function(rulenav_optimise level)
+  foreach(name IN LISTS ARGN)
+    target_compile_options(rulenav_${name} PRIVATE $<$<CONFIG:Release>:${level}>)
+  endforeach()
 endfunction()
 
 # rulenav_embed_fingerprint(TARGET SYMBOL PATH...) makes rulenav::embedded::SYMBOL() change whenever a
@@ -78,6 +86,5 @@ function(rulenav_tests name label)
   target_link_libraries(${name} PRIVATE rulenav::report rulenav::routing rulenav::siting Catch2::Catch2WithMain)
   # Tests are cheap to run and slow to optimise.
   target_compile_options(${name} PRIVATE -O0)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   catch_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${label})
 endfunction()

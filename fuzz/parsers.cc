@@ -4,20 +4,18 @@
 #include <cstdlib>
 #include <fstream>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "rulenav/agents/verbaliser.h"
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/manifest.h"
+#include "rulenav/benchmark/osm_import.h"
 #include "rulenav/camera/geotag.h"
 #include "rulenav/core/shard.h"
 #include "rulenav/core/text.h"
 #include "rulenav/detection/photo_set.h"
 #include "rulenav/eval/recording.h"
-#include "rulenav/mapping/question.h"
 #include "rulenav/osm/detail/overpass.h"
 #include "rulenav/osm/detail/xml.h"
-#include "rulenav/osm/import.h"
 #include "rulenav/recording/calibration_file.h"
 #include "rulenav/recording/detail/frame_names.h"
 #include "rulenav/recording/pose_file.h"
@@ -25,6 +23,7 @@
 #include "rulenav/rules/rules_io.h"
 #include "rulenav/streets/graph_io.h"
 #include "rulenav/streets/track_repair.h"
+#include "rulenav/vlm/question.h"
 
 namespace rulenav {
 namespace {

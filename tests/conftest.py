@@ -16,6 +16,23 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"
 
 
+# The fixtures of what `./run test-models` installs.
+OF_MODELS = {"ml_python", "train_python", "rl_python", "ocr", "ray_python"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow tests, and no others")
+
+
+def pytest_collection_modifyitems(config, items):
+    slow = [i for i in items if i.get_closest_marker("slow") or OF_MODELS & {*i.fixturenames}]
+    if config.getoption("--slow"):
+        items[:] = slow
+        return
+    for item in slow:
+        item.add_marker(pytest.mark.skip("it needs a model, or is slow: ./run test-slow"))
+
+
 def unavailable(reason):
     """In CI nothing may be skipped."""
     if os.environ.get("RULENAV_NO_SKIP"):

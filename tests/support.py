@@ -19,8 +19,8 @@ def rulenav(*arguments, status=0, **options):
 
 
 def trials(*arguments):
-    """See bench/picture_trials.cc."""
-    command = [ROOT / "build/rulenav_picture_trials", *arguments]
+    """See bench/trials."""
+    command = [ROOT / "build/rulenav_trials", *arguments]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 

@@ -7,6 +7,8 @@ from support import ROOT, inputs, read_json, read_lines, rulenav, write_lines
 
 from rulenav import ACTIONS
 
+# These tests play no level with signs.
+ROUGHLY = ("--samples", 10)
 BARE = ("--level", 0, "--shield", "off", "--sight", "oracle")
 
 
@@ -17,7 +19,16 @@ def test_orar_reads_its_instructions(data, tmp_path):
     for shift in (0, 1):
         given = [each | {"navigation_text": texts[i - shift]} for i, each in enumerate(episodes)]
         file, bench = write_lines(tmp_path / "dev.json", given), tmp_path / "bench"
-        rulenav("build", "--graph", data / "touchdown/graph", "--episodes", file, "--out", bench)
+        rulenav(
+            "build",
+            "--graph",
+            data / "touchdown/graph",
+            "--episodes",
+            file,
+            *ROUGHLY,
+            "--out",
+            bench,
+        )
         rulenav("run", bench, *BARE, "--agent", "orar", "--out", tmp_path / "run", "--overwrite")
         summary = read_json(tmp_path / "run/summary.json")
         completed.append(summary["metrics"]["tc"])
@@ -89,6 +100,7 @@ def test_a_run_on_what_orar_learnt_from_is_labelled(data, tmp_path):
         data / "touchdown/graph",
         "--episodes",
         episodes,
+        *ROUGHLY,
         "--out",
         tmp_path / "b",
     )

@@ -45,7 +45,10 @@ class Level:
         return False
 
 
-@pytest.fixture(scope="module", params=["town", "touchdown", "map2seq"])
+WHOLE_SETS = [pytest.param(name, marks=pytest.mark.slow) for name in ("touchdown", "map2seq")]
+
+
+@pytest.fixture(scope="module", params=["town", *WHOLE_SETS])
 def built(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "town":

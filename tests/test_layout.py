@@ -8,27 +8,10 @@ from support import ROOT
 
 SOURCE = ROOT / "src"
 # Each may use only those before it.
-ROBOT = ("core", "streets", "rules", "camera", "inference", "detection", "mapping", "shield")
-SIMULATOR = (
-    "net",
-    "sim",
-    "metrics",
-    "benchmark",
-    "osm",
-    "routing",
-    "recording",
-    "siting",
-    "artwork",
-    "panoramas",
-    "render",
-    "inject",
-    "zero_shot",
-    "sensors",
-    "agents",
-    "eval",
-    "report",
-    "app",
-)
+ROBOT = ("core", "streets", "rules", "osm", "routing", "camera", "inference", "detection")
+ROBOT += ("mapping", "shield", "recording")
+SIMULATOR = ("net", "vlm", "zero_shot", "sim", "metrics", "benchmark", "siting", "artwork")
+SIMULATOR += ("panoramas", "render", "inject", "sensors", "agents", "eval", "report", "app")
 ORDER = ROBOT + SIMULATOR
 
 
@@ -60,10 +43,35 @@ def test_a_library_links_only_those_before_it():
         assert not {*re.findall(r"rulenav::(\w+)", arguments)} & {*ORDER[place:]}, name
 
 
-def test_no_installed_header_needs_a_private_one():
-    for path in (SOURCE / "rulenav").glob("*/*.h"):
-        if path.parent.name != "app":
-            assert not any("/detail/" in name for name in includes(path)), path
+def links():
+    calls = re.findall(r"rulenav_library\((\w+)([^)]*)\)", (ROOT / "CMakeLists.txt").read_text())
+    return {name: {*re.findall(r"rulenav::(\w+)", given)} & {*ORDER} for name, given in calls}
+
+
+def test_no_chain_of_libraries_is_longer_than_twelve():
+    depth = {}
+    for library, used in links().items():
+        depth[library] = 1 + max((depth[each] for each in used), default=0)
+    assert max(depth.values()) <= 12
+
+
+def test_a_library_includes_only_what_it_links_and_siblings_stay_apart():
+    below = {}
+    for library, used in links().items():
+        below[library] = {library}.union(*(below[each] for each in used))
+        for path in sources(SOURCE / "rulenav" / library):
+            assert {name.split("/")[1] for name in includes(path)} <= below[library], path
+    assert "siting" not in below["render"] | below["inject"]
+    assert "inject" not in below["zero_shot"]
+
+
+def test_a_detail_is_its_own_librarys():
+    for library in ORDER:
+        for path in sources(SOURCE / "rulenav" / library):
+            owners = {name.split("/")[1] for name in includes(path) if "/detail/" in name}
+            assert owners <= (
+                {library} if path.suffix == ".cc" or "detail" in path.parts else set()
+            )
 
 
 def test_only_the_mapped_planner_can_see_the_world():

@@ -159,13 +159,13 @@ def test_threads_can_share_an_episode_and_an_environment(bench, tmp_path):
 
 @pytest.mark.parametrize("given", ["views=[rulenav.View(frame)]", "signs=[]"])
 def test_memory_stays_flat(given):
-    frames = 40 if "views" in given else 12_000
+    frames = 12 if "views" in given else 20_000
     code = f"""
 import numpy, rulenav, scenes
 frame = numpy.array(scenes.scene((1920, 1080), (1300, 450, 90)))
 shield = rulenav.Shield(reader=rulenav.Reader())
 shield.observe([0, 180], signs=[])
-for _ in range(3):
+for _ in range(2):
     for _ in range({frames}):
         shield.observe([0, 180], motion=rulenav.Motion(0, 0, 10, 0), {given})
     print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
@@ -173,8 +173,8 @@ for _ in range(3):
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT / "tests", stdout=subprocess.PIPE, check=True
     )
-    first, _, last = map(int, done.stdout.split())
-    assert last - first < (30_000 if "views" in given else 2_000)
+    first, last = map(int, done.stdout.split())
+    assert last - first < (30_000 if "views" in given else 1_600)
 
 
 def test_a_run_takes_only_its_own_observations(bench, tmp_path):

@@ -22,8 +22,8 @@ import rulenav
     ],
 )
 def test_a_signature_names_the_options_of_its_command(name, function, left_out):
-    flags = re.findall(r"^ +--([a-z-]+)", command(name, "--help").stdout, re.MULTILINE)
-    keywords = {flag.replace("-", "_") for flag in flags}
+    flags = re.findall(r"^ +--([a-z-]+)", command(name, "--help-all").stdout, re.MULTILINE)
+    keywords = {flag.replace("-", "_") for flag in flags} - {"help_all"}
     assert len(keywords) > 2
     assert keywords - set(inspect.signature(function).parameters) == left_out
 
@@ -46,7 +46,7 @@ def test_mypy_checks_the_names_and_types_of_options(tmp_path):
     check = [
         "mypy",
         "--cache-dir",
-        tmp_path / "cache",
+        ROOT / ".mypy_cache",
         "--follow-imports=silent",
         tmp_path / "user.py",
     ]

@@ -97,6 +97,10 @@ def test_a_part_that_looks_at_its_moving_episode_is_refused(bench):
         rulenav.evaluate(policy, bench, 4, planner=planner_that(lambda _: seen[-1].node), **ORACLE)
 
 
+# The one episode that is forbidden its third move.
+A_SIGN_AT_ONCE = {"shard": "2/60", "max_moves": 8}
+
+
 def test_a_reader_decides_what_the_shield_knows(bench, tmp_path):
     built_in = rulenav.Reader()
 
@@ -106,7 +110,7 @@ def test_a_reader_decides_what_the_shield_knows(bench, tmp_path):
             for sign in built_in.read(image).signs
         ]
 
-    options = {"shield": "stop", "limit": 2}
+    options = {"shield": "stop", **A_SIGN_AT_ONCE}
     blind = rulenav.evaluate("follower", bench, 4, reader=lambda _: [], **options)
     seeing = rulenav.evaluate(
         "follower", bench, 4, reader=borrowed, out=tmp_path / "run", **options
@@ -128,7 +132,7 @@ def test_a_readers_confidence_is_weighed_as_given(bench):
     def unsure(image):
         return [Detection(sign.box, sign.category, 0.01) for sign in built_in.read(image).signs]
 
-    result = rulenav.evaluate("follower", bench, 4, reader=unsure, shield="stop", limit=2)
+    result = rulenav.evaluate("follower", bench, 4, reader=unsure, shield="stop", **A_SIGN_AT_ONCE)
     assert result.summary["totals"]["interventions"] == 0 < result.metrics["cvr"]
 
 

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -5,6 +6,7 @@ import tarfile
 from graphlib import TopologicalSorter
 
 import pytest
+from manual import snippets
 from PIL import Image, ImageDraw
 from support import ROOT
 from test_layout import ROBOT, includes
@@ -22,8 +24,9 @@ def prefix(tmp_path_factory):
 
 
 def build(project, prefix, folder):
-    call("cmake", "-GNinja", "-S", ROOT / project, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}")
-    call("cmake", "--build", folder)
+    options = (f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
+    call("cmake", "-GNinja", "-S", ROOT / project, "-B", folder, *options)
+    call("cmake", "--build", folder, env=os.environ | {"CCACHE_BASEDIR": str(prefix.parent)})
 
 
 def libraries_of(target, folder):
@@ -45,7 +48,7 @@ def test_an_installed_prefix_builds_the_example(bench, prefix, tmp_path):
 
 def test_a_robot_links_only_its_own_half(prefix, no_entry, tmp_path):
     build("examples/robot", prefix, tmp_path)
-    assert libraries_of("robot", tmp_path) == set(ROBOT)
+    assert libraries_of("robot", tmp_path) == set(ROBOT) - {"osm", "routing", "recording"}
     assert not re.search("curl|rsvg|leveldb", call("ldd", tmp_path / "robot"))
 
     street = Image.new("RGB", (1024, 768), (150, 180, 220))
@@ -55,6 +58,23 @@ def test_a_robot_links_only_its_own_half(prefix, no_entry, tmp_path):
     street.save(tmp_path / "closed.png")
     assert call(tmp_path / "robot", tmp_path / "open.png") == "go\n"
     assert re.match("stop: .*no.entry", call(tmp_path / "robot", tmp_path / "closed.png"), re.I)
+
+
+def test_the_manuals_headers_and_its_cpp_snippet_build(prefix, tmp_path):
+    named = re.findall(r"`(\w+)/\{?([\w,]+)\}?\.h`", (ROOT / "docs/python.md").read_text())
+    headers = [f"rulenav/{lib}/{name}.h" for lib, names in named for name in names.split(",")]
+    assert "rulenav/recording/router.h" in headers
+    [snippet] = snippets(ROOT / "docs/robots.md", "cpp")
+    program = (ROOT / "tests/ros_sketch.cc.in").read_text().replace("@SNIPPET@", snippet)
+    (tmp_path / "main.cc").write_text("".join(f"#include <{h}>\n" for h in headers) + program)
+    project = (ROOT / "examples/robot/CMakeLists.txt").read_text()
+    (tmp_path / "CMakeLists.txt").write_text(project.replace("::mapping", "::recording"))
+    build(tmp_path, prefix, tmp_path / "build")
+    assert libraries_of("robot", tmp_path / "build") == set(ROBOT)
+    assert not re.search("curl|rsvg|leveldb", call("ldd", tmp_path / "build/robot"))
+    said = call(tmp_path / "build/robot", ROOT / "tests/maps/crossing.opl")
+    assert said.startswith("stop: the sight failed")
+    assert not (prefix / "include/rulenav/render").exists()
 
 
 def test_installed_headers_include_each_other_in_no_circle(prefix):

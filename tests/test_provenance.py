@@ -124,7 +124,7 @@ def test_unusable_answers_are_shown_with_the_figures(bench):
 
 def test_runs_are_labelled_while_a_missing_panorama_keeps_signs_out(street, tmp_path):
     bench, images = street()
-    inject = ("inject", bench, "--level", 1, "--panoramas", images)
+    inject = ("inject", bench, "--level", 1, "--panoramas", images, "--road-model", "none")
     (images / "a.jpg").rename(tmp_path / "a.jpg")
     planned = len(read_lines(bench / "level-1/postings.jsonl"))
     command(*inject, status=1)

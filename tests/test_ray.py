@@ -8,10 +8,15 @@ from conftest import unavailable
 from support import ROOT, contents, rulenav
 
 
-def test_a_cluster_that_loses_a_worker_equals_one_process(bench, street, tmp_path):
+@pytest.fixture
+def ray_python():
     python = ROOT / ".pixi/envs/ray/bin/python"
     if not python.exists():
         unavailable("Ray is not installed: ./run test-models")
+    return python
+
+
+def test_a_cluster_that_loses_a_worker_equals_one_process(ray_python, bench, street, tmp_path):
     signed, images = street()
     whole = shutil.copytree(signed, tmp_path / "whole")
     rulenav("inject", whole, "--level", 1, "--panoramas", images, "--road-model", "none")
@@ -22,7 +27,7 @@ def test_a_cluster_that_loses_a_worker_equals_one_process(bench, street, tmp_pat
     alone["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     # The path of a socket must be short.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as short:
-        command = [python, ROOT / "tests/ray_trial.py", bench, signed, images]
+        command = [ray_python, ROOT / "tests/ray_trial.py", bench, signed, images]
         variables = os.environ | alone | {"RAY_TMPDIR": short}
         done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
     if done.returncode != 0:

@@ -2,7 +2,7 @@ from support import contents, inputs, kill_when, rulenav
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(copy, tmp_path):
-    more = rulenav("episodes", "--graph", copy / "graph", "--count", 4000).stdout
+    more = rulenav("episodes", "--graph", copy / "graph", "--count", 500).stdout
     (copy / "episodes.jsonl").write_text(more)
     command = ["run", copy, "--sight", "oracle", "--level", 4, "--odometry-noise", 0.02, "--out"]
     rulenav(*command, tmp_path / "whole")

@@ -52,6 +52,7 @@ def test_a_dark_street_is_still_read(reader):
     assert reader.read(at_night(scene(sign=(900, 300, 70))), "straight").verdict == "forbidden"
 
 
+@pytest.mark.slow
 def test_sharp_photographs_are_not_refused_and_only_panoramas_are_taken_for_them(data):
     files = sorted(p for p in data.rglob("*") if p.suffix.lower() in (".jpg", ".png"))
     # An enlargement with no sharp edge, which passes only if its sign happens to be read.

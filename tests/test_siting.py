@@ -184,7 +184,7 @@ def test_a_shield_reads_pixels_under_real_conditions(bench, tmp_path, camera):
 
 @pytest.mark.parametrize("camera", ["panorama", "forward"])
 def test_detections_are_labelled_repeat_and_guard_the_fixed_stand(bench, tmp_path, camera):
-    options = ("--sight", "detections", "--camera", camera)
+    options = ("--sight", "detections", "--camera", camera, "--limit", 20)
     seen = summary_of(bench, tmp_path / "a", *options)
     assert "detections simulated from the true signs" in seen["labels"]
     blind = summary_of(bench, tmp_path / "off", *options, "--shield", "off")

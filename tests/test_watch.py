@@ -20,7 +20,7 @@ def drive(bench, tmp_path_factory):
     folder = tmp_path_factory.mktemp("drive")
     rulenav("build", *inputs(bench), "--siting", "europe", "--out", folder / "bench")
     trial = [
-        ROOT / "build/rulenav_drive_trials",
+        ROOT / "build/rulenav_trials",
         "drive",
         folder / "bench",
         folder,

@@ -13,9 +13,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
-#include <format>
 #include <mutex>
-#include <nlohmann/json.hpp>
 
 #include "rulenav/app/shared_options.h"
 #include "rulenav/eval/level_run.h"

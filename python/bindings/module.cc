@@ -4,8 +4,8 @@
 #include "bindings.h"
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/core/version.h"
+#include "rulenav/inference/worker.h"
 #include "rulenav/net/http.h"
-#include "rulenav/net/worker.h"
 
 namespace rulenav::python {
 namespace {

@@ -51,7 +51,7 @@ std::string read_one(const OpenReader& reader, const Image& photo, const PhotoOp
   Json line = to_json(read_photo(photo, reader.pipeline(), options), options.action,
                       reader.pipeline().traveller);
   line["models"] = to_json(reader.pipeline().models);
-  return line.dump();
+  return json_text(line);
 }
 
 /// Holds the models of an injection, for its shares.

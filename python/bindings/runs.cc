@@ -107,7 +107,7 @@ void advance_all(const std::vector<OpenRollout*>& plays, const std::optional<Tex
     chosen.push_back(named<Action>(action, "the policy's action"));
   if (actions && chosen.size() != plays.size()) {
     throw Error(
-        std::format("the policy gave {} actions for {} episodes", chosen.size(), plays.size()),
+        formatted("the policy gave {} actions for {} episodes", chosen.size(), plays.size()),
         "Return one for each");
   }
   for (std::size_t i = 0; i < plays.size(); ++i) {

@@ -221,7 +221,7 @@ class StandaloneShield {
 
   static void require_exit(ExitIndex exit, std::size_t exits) {
     if (exit < exits) return;
-    throw Error(std::format("there is no exit {}", exit),
+    throw Error(formatted("there is no exit {}", exit),
                 "Give an index into the exits that were observed");
   }
 

@@ -32,7 +32,7 @@ std::pair<std::string, std::string> json_and_text(const GivenRun& a, const Given
   const RunResults first = results_of(a);
   const RunResults second = results_of(b);
   const Comparison comparison = compare_runs(first, second, allow_unlike);
-  return {to_json(comparison).dump(), comparison_text(comparison)};
+  return {json_text(to_json(comparison)), comparison_text(comparison)};
 }
 
 std::string text_of_run(const GivenRun& given) {

@@ -91,7 +91,7 @@ std::map<std::string_view, double> score_path(const OpenBenchmark& open, int lev
   if (path.empty() || path.size() > kMaxPathNodes ||
       node_named(graph, path.front()) != episode.start()) {
     throw Error("this is no path of the episode",
-                std::format("Begin at its start, and give at most {} nodes", kMaxPathNodes));
+                formatted("Begin at its start, and give at most {} nodes", kMaxPathNodes));
   }
   const Rules rules = open.contents.rules(level);
   Walk walk(graph, rules, {.max_moves = kMaxPathNodes}, episode.start(), episode.start_heading);
@@ -107,7 +107,7 @@ std::vector<std::optional<Texts>> legal_routes(const OpenBenchmark& open, int le
                                                int max_moves) {
   const auto& [graph, episodes] = std::tie(open.contents.graph, open.contents.episodes);
   if (max_moves < 1 || std::cmp_greater_equal(max_moves, kMaxPathNodes))
-    throw Error("max_moves is out of range", std::format("Give 1 to {}", kMaxPathNodes - 1));
+    throw Error("max_moves is out of range", formatted("Give 1 to {}", kMaxPathNodes - 1));
   const Rules rules = open.contents.rules(level);
   std::vector<std::optional<Texts>> routes(episodes.size());
   parallel_for(routes.size(), [&](std::size_t i) {
@@ -163,7 +163,7 @@ void bind_benchmark(nb::module_& module) {
           [](const OpenBenchmark& open) {
             Json levels = Json::array();
             for (const LevelAudit& level : audit(open.contents)) levels.push_back(to_json(level));
-            return levels.dump();
+            return json_text(levels);
           },
           WithoutGil())
       .def("legal_routes", legal_routes, "level"_a, "max_moves"_a, WithoutGil())

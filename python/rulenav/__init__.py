@@ -111,13 +111,10 @@ else:
 if find_spec("gymnasium"):
     import gymnasium
 
-    gymnasium.register(
-        "rulenav/Navigate-v0",
-        entry_point="rulenav.gym:NavigateEnv",
-        vector_entry_point="rulenav.gym:NavigateVectorEnv",
-    )
-    gymnasium.register(
-        "rulenav/Navigate-v1",
-        entry_point="rulenav.gym:NavigateEnvV1",
-        vector_entry_point="rulenav.gym:NavigateVectorEnvV1",
-    )
+    for _version, _settings in enumerate(({}, {"observes": "policy", "progress_reward": 1})):
+        gymnasium.register(
+            f"rulenav/Navigate-v{_version}",
+            entry_point="rulenav.gym:NavigateEnv",
+            vector_entry_point="rulenav.gym:NavigateVectorEnv",
+            kwargs=_settings,
+        )

@@ -9,15 +9,7 @@ from numpy.typing import ArrayLike
 
 from rulenav import _core
 from rulenav._options import ReaderOptions
-from rulenav.options import (
-    StrPath,
-    Unpack,
-    given_in,
-    keywords_of,
-    takes,
-    warn,
-    warn_of_idle,
-)
+from rulenav.options import StrPath, Unpack, given_in, keywords_of, takes, warn, warn_of_idle
 from rulenav.pixels import rgb_of
 
 

@@ -2,14 +2,13 @@
 
 #include <malloc.h>
 #include <CLI/CLI.hpp>
-#include <format>
 #include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 
 #include "rulenav/app/command.h"
 #include "rulenav/core/version.h"
+#include "rulenav/inference/worker.h"
 #include "rulenav/net/http.h"
-#include "rulenav/net/worker.h"
 
 namespace rulenav::app {
 namespace {
@@ -34,23 +33,33 @@ CLI::Option* add_option(CLI::App& parser, const Option& option) {
       ->envname(option.variable);
 }
 
+/// Its help lists the rare options only if `in_full`.
+void add_subcommand(CLI::App& program, const Command& command, bool in_full) {
+  CLI::App& parser = *program.add_subcommand(command.name, command.summary);
+  parser.group(std::string(command.purpose));
+  parser.footer(formatted("Example: rulenav {}", command.example));
+  std::map<const Option*, CLI::Option*> added;
+  for (const Option& option : command.options) added[&option] = add_option(parser, option);
+  for (const auto& [option, parsed] : added) {
+    if (!option->heading.empty()) parsed->group(in_full ? option->heading : "");
+    for (const Option* other : option->needed) parsed->needs(added.at(other));
+    for (const Option* other : option->excluded) parsed->excludes(added.at(other));
+  }
+  parser.callback([&command] { command.run(); });
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App program("Rule-compliance benchmarks, shields and scores for street navigation.",
                    "rulenav");
-  program.set_version_flag("--version", std::format("rulenav {}", program_version()));
+  program.set_help_flag("-h,--help", "Show the options that most people need");
+  program.set_help_all_flag("--help-all", "Show every option");
+  program.set_version_flag("--version", formatted("rulenav {}", program_version()));
+  program.footer("`rulenav SUBCOMMAND --help` gives its options and an example.");
+  program.get_formatter()->enable_footer_formatting(false);
   program.require_subcommand(0, 1);
   const Commands commands = all_commands();
-  for (const Command& command : commands) {
-    CLI::App& parser = *program.add_subcommand(command.name, command.summary);
-    std::map<const Option*, CLI::Option*> added;
-    for (const Option& option : command.options) added[&option] = add_option(parser, option);
-    for (const auto& [option, parsed] : added) {
-      if (!option->heading.empty()) parsed->group(option->heading);
-      for (const Option* other : option->needed) parsed->needs(added.at(other));
-      for (const Option* other : option->excluded) parsed->excludes(added.at(other));
-    }
-    parser.callback([&command] { command.run(); });
-  }
+  const bool in_full = std::ranges::contains(argv, argv + argc, std::string_view("--help-all"));
+  for (const Command& command : commands) add_subcommand(program, command, in_full);
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -66,9 +75,12 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) try {
   using namespace rulenav;
-  // The commands share the cores out themselves, and report a picture that cannot be decoded.
-  cv::setNumThreads(1);
+  // The commands report a picture that cannot be decoded, and share the cores out themselves. A
+  // backend's name spares OpenCV a search through every library for plugins.
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+  setenv("OPENCV_PARALLEL_BACKEND", "none", 1);
+  cv::setNumThreads(1);
+  unsetenv("OPENCV_PARALLEL_BACKEND");
   // Otherwise each panorama's memory goes back to the system, and is faulted in again for the next.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);

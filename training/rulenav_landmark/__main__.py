@@ -2,8 +2,6 @@
 
 import argparse
 import hashlib
-import json
-import shutil
 import sys
 from pathlib import Path
 
@@ -12,7 +10,8 @@ import torch
 from rulenav_landmark.model import BEHIND, exported
 from rulenav_landmark.training import train
 from rulenav_landmark.walks import Walk, vocabulary_of
-from rulenav_train.job import refuse_strangers, write_atomically
+from rulenav_train.agent_weights import write_best, write_weights
+from rulenav_train.job import refuse_strangers
 from rulenav_train.program import SHARED, rulenav
 
 HELD_OUT_EVERY = 10
@@ -24,22 +23,6 @@ SURENESS = (0.6, 0.75, 0.9)
 
 def walks(*arguments: object) -> list[Walk]:
     return [Walk.parse(line) for line in rulenav("demonstrations", *arguments).splitlines()]
-
-
-def write_weights(folder: Path, network: bytes, index: dict[str, object]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    # Without its index a folder is no model, so a kill leaves no mixture of two.
-    (folder / "landmark.json").unlink(missing_ok=True)
-    write_atomically(folder / "landmark.onnx", network)
-    write_atomically(folder / "landmark.json", f"{json.dumps(index)}\n".encode())
-
-
-def completion(bench: Path, weights: Path, held_out: set[int | str]) -> float:
-    agent = ("--agent", "landmark", "--landmark-weights", weights, "--landmark-source", "map")
-    plainly = ("--level", 0, "--shield", "off", "--sight", "oracle")
-    rulenav("run", bench, *agent, *plainly, "--out", weights / "run", "--overwrite")
-    lines = map(json.loads, (weights / "run/episodes.jsonl").read_text().splitlines())
-    return float(sum(line["tc"] for line in lines if line["id"] in held_out) / len(held_out))
 
 
 def make(given: argparse.Namespace) -> None:
@@ -93,15 +76,12 @@ def make(given: argparse.Namespace) -> None:
     counts = {"instructions": len(every) - len(held_out), "generated": len(generated)}
     index = {"format": 1, "behind": BEHIND, "words": words, "trained_on": trained_on}
     index["training"] = counts | {"rounds": given.rounds, "seed": given.seed}
-    shutil.rmtree(work / "bench", ignore_errors=True)
-    rulenav("build", *inputs, "--out", work / "bench")
-    figures = {}
-    for sure in SURENESS:
-        write_weights(work / "trial", network, index | {"sure": sure})
-        figures[sure] = completion(work / "bench", work / "trial", held_out)
-        print(f"sure at {sure}: TC {figures[sure]:.1%} on {len(held_out)} held-out routes")
-    best = max(SURENESS, key=figures.__getitem__)
-    write_weights(given.out, network, index | {"sure": best, "held_out_tc": figures[best]})
+
+    def write(folder: Path, chosen: dict[str, float]) -> None:
+        write_weights(folder / "landmark.json", index | chosen, {"landmark.onnx": network})
+
+    agent = ("--agent", "landmark", "--landmark-source", "map", "--landmark-weights")
+    write_best(write, ("sure", SURENESS), (inputs, agent), held_out, work, given.out)
     print(f"Use it with --agent landmark --landmark-weights {given.out}")
 
 

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rulenav_train import camera, clutter, lights
+from rulenav_train import camera, checkpoints, clutter, lights
 from rulenav_train.backgrounds import boxes_in, paint_out, pictures_in, read_picture, street_part
 from rulenav_train.camera import Box
 from rulenav_train.chance import Chance
@@ -156,13 +156,9 @@ def render_streets(work: Path) -> Path:
 
 def train(scenes: Scenes, steps: int, checkpoint: Path) -> LightFinder:
     torch.manual_seed(0)
-    network, done = LightFinder(), 0
+    network = LightFinder()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
-    if checkpoint.exists():
-        done, weights, moments = torch.load(checkpoint)
-        network.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
-    for step in range(done, steps):
+    for step in range(checkpoints.resume(checkpoint, network, optimiser), steps):
         optimiser.param_groups[0]["lr"] = 6e-3 * min(1, (1 - step / steps) / 0.7)
         chance = Chance(f"lights {step}")
         samples = zip(*(scenes.any(chance) for _ in range(BATCH)), strict=True)
@@ -173,9 +169,7 @@ def train(scenes: Scenes, steps: int, checkpoint: Path) -> LightFinder:
         optimiser.step()
         if (step + 1) % STEPS_A_CHECKPOINT == 0:
             print(f"step {step + 1} of {steps}: loss {loss:.3f}", flush=True)
-            content = io.BytesIO()
-            torch.save((step + 1, network.state_dict(), optimiser.state_dict()), content)
-            write_atomically(checkpoint, content.getvalue())
+            checkpoints.save(checkpoint, step + 1, network, optimiser)
     network.eval()
     return network
 

@@ -1,6 +1,5 @@
 """Teacher forcing: first mostly on generated instructions, and more and more on people's."""
 
-import io
 import random
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from rulenav_landmark.model import AHEAD, BEHIND, LandmarkNetwork
 from rulenav_landmark.walks import Batch, Walk, batch_of
 from rulenav_orar.demonstrations import PADDING
-from rulenav_train.job import write_atomically
+from rulenav_train import checkpoints
 
 BATCH = 32
 # People's share of the instructions, at the start and at the end. More would be learnt by heart.
@@ -79,13 +78,8 @@ def train(
     network = LandmarkNetwork(len(words))
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.995)).eval()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    parts, done = (network, average, optimiser), 0
-    if checkpoint.exists():
-        done, *states = torch.load(checkpoint)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
     trial = batch_of(held_out, [False] * len(held_out), numbers)
-    for number in range(done, rounds):
+    for number in range(checkpoints.resume(checkpoint, network, average, optimiser), rounds):
         torch.manual_seed(seed + number)
         chance, progress = random.Random(f"{seed} {number}"), number / rounds
         optimiser.param_groups[0]["lr"] = 3e-3 * min(1, (1 - progress) / 0.6)
@@ -105,7 +99,5 @@ def train(
             f"{remaining:.2f} for the goal",
             flush=True,
         )
-        content = io.BytesIO()
-        torch.save((number + 1, *(part.state_dict() for part in parts)), content)
-        write_atomically(checkpoint, content.getvalue())
+        checkpoints.save(checkpoint, number + 1, network, average, optimiser)
     return average.module

@@ -2,15 +2,14 @@
 
 import argparse
 import hashlib
-import json
-import shutil
 import sys
 from pathlib import Path
 
 from rulenav_orar.demonstrations import Demonstration, vocabulary_of
 from rulenav_orar.model import STEPS, exported
 from rulenav_orar.training import train
-from rulenav_train.job import refuse_strangers, write_atomically
+from rulenav_train.agent_weights import write_best, write_weights
+from rulenav_train.job import refuse_strangers
 from rulenav_train.program import SHARED, rulenav
 
 HELD_OUT_EVERY = 10
@@ -21,23 +20,6 @@ def demonstrations(*arguments: object) -> list[Demonstration]:
     lines = rulenav("demonstrations", "--dialect", "touchdown", *arguments).splitlines()
     parsed = map(Demonstration.parse, lines)
     return [each for each in parsed if len(each.actions) <= STEPS]
-
-
-def write_weights(folder: Path, networks: dict[str, bytes], index: dict[str, object]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    # Without its index a folder is no model, so a kill leaves no mixture of two.
-    (folder / "orar.json").unlink(missing_ok=True)
-    for name, content in networks.items():
-        write_atomically(folder / name, content)
-    write_atomically(folder / "orar.json", f"{json.dumps(index)}\n".encode())
-
-
-def completion(bench: Path, weights: Path, held_out: list[Demonstration]) -> float:
-    agent = ("--agent", "orar", "--orar", weights, "--shield", "off", "--level", 0)
-    rulenav("run", bench, *agent, "--out", weights / "run", "--overwrite")
-    lines = map(json.loads, (weights / "run/episodes.jsonl").read_text().splitlines())
-    completed = {line["id"]: line["tc"] for line in lines}
-    return float(sum(completed[each.id] for each in held_out) / len(held_out))
 
 
 def make(given: argparse.Namespace) -> None:
@@ -62,15 +44,12 @@ def make(given: argparse.Namespace) -> None:
     networks = exported(model) | {"trained_on.txt": trained_on.encode()}
     counts = {"instructions": len(written), "generated_routes": len(routes), "epochs": given.epochs}
     index = {"format": 1, "steps": STEPS, "words": words, "training": counts | {"seed": given.seed}}
-    shutil.rmtree(work / "bench", ignore_errors=True)
-    rulenav("build", *inputs, "--out", work / "bench")
-    figures = {}
-    for bias in STOP_BIASES:
-        write_weights(work / "trial", networks, index | {"stop_bias": bias})
-        figures[bias] = completion(work / "bench", work / "trial", held_out)
-        print(f"stop bias {bias}: TC {figures[bias]:.1%} on {len(held_out)} held-out routes")
-    best = max(STOP_BIASES, key=figures.__getitem__)
-    write_weights(given.out, networks, index | {"stop_bias": best, "held_out_tc": figures[best]})
+
+    def write(folder: Path, chosen: dict[str, float]) -> None:
+        write_weights(folder / "orar.json", index | chosen, networks)
+
+    options, ids = (inputs, ("--agent", "orar", "--orar")), {each.id for each in held_out}
+    write_best(write, ("stop_bias", STOP_BIASES), options, ids, work, given.out)
     print(f"Use it with --agent orar --orar {given.out}")
 
 

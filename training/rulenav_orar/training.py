@@ -1,6 +1,5 @@
 """Teacher forcing, on people's instructions mixed with generated ones."""
 
-import io
 import random
 from collections import Counter
 from pathlib import Path
@@ -12,7 +11,7 @@ from torch.nn import functional
 from rulenav_orar.demonstrations import PADDING, Demonstration, batch_of
 from rulenav_orar.instructions import Writer
 from rulenav_orar.model import Orar
-from rulenav_train.job import write_atomically
+from rulenav_train import checkpoints
 
 BATCH = 32
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -59,12 +58,7 @@ def train(
     numbers = {word: number for number, word in enumerate(words)}
     model: Orar = Orar(len(words)).to(DEVICE)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
-    done = 0
-    if checkpoint.exists():
-        done, weights, moments = torch.load(checkpoint, map_location=DEVICE)
-        model.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
-    for epoch in range(done, epochs):
+    for epoch in range(checkpoints.resume(checkpoint, model, optimiser), epochs):
         torch.manual_seed(seed + epoch)
         optimiser.param_groups[0]["lr"] = 3e-3 * min(1, (1 - epoch / epochs) / 0.6)
         for batch in batches_of(written, routes, random.Random(f"{seed} {epoch}")):
@@ -76,7 +70,5 @@ def train(
             with torch.no_grad():
                 loss = loss_of(model.eval(), held_out, numbers)
             print(f"epoch {epoch + 1} of {epochs}: held-out loss {loss:.3f} a route", flush=True)
-            content = io.BytesIO()
-            torch.save((epoch + 1, model.state_dict(), optimiser.state_dict()), content)
-            write_atomically(checkpoint, content.getvalue())
+            checkpoints.save(checkpoint, epoch + 1, model, optimiser)
     return model

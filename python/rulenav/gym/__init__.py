@@ -2,15 +2,6 @@
 
 from rulenav.gym.observer import Observer, hashed_words
 from rulenav.gym.single import NavigateEnv, ShieldWrapper
-from rulenav.gym.v1 import NavigateEnvV1, NavigateVectorEnvV1
 from rulenav.gym.vector import NavigateVectorEnv
 
-__all__ = [
-    "NavigateEnv",
-    "NavigateEnvV1",
-    "NavigateVectorEnv",
-    "NavigateVectorEnvV1",
-    "Observer",
-    "ShieldWrapper",
-    "hashed_words",
-]
+__all__ = ["NavigateEnv", "NavigateVectorEnv", "Observer", "ShieldWrapper", "hashed_words"]

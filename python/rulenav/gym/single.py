@@ -1,6 +1,6 @@
 """One episode at a time."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -13,45 +13,39 @@ from rulenav.gym.vector import (
     RENDERED_SIZE,
     RENDERING,
     Fields,
+    Levels,
     NavigateVectorEnv,
     check_render_mode,
     check_reset_options,
 )
-from rulenav.level import Landmark, RunOptions
-from rulenav.options import StrPath, Unpack, takes
+from rulenav.level import Landmark
+from rulenav.options import StrPath
 
 
 class NavigateEnv(gymnasium.Env[Fields, Any]):
-    """The reward is 1 for ending at the goal or beside it. `info["cost"]` counts violations.
-
-    `image` is the width and height of a view to observe. The options are those of `rulenav run`.
-    """
+    """One environment of a NavigateVectorEnv, whose arguments it takes."""
 
     metadata: Fields = dict(RENDERING)  # noqa: RUF012
-    RENDERED_SIZE: ClassVar = RENDERED_SIZE
-    _vector: ClassVar = NavigateVectorEnv
 
-    @takes(RunOptions)
     def __init__(
         self,
         benchmark: Benchmark | StrPath,
-        level: int,
+        level: Levels,
         *,
-        image: tuple[int, int] | None = None,
         render_mode: str | None = None,
-        **options: Unpack[RunOptions],
+        **options: Any,
     ) -> None:
         check_render_mode(render_mode)
         self.render_mode = render_mode
-        self._given: Fields = {"benchmark": opened(benchmark), "level": level, "image": image}
+        self._given: Fields = {"benchmark": opened(benchmark), "level": level}
         self.configure(**options)
         self.action_space = self._one.single_action_space
         self.observation_space = self._one.single_observation_space
 
-    def configure(self, **options: Unpack[RunOptions]) -> None:
+    def configure(self, **options: Any) -> None:
         """Changes some options. A reset must follow."""
         self._given |= options
-        self._one = self._vector(**self._given)
+        self._one = NavigateVectorEnv(**self._given)
         self._playing = False
 
     def reset(
@@ -78,7 +72,7 @@ class NavigateEnv(gymnasium.Env[Fields, Any]):
         return self._first(observation), float(reward[0]), *ended, info
 
     def render(self) -> Any:
-        return self._one.view(0, self.RENDERED_SIZE) if self.render_mode else None
+        return self._one.view(0, RENDERED_SIZE) if self.render_mode else None
 
     def landmarks(self) -> list[Landmark]:
         """Those in view, by the option `landmark_source`."""

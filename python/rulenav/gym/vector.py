@@ -1,8 +1,10 @@
 """Many episodes at a time."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
@@ -13,6 +15,7 @@ from numpy.typing import NDArray
 
 from rulenav import _core
 from rulenav.benchmark import Benchmark, opened
+from rulenav.gym.observer import Observer, Tokenizer, hashed_words
 from rulenav.level import ACTIONS, Landmark, Level, RunOptions
 from rulenav.options import StrPath, Unpack, given_in, takes, warn
 from rulenav.pixels import Pixels
@@ -23,6 +26,7 @@ LABELS = ("action_mask is ground truth",)
 RENDERING = {"render_modes": ["rgb_array"], "render_fps": 4}
 RENDERED_SIZE = (640, 360)
 Fields: TypeAlias = dict[str, Any]
+Levels: TypeAlias = int | Sequence[int] | Mapping[int, float]
 
 
 def looks(options: Mapping[str, object]) -> bool:
@@ -60,7 +64,15 @@ def check_render_mode(render_mode: str | None) -> None:
         warn(f"render_mode {render_mode!r} is taken for 'rgb_array', the only one.")
 
 
-def space_of(level: Level, image: tuple[int, int] | None) -> spaces.Dict:
+def weights_of(level: Levels) -> dict[int, float]:
+    listed = level if isinstance(level, Sequence | Mapping) else [level]
+    weights = dict(listed if isinstance(listed, Mapping) else Counter(listed))
+    if not (0 < sum(weights.values()) < math.inf and min(weights.values()) >= 0):
+        raise _core.Error("no level can be drawn. Give levels, with weights of 0 or more.")
+    return {each: float(weight) for each, weight in weights.items() if weight}
+
+
+def bare_space(level: Level, image: tuple[int, int] | None) -> spaces.Dict:
     fields: dict[str, spaces.Space[Any]] = {
         "episode": spaces.Discrete(len(level.ids)),
         "exits": spaces.Discrete(MOST_EXITS + 1),
@@ -75,21 +87,29 @@ def space_of(level: Level, image: tuple[int, int] | None) -> spaces.Dict:
 class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
     """Steps every episode in one call to C++.
 
+    Each episode draws its level from `level`: one, a list, or a mapping to weights. The reward is 1
+    for ending at the goal or beside it, plus `progress_reward` over a whole route, less `penalty`
+    for each violation. It `observes` the bare state, or as a "policy" what an Observer does.
+    The defaults are Navigate-v0.
     With `copy=False` the arrays are read-only views, which the next step overwrites.
     """
 
     metadata: Fields = {"autoreset_mode": AutoresetMode.NEXT_STEP, **RENDERING}  # noqa: RUF012
     single_observation_space: spaces.Dict
-    _for_training = False
 
     @takes(RunOptions)
     def __init__(
         self,
         benchmark: Benchmark | StrPath,
-        level: int,
+        level: Levels,
         num_envs: int = 1,
         *,
         image: tuple[int, int] | None = None,
+        observes: Literal["state", "policy"] = "state",
+        tokenizer: Tokenizer = hashed_words,
+        max_tokens: int = Observer.max_tokens,
+        progress_reward: float = 0,
+        penalty: float = 0,
         copy: bool = True,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
@@ -97,6 +117,15 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
         **options: Unpack[RunOptions],
     ) -> None:
         check_render_mode(render_mode)
+        if max_tokens < 1:
+            raise _core.Error(f"max_tokens is {max_tokens}. Give 1 or more.")
+        signs, landmarks = bool(options.get("signs")), bool(options.get("landmark_source"))
+        self.observer = Observer(tokenizer, max_tokens, image, signs, landmarks)
+        self.bare, self.progress_reward, self.penalty = (
+            observes == "state",
+            progress_reward,
+            penalty,
+        )
         if max_episode_steps is not None:
             options["max_actions"] = min(
                 options.get("max_actions") or max_episode_steps, max_episode_steps
@@ -105,16 +134,21 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.num_envs, self.image, self.copy = num_envs, image, copy
         benchmark = opened(benchmark)
-        weights = self._weights(level)
+        weights = weights_of(level)
         self.levels = [level_of(benchmark, each, options) for each in weights]
         self.level = self.levels[0]
         self._mix = tuple(zip((each.core for each in self.levels), weights.values(), strict=True))
-        self.core = _core.VectorEnv(self._mix, num_envs, 0, self._for_training)
+        self.core = self._new_core(0)
         self.single_action_space = spaces.Discrete(len(ACTIONS))
-        self.single_observation_space = self._space()
+        self.single_observation_space = (
+            bare_space(self.level, image) if self.bare else self.observer.space
+        )
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.labels = labels_of(self.level, options)
+        self._numbers = np.array([each.core.number for each in self.levels])
+        if not self.bare:
+            self._tokens = np.stack([self.observer.tokens(text) for text in self.instructions])
 
     @property
     def instructions(self) -> list[str]:
@@ -139,7 +173,7 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
         super().reset(seed=seed)
         stream = int(self.np_random.integers(2**53))
         if mask is None:
-            self.core = _core.VectorEnv(self._mix, self.num_envs, stream, self._for_training)
+            self.core = self._new_core(stream)
             self.core.reset(episodes)
             return self._observation(), self._info()
         if np.asarray(mask).dtype != bool or np.shape(mask) != (self.num_envs,):
@@ -216,11 +250,9 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
         self.core.reset_some(indices, [], None)
         return {"final_obs": last, "_final_obs": over, "final_info": info, "_final_info": over}
 
-    def _weights(self, level: Any) -> dict[int, float]:
-        return {level: 1}
-
-    def _space(self) -> spaces.Dict:
-        return space_of(self.level, self.image)
+    def _new_core(self, seed: int) -> _core.VectorEnv:
+        for_training = not self.bare or self.progress_reward != 0
+        return _core.VectorEnv(self._mix, self.num_envs, seed, for_training)
 
     def _column(self, name: str) -> NDArray[Any]:
         column: NDArray[Any] = getattr(self.core, name)
@@ -229,10 +261,24 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
         return column.copy() if self.copy else column
 
     def _reward(self) -> NDArray[Any]:
-        return self._column("reward")
+        reward = self._column("reward")
+        if self.progress_reward:
+            reward = reward + self.progress_reward * self.core.progress
+        return reward - self.penalty * self.core.cost if self.penalty else reward
 
     def _fields(self) -> Fields:
-        return {name: self._column(name) for name in ("episode", "exits", "moved", "turn")}
+        if self.bare:
+            return {name: self._column(name) for name in ("episode", "exits", "moved", "turn")}
+        fields = self.observer.fields_of(self._column("policy_view"))
+        if self.observer.landmarks:
+            rows = [self.observer.landmark_fields(self.landmarks(i)) for i in range(self.num_envs)]
+            fields |= {name: np.stack([row[name] for row in rows]) for name in rows[0]}
+        return fields | {
+            "instruction": self._tokens[self.core.episode],
+            "last_action": self._column("last_action"),
+            "moved": self._column("moved"),
+            "turn": self._column("turn")[:, None],
+        }
 
     def _observation(self) -> Fields:
         fields = self._fields()
@@ -243,6 +289,12 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
     def _info_columns(self) -> Fields:
         info = {name: self._column(name) for name in ("cost", "intervened", "node", "heading")}
         info["action_mask"] = self._column("mask")
+        if not self.bare:
+            # Not "episode", under which Gymnasium and Stable-Baselines3 record their statistics.
+            info |= {
+                "episode_index": self._column("episode"),
+                "level": self._numbers[self.core.run],
+            }
         if self.level.options.get("teacher"):
             info["teacher_action"] = self._column("teacher")
         return info

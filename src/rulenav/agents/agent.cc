@@ -1,7 +1,5 @@
 #include "rulenav/agents/agent.h"
 
-#include <algorithm>
-
 #include "rulenav/agents/follower.h"
 #include "rulenav/agents/teacher.h"
 #include "rulenav/core/random.h"

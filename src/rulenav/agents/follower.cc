@@ -1,7 +1,5 @@
 #include "rulenav/agents/follower.h"
 
-#include <algorithm>
-
 namespace rulenav {
 
 Action action_towards(const Graph& graph, Dialect dialect, const State& state, LinkId link) {

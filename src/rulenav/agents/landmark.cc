@@ -1,9 +1,8 @@
 #include "rulenav/agents/landmark.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
+#include <embedded.h>
 #include "rulenav/agents/detail/standpoints.h"
 #include "rulenav/agents/detail/trained_files.h"
 #include "rulenav/agents/follower.h"
@@ -13,12 +12,6 @@
 #include "rulenav/inference/network.h"
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view weights_landmark_json();
-std::string_view weights_landmark_onnx();
-}  // namespace embedded
-
 namespace {
 
 /// The network is given the whole walk at each step, so both are limited.

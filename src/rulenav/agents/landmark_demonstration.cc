@@ -1,10 +1,8 @@
 #include "rulenav/agents/landmark_demonstration.h"
 
-#include <nlohmann/json.hpp>
-
 #include "rulenav/agents/orar_senses.h"
 #include "rulenav/core/parallel.h"
-#include "rulenav/sim/detail/crossings.h"
+#include "rulenav/sim/crossings.h"
 
 namespace rulenav {
 namespace {

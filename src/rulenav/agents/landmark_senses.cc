@@ -1,6 +1,5 @@
 #include "rulenav/agents/landmark_senses.h"
 
-#include <algorithm>
 #include <numeric>
 
 #include "rulenav/agents/orar_senses.h"

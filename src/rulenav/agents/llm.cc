@@ -1,9 +1,5 @@
 #include "rulenav/agents/llm.h"
 
-#include <format>
-#include <mutex>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/agents/detail/standpoints.h"
 #include "rulenav/core/hash.h"
 
@@ -32,8 +28,8 @@ class LlmAgent final : public Agent {
       }
       ++unusable_;
       // The same question would get the same answer, from the model or the cache.
-      request.text += std::format("\nThat answer was unclear. Write only one of: {}.",
-                                  joined(verbaliser_.choices()));
+      request.text += formatted("\nThat answer was unclear. Write only one of: {}.",
+                                joined(verbaliser_.choices()));
     }
     // A move that the model never chose could break a rule in its name.
     return Action::kStop;
@@ -59,8 +55,8 @@ class LlmAgent final : public Agent {
     }
     if (!answer->whole && answer_in(answer->text).empty()) {
       throw Error(
-          std::format("the language model's answers are cut off at {} tokens, before they begin",
-                      client_->max_tokens()),
+          formatted("the language model's answers are cut off at {} tokens, before they begin",
+                    client_->max_tokens()),
           "Raise --llm-max-tokens; a reasoning model needs thousands");
     }
     const std::optional<Action> named = verbaliser_.read(answer->text, answer->whole);
@@ -112,7 +108,7 @@ class LlmPolicy final : public Policy {
     Json seen = Json::array();
     for (const auto& [node, landmark] : landmarks_)
       seen.push_back({node.index(), landmark.name, landmark.heading.degrees()});
-    inputs["landmarks"] = fingerprint_of({seen.dump()});
+    inputs["landmarks"] = fingerprint_of({json_text(seen)});
     if (options_.sight) options_.sight->describe(options, inputs);
     if (options_.sends_views) options["llm_views"] = true;
   }

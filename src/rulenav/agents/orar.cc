@@ -1,23 +1,14 @@
 #include "rulenav/agents/orar.h"
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
 #include <unordered_set>
 
+#include <embedded.h>
 #include "rulenav/agents/detail/trained_files.h"
 #include "rulenav/agents/orar_senses.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/inference/network.h"
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view weights_orar_json();
-std::string_view weights_trained_on_txt();
-std::string_view weights_encoder_onnx();
-std::string_view weights_decoder_onnx();
-}  // namespace embedded
-
 namespace {
 
 /// People write some fifty. The rest is not read.

@@ -1,8 +1,6 @@
 #include "rulenav/agents/orar_senses.h"
 
-#include <algorithm>
 #include <cctype>
-#include <nlohmann/json.hpp>
 
 #include "rulenav/agents/follower.h"
 #include "rulenav/core/hash.h"

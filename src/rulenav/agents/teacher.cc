@@ -1,7 +1,5 @@
 #include "rulenav/agents/teacher.h"
 
-#include <algorithm>
-
 #include "rulenav/agents/follower.h"
 
 namespace rulenav {

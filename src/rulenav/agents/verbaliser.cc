@@ -1,22 +1,17 @@
 #include "rulenav/agents/verbaliser.h"
 
-#include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "rulenav/agents/detail/chosen_action.h"
 #include "rulenav/agents/landmark_senses.h"
 #include "rulenav/agents/orar_senses.h"
-#include "rulenav/inference/chat_model.h"
+#include "rulenav/net/chat_model.h"
 
 namespace rulenav {
 namespace {
 
 /// In quotes and on one line, so that it cannot pass for part of the transcript.
-std::string as_quotation(std::string_view text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string as_quotation(std::string_view text) { return json_text(Json(text)); }
 
 /// Empty for what is behind.
 std::string_view direction_of(double turn) {
@@ -41,7 +36,7 @@ std::string words_for(const SeenLandmark& landmark) {
   if (landmark.is_light()) return "a traffic light";
   if (landmark.name.empty() || landmark.kind.empty())
     return as_quotation(landmark.name + landmark.kind);
-  return as_quotation(std::format("{} ({})", landmark.name, landmark.kind));
+  return as_quotation(formatted("{} ({})", landmark.name, landmark.kind));
 }
 
 }  // namespace
@@ -74,14 +69,14 @@ std::string Verbaliser::question(const State& state) { return question(state, {}
 
 std::string Verbaliser::question(const State& state, std::span<const SeenLandmark> in_view) {
   if (state.just_took && graph_->is_junction(state.node))
-    transcript_ += std::format("You reach a {}-way junction.\n", graph_->exits(state.node).size());
+    transcript_ += formatted("You reach a {}-way junction.\n", graph_->exits(state.node).size());
   const auto [first, last] = landmarks_->equal_range(state.node);
   for (const Landmark& landmark : std::ranges::subrange(first, last) | std::views::values) {
     const std::string_view direction = direction_of(turn_between(state.heading, landmark.heading));
     const std::vector<std::string> name = words_of(landmark.name);
     if (!direction.empty() && !name.empty() &&
         std::ranges::contains_subrange(words_of(instruction_), name))
-      transcript_ += std::format("You see {} {}.\n", as_quotation(landmark.name), direction);
+      transcript_ += formatted("You see {} {}.\n", as_quotation(landmark.name), direction);
   }
   std::set<std::string> lines;
   for (const SeenLandmark& landmark : in_view) {
@@ -90,10 +85,10 @@ std::string Verbaliser::question(const State& state, std::span<const SeenLandmar
             ? "here"
             : direction_of(turn_between(state.heading, landmark.heading));
     if (direction.empty() || !is_named_in(words_of(instruction_), landmark)) continue;
-    const std::string line = std::format("You see {} {}.\n", words_for(landmark), direction);
+    const std::string line = formatted("You see {} {}.\n", words_for(landmark), direction);
     if (lines.insert(line).second) transcript_ += line;
   }
-  return std::format(
+  return formatted(
       "You are following directions through a city. The actions are: {}. Only forward moves you, "
       "by about 10 metres; the turns are made on the spot. Stop when you have arrived.\n"
       "Directions: {}\nSo far:\n{}What is action {}? Answer with its name alone.",
@@ -101,7 +96,7 @@ std::string Verbaliser::question(const State& state, std::span<const SeenLandmar
 }
 
 void Verbaliser::record(Action action) {
-  transcript_ += std::format("{}. {}\n", ++actions_, name_of(action));
+  transcript_ += formatted("{}. {}\n", ++actions_, name_of(action));
 }
 
 std::optional<Action> Verbaliser::read(std::string_view reply, bool whole) const {

@@ -5,7 +5,7 @@
 #include "rulenav/app/shared_options.h"
 #include "rulenav/app/sweep.h"
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/report/report.h"
 
@@ -55,14 +55,14 @@ void print(const Json& ablation) {
     std::print("{:<18}", row["name"].get<std::string>());
     for (const Metric metric : kShown) {
       const double value = row[name_of(metric)];
-      std::print("{:>10}", metric == Metric::kSpd ? std::format("{:.2f}", value)
-                                                  : std::format("{:.1f}%", 100 * value));
+      std::print("{:>10}", metric == Metric::kSpd ? formatted("{:.2f}", value)
+                                                  : formatted("{:.1f}%", 100 * value));
     }
-    std::println("{:>12}{:>8}", row["vlm_questions"].dump(), row["vlm_failed"].dump());
+    std::println("{:>12}{:>8}", json_text(row["vlm_questions"]), json_text(row["vlm_failed"]));
   }
   std::println("\n{:<18}{:>10}{:>12}{:>12}", "latency of `all`", "calls", "ms a call", "ms a step");
   for (const auto& [name, stage] : ablation["latency"].items()) {
-    std::println("{:<18}{:>10}{:>12.0f}{:>12.0f}", name, stage["calls"].dump(),
+    std::println("{:<18}{:>10}{:>12.0f}{:>12.0f}", name, json_text(stage["calls"]),
                  1000 * stage["seconds_a_call"].get<double>(),
                  1000 * stage["seconds_a_step"].get<double>());
   }
@@ -86,9 +86,9 @@ void run(const AblateArguments& arguments) {
   for (const SetUp& set_up : kSetUps) {
     RunArguments changed = arguments;
     changed.sight.given.grounding = set_up.grounding;
-    changed.sight.given.judge.macro_micro = set_up.macro_micro;
+    changed.sight.given.vlm.macro_micro = set_up.macro_micro;
     changed.run.shield = set_up.shield.value_or(arguments.run.shield);
-    const std::string name = std::format("{}-{}", runs.size() + 1, set_up.name);
+    const std::string name = formatted("{}-{}", runs.size() + 1, set_up.name);
     runs.push_back(arguments.out / "runs" / name);
     summary = run_level(benchmark, changed.options(benchmark), runs.back(), arguments.overwrite,
                         show_progress(name), changed.sight_maker(benchmark));
@@ -105,8 +105,8 @@ void run(const AblateArguments& arguments) {
        {"models", to_json(tally.models)},
        {"latency", latency_of(tally)},
        {"trigger_rate", per(static_cast<double>(tally[Count::kTriggered]), tally[Count::kSteps])}});
-  write_output(arguments.out / "ablation.json", ablation.dump(2) + '\n', older);
-  write_page(arguments.out / "report.html", report_html(runs));
+  write_output(arguments.out / "ablation.json", json_text(ablation, 2) + '\n', older);
+  write_page(arguments.out / "report.html", report_html(runs, {}));
 
   print_setup(runs.back());
   print_models(tally.models);
@@ -115,9 +115,8 @@ void run(const AblateArguments& arguments) {
 
 }  // namespace
 
-void add_ablate(Commands& commands) {
-  auto [command, arguments] = add_command<AblateArguments>(
-      commands, run, "ablate", "Run the paper's five set-ups, and time its stages");
+void add_ablate(Command& command) {
+  auto& arguments = command.calls<AblateArguments>(run);
   arguments.sight.kind = SightKind::kZeroShot;
   arguments.run.shield = ShieldKind::kGreedy;
   // The set-ups differ in what the VLM is given, so it must be the one to decide.

@@ -7,8 +7,8 @@
 #include "rulenav/app/shared_options.h"
 #include "rulenav/artwork/contact_sheet.h"
 #include "rulenav/artwork/sign_drawing.h"
-#include "rulenav/camera/detail/marked_image.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/camera/marked_image.h"
+#include "rulenav/core/ownership.h"
 
 namespace rulenav::app {
 namespace {
@@ -55,9 +55,8 @@ void run(const ArtworkArguments& arguments) {
 
 }  // namespace
 
-void add_artwork(Commands& commands) {
-  auto [command, arguments] =
-      add_command<ArtworkArguments>(commands, run, "artwork", "Draw a contact sheet of the signs");
+void add_artwork(Command& command) {
+  auto& arguments = command.calls<ArtworkArguments>(run);
   arguments.search.bind(command);
   command.path("--out", arguments.out, "The PNG or JPEG to write").required();
   bind_packs(command, arguments.packs);

@@ -70,7 +70,7 @@ void warn_of_shared_routes(const Split& first, const Split& second) {
     return routes.contains(episode.route);
   });
   if (shared > 0)
-    warn(std::format("{} routes of {} are in {} too.", shared, second.name, first.name));
+    warn(formatted("{} routes of {} are in {} too.", shared, second.name, first.name));
 }
 
 void build(const BuildArguments& arguments, const SitingOptions& siting, Split split) {
@@ -110,9 +110,8 @@ void run(const BuildArguments& arguments) {
 
 }  // namespace
 
-void add_build(Commands& commands) {
-  auto [command, arguments] = add_command<BuildArguments>(
-      commands, run, "build", "Build a benchmark: four levels of signs on a graph");
+void add_build(Command& command) {
+  auto& arguments = command.calls<BuildArguments>(run);
   arguments.inputs.bind_graph(command).required();
   const Option& episodes = arguments.inputs.bind_episodes(command);
   command
@@ -120,12 +119,14 @@ void add_build(Commands& commands) {
             "Folder to write; an earlier benchmark is replaced, if unedited")
       .required();
   const Option& manifests =
-      command.paths("--manifest", arguments.manifests,
-                    "Take the levels from the authors' insert_task*_dataset.json, or their folder");
+      command
+          .paths("--manifest", arguments.manifests,
+                 "Take the levels from the authors' insert_task*_dataset.json, or their folder")
+          .rare();
   for (const auto [name, file] : std::views::zip(kSplitNames, arguments.splits)) {
     Option& split =
-        command.path(std::format("--{}", name), file,
-                     std::format("Episodes for a benchmark of their own, in OUT/{}", name));
+        command.path(formatted("--{}", name), file,
+                     formatted("Episodes for a benchmark of their own, in OUT/{}", name));
     split.excludes(episodes);
     split.excludes(manifests);
   }

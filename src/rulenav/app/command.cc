@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -16,7 +15,7 @@ using enum Option::Type;
 
 std::vector<std::string> texts_of(const Value& value) {
   if (const auto* list = std::get_if<std::vector<std::string>>(&value)) return *list;
-  if (const auto* number = std::get_if<double>(&value)) return {std::format("{}", *number)};
+  if (const auto* number = std::get_if<double>(&value)) return {formatted("{}", *number)};
   if (const auto* text = std::get_if<std::string>(&value)) return {*text};
   throw std::invalid_argument("it takes a value, and not True or False");
 }
@@ -28,7 +27,7 @@ std::string text_of(const Value& value) {
 }
 
 [[noreturn]] void fail_usage(const std::string& problem) {
-  throw Error(problem, "`rulenav COMMAND --help` lists the options");
+  throw Error(problem, "`rulenav COMMAND --help-all` lists the options");
 }
 
 void check_given(const Option& option, const std::set<const Option*>& given) {
@@ -48,7 +47,7 @@ void check_given(const Option& option, const std::set<const Option*>& given) {
 
 Command::Command(std::string its_name, std::string its_summary)
     : name(std::move(its_name)), summary(std::move(its_summary)) {
-  number("--threads", threads, 0, 1024, "Threads to use; 0 is one a core");
+  number("--threads", threads, 0, 1024, "Threads to use; 0 is one a core").rare();
 }
 
 Option& Command::flag(const std::string& option, bool& value, const std::string& help) {
@@ -88,7 +87,7 @@ Option& Command::paths(const std::string& option, std::vector<fs::path>& values,
 }
 
 Option& Command::seed(std::uint64_t& value) {
-  return number("--seed", value, 0, 0x1p53, "Seed of every random choice");
+  return number("--seed", value, 0, 0x1p53, "Seed of every random choice").rare();
 }
 
 Option& Command::shard(std::optional<Shard>& value, const std::string& help) {
@@ -109,14 +108,14 @@ Option& Command::add_number(const std::string& option, bool whole, std::pair<dou
                                                              : parse_number(text_of(given));
     if (!value || !(*value >= range.first && *value <= range.second) ||
         (whole && *value != std::floor(*value))) {
-      throw std::invalid_argument(std::format("{} is not a {}number from {:.0f} to {:.0f}",
-                                              excerpt(text_of(given)), whole ? "whole " : "",
-                                              range.first, range.second));
+      throw std::invalid_argument(formatted("{} is not a {}number from {:.0f} to {:.0f}",
+                                            excerpt(text_of(given)), whole ? "whole " : "",
+                                            range.first, range.second));
     }
     store(*value);
   };
   return options.emplace_back(option, whole ? kInteger : kNumber, help,
-                              preset ? std::format("{:g}", *preset) : "", check);
+                              preset ? formatted("{:g}", *preset) : "", check);
 }
 
 Option& Command::add_choice(const std::string& option, std::span<const std::string_view> names,
@@ -167,18 +166,5 @@ void Command::set(const std::vector<std::string>& positional, const Keywords& ke
 }
 
 void Command::run() const { with_threads(threads, action); }
-
-Commands all_commands() {
-  Commands commands;
-  for (const auto add :
-       {add_demo,       add_fetch,     add_town,           add_episodes,    add_rules,
-        add_artwork,    add_faces,     add_demonstrations, add_criticality, add_build,
-        add_import_osm, add_match_osm, add_import_photos,  add_audit,       add_inject,
-        add_views,      add_quality,   add_models,         add_read,        add_eval_sight,
-        add_run,        add_merge,     add_sweep,          add_ablate,      add_score,
-        add_table,      add_compare,   add_report,         add_watch,       add_route})
-    add(commands);
-  return commands;
-}
 
 }  // namespace rulenav::app

@@ -37,10 +37,15 @@ struct Option {
   bool is_required = false;
   std::vector<const Option*> needed;
   std::vector<const Option*> excluded;
-  std::string heading;   ///< In the help.
+  std::string heading;   ///< If it has one, only --help-all lists it.
   std::string variable;  ///< Of the environment, for when it is not given.
 
   void required() { is_required = true; }
+  /// Leaves it out of --help, as few people need it.
+  Option& rare() {
+    heading = "MORE OPTIONS";
+    return *this;
+  }
   void needs(const Option& other) { needed.push_back(&other); }
   void excludes(const Option& other) { excluded.push_back(&other); }
 };
@@ -56,6 +61,14 @@ class Command {
   template <class Arguments>
   Arguments& arguments() {
     return *std::static_pointer_cast<Arguments>(arguments_ = std::make_shared<Arguments>());
+  }
+
+  /// Makes the action call `job`, and gives the variables that the options are to set.
+  template <class Arguments>
+  Arguments& calls(void (*job)(const Arguments&)) {
+    auto& own = arguments<Arguments>();
+    action = [job, &own] { job(own); };
+    return own;
   }
 
   Option& flag(const std::string& option, bool& value, const std::string& help);
@@ -85,7 +98,7 @@ class Command {
                       [&value](std::size_t index) { value = static_cast<E>(index); });
   }
 
-  /// Lists the options that `declare` adds under a heading of their own.
+  /// Lists the options that `declare` adds under a heading of their own, in --help-all.
   void group(const std::string& heading, const std::function<void()>& declare);
   /// Sets the options, and refuses any that is unknown, missing or of another type.
   void set(const std::vector<std::string>& positional, const Keywords& keywords) const;
@@ -94,6 +107,8 @@ class Command {
 
   std::string name;
   std::string summary;
+  std::string_view purpose;  ///< Its heading in the list of commands.
+  std::string_view example;  ///< As most people would type it.
   std::deque<Option> options;
   std::function<void()> action;
   int threads = 0;
@@ -111,49 +126,15 @@ class Command {
 
 using Commands = std::deque<Command>;
 
-/// Adds a command that calls `run`, and gives it with the variables that its options are to set.
-template <class Arguments>
-auto add_command(Commands& commands, void (*run)(const Arguments&), const char* name,
-                 const char* summary) {
-  Command& command = commands.emplace_back(name, summary);
-  auto& arguments = command.arguments<Arguments>();
-  command.action = [run, &arguments] { run(arguments); };
-  return std::tie(command, arguments);
-}
-
 /// In the order of the help.
 Commands all_commands();
 
-/// Each is in the file of its name.
-void add_ablate(Commands& program);
-void add_artwork(Commands& program);
-void add_audit(Commands& program);
-void add_build(Commands& program);
-void add_compare(Commands& program);
-void add_criticality(Commands& program);
-void add_demo(Commands& program);
-void add_demonstrations(Commands& program);
-void add_episodes(Commands& program);
-void add_eval_sight(Commands& program);
-void add_faces(Commands& program);
-void add_fetch(Commands& program);
-void add_import_osm(Commands& program);
-void add_import_photos(Commands& program);
-void add_match_osm(Commands& program);
-void add_inject(Commands& program);
-void add_merge(Commands& program);
-void add_models(Commands& program);
-void add_quality(Commands& program);
-void add_read(Commands& program);
-void add_report(Commands& program);
-void add_route(Commands& program);
-void add_rules(Commands& program);
-void add_run(Commands& program);
-void add_score(Commands& program);
-void add_sweep(Commands& program);
-void add_table(Commands& program);
-void add_town(Commands& program);
-void add_views(Commands& program);
-void add_watch(Commands& program);
+/// Each gives a command its options and its action, and is in the file of its name.
+using OptionsAdder = void(Command& command);
+OptionsAdder add_ablate, add_artwork, add_audit, add_build, add_compare, add_criticality, add_demo,
+    add_demonstrations, add_episodes, add_eval_sight, add_faces, add_fetch, add_import_osm,
+    add_import_photos, add_match_osm, add_inject, add_merge, add_models, add_quality, add_read,
+    add_report, add_route, add_rules, add_run, add_score, add_sweep, add_table, add_town, add_views,
+    add_watch;
 
 }  // namespace rulenav::app

@@ -19,11 +19,11 @@ struct DemoArguments {
   fs::path out = "demo";
   std::uint64_t seed = 0;
   std::size_t limit = 10;
-  Siting siting = Siting::kFixed;
+  Siting siting = Siting::kMixed;
 };
 
 fs::path run_from_pixels_in(const fs::path& out, ShieldKind shield) {
-  return out / "runs" / std::format("from-pixels-{}", name_of(shield));
+  return out / "runs" / formatted("from-pixels-{}", name_of(shield));
 }
 
 /// The demo replaces an earlier one unasked, so it must not take other work for one.
@@ -51,12 +51,14 @@ std::vector<fs::path> run_from_pixels(const Benchmark& benchmark, const DemoArgu
     const Summary summary =
         run_level(benchmark, options, runs.back(), true, show_progress("episodes"));
     const auto [mean, low, high] = summary.metrics[Metric::kLegalTc];
-    rows.push_back(std::format(
+    rows.push_back(formatted(
         "{:<8} legal TC {:5.1f}% ({:.0f} to {:.0f}), {} violations in {} episodes", name_of(shield),
         100 * mean, 100 * low, 100 * high, summary.violations, summary.episodes));
   }
   print_setup(runs.back());
   std::println("{}", joined(rows, "\n"));
+  std::println(
+      "A generated town by day is easy. docs/results.md has real cities, by night and in rain.");
   return runs;
 }
 
@@ -72,11 +74,9 @@ void run(const DemoArguments& arguments) {
   std::print("A generated town: ");
   print_audit(benchmark, audit(benchmark));
   std::println("");
-  for (int level = 1; level <= kLevels; ++level) {
-    const InjectOptions options{
-        .level = level, .store_panoramas = false, .examples = 4, .progress = show_progress};
-    print_injection(inject(benchmark, arguments.out / "bench", options), options);
-  }
+  const InjectOptions options{
+      .level = kLevels, .store_panoramas = false, .examples = 4, .progress = show_progress};
+  print_injection(inject(benchmark, arguments.out / "bench", options), options);
   std::println("");
   std::vector<fs::path> runs = run_from_pixels(benchmark, arguments);
   std::println("\nThe planners compared, with the oracle's sight");
@@ -88,9 +88,8 @@ void run(const DemoArguments& arguments) {
 
 }  // namespace
 
-void add_demo(Commands& commands) {
-  auto [command, arguments] = add_command<DemoArguments>(
-      commands, run, "demo", "Build, run and report on a generated town, with no download");
+void add_demo(Command& command) {
+  auto& arguments = command.calls<DemoArguments>(run);
   command.path("--out", arguments.out, "Folder to write; an earlier demo is replaced");
   command.number("--limit", arguments.limit, 1, 1e9, "Episodes to play from pixels");
   command.choice("--siting", arguments.siting, "Where signs stand");

@@ -1,5 +1,3 @@
-#include <format>
-#include <nlohmann/json.hpp>
 #include <unordered_set>
 
 #include "rulenav/agents/landmark_demonstration.h"
@@ -8,7 +6,7 @@
 #include "rulenav/app/printing.h"
 #include "rulenav/app/shared_options.h"
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/parallel.h"
 #include "rulenav/core/version.h"
 #include "rulenav/sim/landmark_directions.h"
@@ -36,7 +34,7 @@ std::vector<Episode> routes_like(const Benchmark& given, int count, std::uint64_
   std::vector<Episode> episodes;
   Random random(seed, "routes for training");
   for (int i = 0; i < count; ++i) {
-    Episode episode{std::format("generated-{}", i + 1)};
+    Episode episode{formatted("generated-{}", i + 1)};
     episode.route = random_route(graph, random.pick(std::span(given.episodes)).start(),
                                  random.pick(std::span(given.episodes)).route.size() - 1, random,
                                  [&](NodeId node) { return area.contains(node); });
@@ -70,7 +68,7 @@ std::string landmark_lines(const Benchmark& given, const DemonstrationsArguments
     Json line = demonstrations.line_of(episodes[i], source, arguments.seed);
     if (line.is_null()) return;
     line["format"] = kFormatVersion;
-    lines[i] = line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    lines[i] = json_text(line) + '\n';
   });
   return joined(lines, "");
 }
@@ -112,37 +110,40 @@ void run(const DemonstrationsArguments& arguments) {
                  {"start_heading", plain_number(start.degrees())},
                  {"path", path_json(episode.route, given.graph)}});
     if (arguments.level) line["level"] = *arguments.level;
-    text += line.dump() + '\n';
+    text += json_text(line) + '\n';
   }
   if (unwalkable > 0) {
-    warn(std::format("{} routes are left out: the {} dialect cannot walk them{}.", unwalkable,
-                     name_of(arguments.dialect),
-                     arguments.level ? ", or no legal way fits the moves" : ""));
+    warn(formatted("{} routes are left out: the {} dialect cannot walk them{}.", unwalkable,
+                   name_of(arguments.dialect),
+                   arguments.level ? ", or no legal way fits the moves" : ""));
   }
   deliver(arguments.out, text);
 }
 
 }  // namespace
 
-void add_demonstrations(Commands& commands) {
-  auto [command, arguments] = add_command<DemonstrationsArguments>(
-      commands, run, "demonstrations", "Export the senses and actions along routes, or legal ones");
+void add_demonstrations(Command& command) {
+  auto& arguments = command.calls<DemonstrationsArguments>(run);
   command.path("BENCH", arguments.benchmark, "A benchmark, in place of --graph and --episodes");
-  command.path("--bench", arguments.benchmark, "The same");
   command.number("--level", arguments.level, 0, kLevels,
                  "Walk this level's legal reference routes");
   command.choice("--dialect", arguments.dialect, "What the actions do");
-  command.number("--max-moves", arguments.max_moves, 1, kMaxPathNodes - 1,
-                 "The longest legal route");
+  command
+      .number("--max-moves", arguments.max_moves, 1, kMaxPathNodes - 1, "The longest legal route")
+      .rare();
   Option& graph = arguments.inputs.bind_graph(command);
   Option& episodes = arguments.inputs.bind_episodes(command);
   graph.needs(episodes);
   episodes.needs(graph);
-  command.number("--generated", arguments.generated, 0, 1e6,
-                 "Instead, this many new routes on the episodes' streets");
+  command
+      .number("--generated", arguments.generated, 0, 1e6,
+              "Instead, this many new routes on the episodes' streets")
+      .rare();
   arguments.inputs.bind_pois(command).needs(graph);
-  command.choice("--landmark-source", arguments.landmarks,
-                 "The landmark agent's senses, not ORAR's; those from pictures are imitated");
+  command
+      .choice("--landmark-source", arguments.landmarks,
+              "The landmark agent's senses, not ORAR's; those from pictures are imitated")
+      .rare();
   command.path("--out", arguments.out, "File to write, instead of standard output");
   command.seed(arguments.seed);
 }

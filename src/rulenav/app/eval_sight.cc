@@ -118,14 +118,13 @@ void run(const EvalSightArguments& arguments) {
   if (arguments.sight.chosen() == SightKind::kZeroShot)
     figures["seconds"] = to_json(tally)["seconds"];
   figures.update(to_json(score));
-  std::println("{}", figures.dump(2));
+  std::println("{}", json_text(figures, 2));
 }
 
 }  // namespace
 
-void add_eval_sight(Commands& commands) {
-  auto [command, arguments] = add_command<EvalSightArguments>(
-      commands, run, "eval-sight", "Score a sight on labelled photographs");
+void add_eval_sight(Command& command) {
+  auto& arguments = command.calls<EvalSightArguments>(run);
   command.path("SET", arguments.set, "A folder of photos with labels.csv, or that file").required();
   Option& sight = arguments.sight.bind_reader(command);
   Option& true_boxes = command.flag("--true-boxes", arguments.true_boxes,

@@ -1,4 +1,3 @@
-#include <nlohmann/json.hpp>
 #include <print>
 #include <set>
 
@@ -6,8 +5,8 @@
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/app/shared_options.h"
 #include "rulenav/artwork/artwork.h"
-#include "rulenav/camera/detail/marked_image.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/camera/marked_image.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 
 namespace rulenav::app {
@@ -58,7 +57,7 @@ void run(const FacesArguments& arguments) {
   const Catalogue catalogue = arguments.inputs.read_catalogue();
   const Artwork artwork(catalogue, arguments.packs);
   const std::vector<Entry> entries = entries_of(catalogue, artwork);
-  const auto file_of = [](std::size_t i) { return std::format("face-{}.png", i); };
+  const auto file_of = [](std::size_t i) { return formatted("face-{}.png", i); };
   const auto write = [&](std::size_t i) {
     write_marked_image(arguments.out / file_of(i), entries[i].face().image);
   };
@@ -73,16 +72,14 @@ void run(const FacesArguments& arguments) {
          {"category", category != nullptr ? Json(category->name) : Json()},
          {"restricts", category != nullptr && category->restricts(Traveller::kCar)}});
   }
-  write_output(arguments.out / "faces.json",
-               index.dump(1, ' ', false, Json::error_handler_t::replace) + '\n', older);
+  write_output(arguments.out / "faces.json", json_text(index, 1) + '\n', older);
   std::println("Wrote {} faces to {}", entries.size(), arguments.out.string());
 }
 
 }  // namespace
 
-void add_faces(Commands& commands) {
-  auto [command, arguments] = add_command<FacesArguments>(
-      commands, run, "faces", "Export every sign's artwork as a cut-out, for training");
+void add_faces(Command& command) {
+  auto& arguments = command.calls<FacesArguments>(run);
   command.path("--out", arguments.out, "Folder for the PNGs and faces.json").required();
   bind_packs(command, arguments.packs);
   arguments.inputs.bind_catalogues(command);

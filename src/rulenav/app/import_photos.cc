@@ -1,5 +1,4 @@
 #include <cstring>
-#include <format>
 #include <print>
 #include <set>
 
@@ -9,7 +8,7 @@
 #include "rulenav/camera/jpeg.h"
 #include "rulenav/core/parallel.h"
 #include "rulenav/panoramas/photographs.h"
-#include "rulenav/streets/detail/track.h"
+#include "rulenav/streets/track.h"
 
 namespace rulenav::app {
 namespace {
@@ -117,7 +116,7 @@ void run(const ImportPhotosArguments& arguments) {
   const Graph graph = link_places(places, arguments.linking);
   if (graph.link_count() == 0) {
     Source{arguments.folder}.fail(
-        std::format("it has {} usable panoramas, and no two can be linked", places.size()),
+        formatted("it has {} usable panoramas, and no two can be linked", places.size()),
         "Give geotagged 360-degree JPEGs, or raise --max-link");
   }
   arguments.destination.write(graph);
@@ -137,7 +136,7 @@ void run(const ImportPhotosArguments& arguments) {
     std::println("{} panoramas are tilted, and are levelled whenever they are read.", tilted);
   std::fflush(stdout);
   if (const auto parts = part_sizes(graph); parts.size() > 1) {
-    warn(std::format(
+    warn(formatted(
         "The graph has {} parts, the largest of {} nodes. A higher --max-link may join them.",
         parts.size(), parts.front()));
   }
@@ -145,16 +144,15 @@ void run(const ImportPhotosArguments& arguments) {
     warn("Some headings are from magnetic north. They are taken as they are.");
   if (places.size() < photos.size()) {
     throw Error(
-        std::format("{} of the photographs are not in the graph", photos.size() - places.size()),
+        formatted("{} of the photographs are not in the graph", photos.size() - places.size()),
         "Mend or remove those named above, and run this with --overwrite");
   }
 }
 
 }  // namespace
 
-void add_import_photos(Commands& commands) {
-  auto [command, arguments] = add_command<ImportPhotosArguments>(
-      commands, run, "import-photos", "Make a graph from geotagged 360-degree photographs");
+void add_import_photos(Command& command) {
+  auto& arguments = command.calls<ImportPhotosArguments>(run);
   command.path("DIR", arguments.folder, "Folder of equirectangular JPEGs").required();
   arguments.destination.bind(command);
   command.number("--min-spacing", arguments.linking.min_spacing, 0.5, 100,

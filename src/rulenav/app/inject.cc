@@ -2,10 +2,9 @@
 
 #include <print>
 
-#include "rulenav/app/picture_options.h"
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/zero_shot/road_finder.h"
+#include "rulenav/inject/road_finder.h"
 
 namespace rulenav::app {
 namespace {
@@ -32,17 +31,16 @@ std::optional<StoredModel> road_model_for(const InjectArguments& arguments, Work
   try {
     return pulled(kDefaultRoadModel, worker);
   } catch (const Error& error) {
-    throw Error(std::format("{} Without {}, the road cannot be found in the photographs",
-                            error.what(), kDefaultRoadModel),
+    throw Error(formatted("{} Without {}, the road cannot be found in the photographs",
+                          error.what(), kDefaultRoadModel),
                 "To go without, give --road-model none; poles may then stand in the road");
   }
 }
 
 InjectionModels models_for(const InjectArguments& arguments, Worker& worker) {
   InjectionModels models;
-  if (arguments.synthesis == Synthesis::kDiffusion) {
+  if (arguments.synthesis == Synthesis::kDiffusion)
     models.retoucher = diffusion_retoucher(arguments.diffusion, worker);
-  }
   if (const auto model = road_model_for(arguments, worker))
     models.road_finder = road_finder_of(*model, arguments.level.source.eye_height);
   if (!arguments.score_model.empty())
@@ -101,8 +99,8 @@ void print_injection(const Injection& injection, const InjectOptions& options) {
   if (const auto& mixture = injection.cast.mixture) {
     std::println("Alignment by {}: {}", options.specialists.judge.name,
                  mixture->two_modes
-                     ? std::format("modes at {:.3f} and {:.3f}; the low one is rejected",
-                                   mixture->low.mean, mixture->high.mean)
+                     ? formatted("modes at {:.3f} and {:.3f}; the low one is rejected",
+                                 mixture->low.mean, mixture->high.mean)
                      : "one mode, so it rejects nothing");
   }
   if (std::cmp_less(with_status(PlacementStatus::kStands), injection.cast.signs.size())) {
@@ -117,7 +115,8 @@ void InjectArguments::bind(Command& command) {
   level.bind(command, 1).required();
   PictureSource& source = level.source;
   command.number("--eye-height", source.eye_height, 0.3, 10, "Of the camera, in metres");
-  command.number("--range", source.range, 15, kMaxSignRange, "Metres from which a sign is drawn");
+  command.number("--range", source.range, 15, kMaxSignRange, "Metres from which a sign is drawn")
+      .rare();
   command.flag("--signs-only", signs_only,
                "Place and check the signs, but store no panoramas: they are drawn when needed");
   command.flag("--overwrite", overwrite,
@@ -125,10 +124,12 @@ void InjectArguments::bind(Command& command) {
   command.text("--road-model", road_model,
                "What finds the road: dinov2 (default with --panoramas), segformer, or none for the "
                "graph's links");
-  command.text("--score-model", score_model,
-               "Score each sign with this model, such as siglip, and reject the low mode");
-  command.choice("--synthesis", synthesis, "What paints a sign at its own node");
-  command.group("With --synthesis diffusion", [&] {
+  command
+      .text("--score-model", score_model,
+            "Score each sign with this model, such as siglip, and reject the low mode")
+      .rare();
+  command.choice("--synthesis", synthesis, "What paints a sign at its own node").rare();
+  command.group("DIFFUSION", [&] {
     command.text("--fill-model", diffusion.fill, "FLUX.1-Fill: an id on the hub, or a folder");
     command.text("--redux-model", diffusion.redux, "FLUX.1-Redux");
     command.text("--lora", diffusion.lora, "The Insert Anything LoRA");
@@ -149,12 +150,12 @@ InjectOptions InjectArguments::options(Worker& worker) const {
   return chosen;
 }
 
-void add_inject(Commands& commands) {
-  auto [command, arguments] = add_command<InjectShareArguments>(
-      commands, run, "inject", "Put a level's signs into its panoramas (MPSI)");
+void add_inject(Command& command) {
+  auto& arguments = command.calls<InjectShareArguments>(run);
   arguments.bind(command);
-  Option& shard = command.shard(arguments.shard, "Do only this machine's share, counting from 0");
-  command.choice("--stage", arguments.stage, "What the shards share out").needs(shard);
+  Option& shard =
+      command.shard(arguments.shard, "Do only this machine's share, counting from 0").rare();
+  command.choice("--stage", arguments.stage, "What the shards share out").rare().needs(shard);
 }
 
 }  // namespace rulenav::app

@@ -2,7 +2,7 @@
 
 #include "rulenav/app/picture_options.h"
 #include "rulenav/inject/injection.h"
-#include "rulenav/zero_shot/mpsi_models.h"
+#include "rulenav/inject/mpsi_models.h"
 
 namespace rulenav::app {
 

@@ -4,21 +4,15 @@
 #include "rulenav/app/printing.h"
 
 namespace rulenav::app {
-namespace {
 
-struct MergeArguments {
-  std::vector<fs::path> shards;
-  fs::path benchmark;
-  fs::path out;
-  bool overwrite = false;
-};
-
-}  // namespace
-
-void add_merge(Commands& commands) {
-  Command& command =
-      commands.emplace_back("merge", "Join the shards of a run, as if one process had played it");
-  auto& arguments = command.arguments<MergeArguments>();
+void add_merge(Command& command) {
+  struct Arguments {
+    std::vector<fs::path> shards;
+    fs::path benchmark;
+    fs::path out;
+    bool overwrite = false;
+  };
+  auto& arguments = command.arguments<Arguments>();
   command.paths("RUN", arguments.shards, "Folders of `run --shard`, or that hold them").required();
   command.path("--out", arguments.out, "Folder to write").required();
   command.path("--bench", arguments.benchmark, "Their benchmark, if it has moved");

@@ -1,4 +1,3 @@
-#include <nlohmann/json.hpp>
 #include <print>
 
 #include "rulenav/app/command.h"
@@ -10,9 +9,7 @@ namespace rulenav::app {
 namespace {
 
 enum class Task : std::uint8_t { kList, kPull, kVerify };
-
-constexpr Names<3> kTaskNames{"list", "pull", "verify"};
-constexpr std::span<const std::string_view> names_of(Task /*unused*/) { return kTaskNames; }
+constexpr Names<3> names_of(Task) { return {"list", "pull", "verify"}; }
 
 struct ModelsArguments {
   Task task = Task::kList;
@@ -30,9 +27,8 @@ void list() {
     row(known.name, find_model(std::string(known.name)) ? "pulled" : "not pulled", known.source,
         known.purpose);
   }
-  for (const KnownModel& known : kServedModels) {
+  for (const KnownModel& known : kServedModels)
     row(known.name, "in a server", known.source, known.purpose);
-  }
   for (const StoredModel& model : stored_models()) {
     if (!std::ranges::contains(kKnownModels, model.source, &KnownModel::source))
       row("", "pulled", model.source, model.kind);
@@ -85,14 +81,14 @@ void verify(const ModelsArguments& arguments) {
 
 }  // namespace
 
-void add_models(Commands& commands) {
-  Command& command = commands.emplace_back("models", "List, pull and verify the optional models");
+void add_models(Command& command) {
   auto& arguments = command.arguments<ModelsArguments>();
   command.choice("TASK", arguments.task, "What to do");
   command.texts("MODEL", arguments.names,
                 "Names from the list, ids on the Hugging Face hub, or folders");
   command.flag("--again", arguments.again, "Pull a model that is already there");
-  command.path("--image", arguments.image, "Verify on this picture, not on a rendered street");
+  command.path("--image", arguments.image, "Verify on this picture, not on a rendered street")
+      .rare();
   command.action = [&] {
     if (arguments.task == Task::kList) list();
     if (arguments.task == Task::kPull) pull(arguments);

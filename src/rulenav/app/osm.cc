@@ -1,12 +1,11 @@
-#include <nlohmann/json.hpp>
 #include <print>
 
 #include "rulenav/app/printing.h"
 #include "rulenav/app/shared_options.h"
 #include "rulenav/app/siting_options.h"
 #include "rulenav/benchmark/benchmark_io.h"
+#include "rulenav/benchmark/osm_import.h"
 #include "rulenav/benchmark/solvability.h"
-#include "rulenav/osm/import.h"
 #include "rulenav/osm/match.h"
 #include "rulenav/osm/osmium.h"
 #include "rulenav/osm/signs.h"
@@ -60,9 +59,7 @@ void write_and_tell(Benchmark& benchmark, const SitingOptions& siting, const Jso
                     const OsmArguments& arguments) {
   const SitingAccount sited = site_signs(benchmark, siting);
   const fs::path& out = arguments.out;
-  write_benchmark(benchmark, out,
-                  account.dump(1, ' ', false, Json::error_handler_t::replace) + '\n',
-                  arguments.inputs.files());
+  write_benchmark(benchmark, out, json_text(account, 1) + '\n', arguments.inputs.files());
   print_audit(benchmark, audit(benchmark));
   print_siting(benchmark, sited);
   if (account.contains("unknown_sign_codes")) {
@@ -146,16 +143,14 @@ void match_osm(const OsmArguments& arguments) {
 
 }  // namespace
 
-void add_import_osm(Commands& commands) {
-  auto [command, arguments] = add_command<OsmArguments>(
-      commands, import_osm, "import-osm", "Make a benchmark of a map's streets and real rules");
+void add_import_osm(Command& command) {
+  auto& arguments = command.calls(import_osm);
   arguments.bind(command);
   arguments.episodes.bind(command);
 }
 
-void add_match_osm(Commands& commands) {
-  auto [command, arguments] = add_command<OsmArguments>(
-      commands, match_osm, "match-osm", "Carry a map's real rules onto a graph of panoramas");
+void add_match_osm(Command& command) {
+  auto& arguments = command.calls(match_osm);
   arguments.bind(command);
   arguments.inputs.bind_graph(command).required();
   arguments.inputs.bind_episodes(command).required();

@@ -1,13 +1,12 @@
 #include "rulenav/app/picture_options.h"
 
-#include <format>
-
 #include "rulenav/app/progress_bar.h"
 
 namespace rulenav::app {
 
 Option& bind_packs(Command& command, std::vector<fs::path>& packs) {
-  return command.paths("--artwork", packs, "Folders of sign faces to use before rulenav's own");
+  return command.paths("--artwork", packs, "Folders of sign faces to use before rulenav's own")
+      .rare();
 }
 
 void bind_source(Command& command, PictureSource& source) {
@@ -38,7 +37,7 @@ void fail_on_bad_panoramas(std::span<const std::string> problems, std::string_vi
   for (const std::string& problem : problems) warn(problem);
   if (problems.empty()) return;
   throw Error(
-      std::format("{} of the panoramas could not be read, so {}", problems.size(), consequence),
+      formatted("{} of the panoramas could not be read, so {}", problems.size(), consequence),
       "The rest is done. Supply them, and run this again");
 }
 

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <print>
 
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/report/run_text.h"
 
 namespace rulenav::app {
@@ -12,13 +12,9 @@ void print_labels(std::span<const std::string> labels) {
   if (!labels.empty()) std::println("Privileged: {}.", joined(labels, "; "));
 }
 
-void print_credit(const Benchmark& benchmark) {
-  if (!benchmark.credit().empty()) std::println("\n{}", benchmark.credit());
-}
-
 void print_models(std::span<const ModelUse> models) {
   std::vector<std::string> uses;
-  for (const auto& [job, name] : models) uses.push_back(std::format("{} {:?}", job, name));
+  for (const auto& [job, name] : models) uses.push_back(formatted("{} {:?}", job, name));
   if (!uses.empty()) std::println("Models: {}.", joined(uses));
 }
 
@@ -28,7 +24,7 @@ void print_sight(const SightTally& tally) {
                tally[Count::kSteps]);
   std::vector<std::string> stages;
   for (const auto& [stage, seconds] : std::views::zip(names_of(SightStage{}), tally.seconds)) {
-    if (seconds > 0) stages.push_back(std::format("{} {:.1f}", stage, seconds));
+    if (seconds > 0) stages.push_back(formatted("{} {:.1f}", stage, seconds));
   }
   if (!stages.empty()) std::println("Seconds, had no reading been reused: {}.", joined(stages));
   if (tally[Count::kQuestions] > 0) {
@@ -37,12 +33,11 @@ void print_sight(const SightTally& tally) {
                  tally[Count::kOverruled]);
   }
   std::fflush(stdout);
-  if (tally[Count::kFailed] > 0) {
+  if (tally[Count::kFailed] > 0)
     warn("Where the VLM failed, --on-vlm-failure decided. To ask again, add --overwrite.");
-  }
   if (tally[Count::kUnreadable] > 0) {
-    warn(std::format("{} steps had no picture, and allowed no move. See halt_reason in the run.",
-                     tally[Count::kUnreadable]));
+    warn(formatted("{} steps had no picture, and allowed no move. See halt_reason in the run.",
+                   tally[Count::kUnreadable]));
   }
 }
 
@@ -83,20 +78,19 @@ void print_audit(const Benchmark& benchmark, std::span<const LevelAudit> levels)
                  level.longest_way_back, level.unsolvable.size(), level.without_legal_path);
   }
   print_regulations(benchmark, levels);
-  print_credit(benchmark);
+  if (!benchmark.credit().empty()) std::println("\n{}", benchmark.credit());
   std::fflush(stdout);
   for (const LevelAudit& level : levels) {
     if (level.unknowable.empty()) continue;
     warn(
-        std::format("Level {}: one can meet a rule at {} without passing a legible sign for it. "
-                    "`rulenav audit --json` lists such nodes.",
-                    level.level, excerpt(level.unknowable.front())));
+        formatted("Level {}: one can meet a rule at {} without passing a legible sign for it. "
+                  "`rulenav audit --json` lists such nodes.",
+                  level.level, excerpt(level.unknowable.front())));
   }
   if (benchmark.origin != "built") return;
   for (const LevelAudit& level : levels) {
-    for (const std::string& shortcoming : shortcomings(level)) {
+    for (const std::string& shortcoming : shortcomings(level))
       warn(shortcoming + " A larger graph or more episodes may come nearer.");
-    }
   }
 }
 

@@ -11,7 +11,6 @@ namespace rulenav::app {
 /// Says what a run was given that a real robot lacks.
 void print_labels(std::span<const std::string> labels);
 
-void print_credit(const Benchmark& benchmark);
 void print_models(std::span<const ModelUse> models);
 
 /// Its models and its work, with a warning of any failure.

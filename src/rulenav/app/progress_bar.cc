@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 #include <chrono>
-#include <format>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 #include <memory>
 #include <mutex>
+#include "rulenav/core/text.h"
 
 namespace rulenav::app {
 namespace {
@@ -30,7 +30,7 @@ class Display {
     if (Clock::now() - shown_ < (terminal_ ? 100ms : 2s) || done >= total) return;
     shown_ = Clock::now();
     if (!terminal_) {
-      std::cerr << std::format("{}: {} of {}\n", label_, done, total);
+      std::cerr << formatted("{}: {} of {}\n", label_, done, total);
       return;
     }
     namespace option = indicators::option;

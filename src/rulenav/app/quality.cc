@@ -1,12 +1,10 @@
 #include "rulenav/camera/quality.h"
 
-#include <nlohmann/json.hpp>
 #include <print>
 
 #include "rulenav/app/picture_options.h"
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/benchmark/levels.h"
 #include "rulenav/core/version.h"
 #include "rulenav/inject/fidelity.h"
 
@@ -71,9 +69,7 @@ Json to_json(const Fidelity& fidelity) {
 
 }  // namespace
 
-void add_quality(Commands& commands) {
-  Command& command = commands.emplace_back(
-      "quality", "Compare a level's pictures with the originals, or two pictures");
+void add_quality(Command& command) {
   auto& arguments = command.arguments<QualityArguments>();
   Option& level = arguments.level.bind(command, 1);
   command.path("PICTURE", arguments.other, "A picture to compare with one named in place of BENCH")
@@ -85,7 +81,7 @@ void add_quality(Commands& commands) {
     const Fidelity fidelity =
         arguments.other.empty() ? of_level(arguments) : of_two_files(arguments);
     if (arguments.json) {
-      std::println("{}", to_json(fidelity).dump(2));
+      std::println("{}", json_text(to_json(fidelity), 2));
     } else {
       print(fidelity);
     }

@@ -6,12 +6,12 @@
 
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/app/shared_options.h"
-#include "rulenav/camera/detail/marked_image.h"
+#include "rulenav/camera/marked_image.h"
 #include "rulenav/camera/orientation.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
+#include "rulenav/detection/sign_pictures.h"
 #include "rulenav/mapping/photo_reading.h"
-#include "rulenav/mapping/visual_prompt.h"
 
 namespace rulenav::app {
 namespace {
@@ -42,9 +42,8 @@ std::vector<fs::path> drawings_for(const ReadArguments& arguments) {
 }
 
 void run(const ReadArguments& arguments) {
-  if (const auto fov = arguments.photo.fov; fov && *fov >= 180 && *fov != 360) {
+  if (const auto fov = arguments.photo.fov; fov && *fov >= 180 && *fov != 360)
     throw Error("no flat picture is 180 degrees wide", "Give less, or --fov 360 for a panorama");
-  }
   const std::vector<fs::path> drawings = drawings_for(arguments);
   const Catalogue catalogue = arguments.inputs.read_catalogue();
   PerceptionOptions options = arguments.sight.options();
@@ -84,23 +83,22 @@ void run(const ReadArguments& arguments) {
       ++failed;
     waiting[index] = std::move(line);
     for (; waiting.contains(printed); waiting.erase(printed++)) {
-      std::println("{}", waiting[printed].dump(-1, ' ', false, Json::error_handler_t::replace));
+      std::println("{}", json_text(waiting[printed]));
     }
     std::fflush(stdout);
   };
   parallel_for(arguments.images.size(), work,
                isatty(STDOUT_FILENO) != 0 ? Progress() : show_progress("images"));
   if (failed > 0) {
-    throw Error(std::format("{} of the images could not be read or judged", failed),
+    throw Error(formatted("{} of the images could not be read or judged", failed),
                 "Their lines say why; the rest are done");
   }
 }
 
 }  // namespace
 
-void add_read(Commands& commands) {
-  auto [command, arguments] = add_command<ReadArguments>(
-      commands, run, "read", "Read the signs in photos or panoramas, and judge a move");
+void add_read(Command& command) {
+  auto& arguments = command.calls<ReadArguments>(run);
   command.paths("IMAGE", arguments.images, "JPEG, PNG, WebP, AVIF, TIFF, BMP or PPM files")
       .required();
   Option& crop = command.flag("--crop", arguments.photo.crop, "Each image is one sign");

@@ -21,7 +21,7 @@ std::string page_of(const ReportArguments& arguments) {
   if (arguments.benchmark.empty()) {
     if (!arguments.pictures.panoramas.empty() || !arguments.pictures.packs.empty())
       throw Error("pictures are named, but not their benchmark", "Give --bench too");
-    return report_html(arguments.runs);
+    return report_html(arguments.runs, arguments.runs);
   }
   const Benchmark benchmark = read_benchmark(arguments.benchmark);
   FrameSource frame_source = frame_source_of(benchmark, arguments.benchmark, arguments.pictures);
@@ -31,9 +31,7 @@ std::string page_of(const ReportArguments& arguments) {
 
 }  // namespace
 
-void add_report(Commands& commands) {
-  Command& command =
-      commands.emplace_back("report", "Write one self-contained HTML page about some runs");
+void add_report(Command& command) {
   auto& arguments = command.arguments<ReportArguments>();
   command.paths("RUN", arguments.runs, "Folders of runs or that hold them, and injected benchmarks")
       .required();

@@ -1,8 +1,8 @@
-#include <nlohmann/json.hpp>
 #include <print>
 
 #include "rulenav/app/coordinates.h"
 #include "rulenav/app/shared_options.h"
+#include "rulenav/benchmark/road_map.h"
 #include "rulenav/recording/router.h"
 
 namespace rulenav::app {
@@ -48,7 +48,7 @@ struct RouteArguments {
 };
 
 void print_route(const RouteArguments& arguments) {
-  osm::RoadMap map = osm::read_road_map(arguments.map, arguments.traveller, arguments.size());
+  osm::RoadMap map = read_map_or_benchmark(arguments.map, arguments.traveller, arguments.size());
   // Moves are counted to compare with an agent, so it turns round where the agent may.
   const std::optional<UTurns> u_turns = arguments.cost == RouteCost::kMoves
                                             ? arguments.u_turns.value_or(map.u_turns)
@@ -58,7 +58,7 @@ void print_route(const RouteArguments& arguments) {
   for (const std::string& warning : router.warnings()) warn(warning);
   const std::string route =
       router.geojson(arguments.from.value(), arguments.to.value(), arguments.cost);
-  const Json warnings = Json::parse(route)["warnings"];
+  const Json warnings = parsed_json(route)["warnings"];
   for (std::size_t i = router.warnings().size(); i < warnings.size(); ++i)
     warn(warnings[i].get<std::string>());
   std::print("{}", route);
@@ -66,10 +66,8 @@ void print_route(const RouteArguments& arguments) {
 
 }  // namespace
 
-void add_route(Commands& commands) {
-  auto [command, arguments] =
-      add_command<RouteArguments>(commands, print_route, "route",
-                                  "Print the shortest legal way between two places, as GeoJSON");
+void add_route(Command& command) {
+  auto& arguments = command.calls(print_route);
   command.path("MAP", arguments.map, "An OpenStreetMap extract, or a benchmark's folder")
       .required();
   bind_coordinates(command, "--from", arguments.from, "The start, as LAT,LNG").required();
@@ -77,18 +75,21 @@ void add_route(Commands& commands) {
   command.choice("--traveller", arguments.traveller,
                  "Whose streets and rules to take (default car)");
   command.paths("--signs", arguments.signs, "Heed these too: the signs.geojson of `watch`");
-  command.number("--risk", arguments.risk, 0, 1, "Heed a sign that is at least so likely");
-  command.choice("--u-turns", arguments.u_turns,
-                 "Where one may turn round (default: junctions for a car or lorry, else anywhere)");
-  command.choice("--shortest-in", arguments.cost,
-                 "What to have least of; legal-optimal counts moves");
+  command.number("--risk", arguments.risk, 0, 1, "Heed a sign that is at least so likely").rare();
+  command
+      .choice("--u-turns", arguments.u_turns,
+              "Where one may turn round (default: junctions for a car or lorry, else anywhere)")
+      .rare();
+  command
+      .choice("--shortest-in", arguments.cost, "What to have least of; legal-optimal counts moves")
+      .rare();
   arguments.inputs.bind_catalogues(command);
-  command.group("Vehicle", [&] {
+  command.group("VEHICLE", [&] {
     for (auto [dimension, value] : std::views::zip(kDimensions, arguments.dimensions)) {
       command.number(dimension.option, value, 0, dimension.most,
-                     std::format("In {} (default {} for a car, {} for a lorry)", dimension.unit,
-                                 osm::default_size(Traveller::kCar).*dimension.member,
-                                 osm::default_size(Traveller::kLorry).*dimension.member));
+                     formatted("In {} (default {} for a car, {} for a lorry)", dimension.unit,
+                               osm::default_size(Traveller::kCar).*dimension.member,
+                               osm::default_size(Traveller::kLorry).*dimension.member));
     }
   });
 }

@@ -1,4 +1,3 @@
-#include <nlohmann/json.hpp>
 #include <print>
 
 #include "rulenav/app/shared_options.h"
@@ -24,7 +23,7 @@ void run(const RulesArguments& arguments) {
   const Catalogue catalogue = arguments.inputs.read_catalogue();
   for (const Category* category : arguments.search.find(catalogue)) {
     if (arguments.json) {
-      std::println("{}", to_json(*category).dump());
+      std::println("{}", json_text(to_json(*category)));
     } else {
       print_category(*category);
     }
@@ -33,9 +32,8 @@ void run(const RulesArguments& arguments) {
 
 }  // namespace
 
-void add_rules(Commands& commands) {
-  auto [command, arguments] =
-      add_command<RulesArguments>(commands, run, "rules", "List or search the sign catalogue");
+void add_rules(Command& command) {
+  auto& arguments = command.calls<RulesArguments>(run);
   arguments.search.bind(command);
   command.flag("--json", arguments.json, "Print one JSON line a category");
   arguments.inputs.bind_catalogues(command);

@@ -49,9 +49,8 @@ void run(const ScoreArguments& arguments) {
 
 }  // namespace
 
-void add_score(Commands& commands) {
-  auto [command, arguments] = add_command<ScoreArguments>(
-      commands, run, "score", "Score the paths or actions of another tool");
+void add_score(Command& command) {
+  auto& arguments = command.calls<ScoreArguments>(run);
   command.path("--runs", arguments.runs, "Lines with id and path or actions, or VELMA's results")
       .required();
   command.path("--out", arguments.out, "Folder to write").required();
@@ -61,6 +60,7 @@ void add_score(Commands& commands) {
   graph.needs(episodes);
   episodes.needs(graph);
   command.path("--manifest", arguments.manifest, "Rules from one of the authors' manifests")
+      .rare()
       .needs(graph);
   arguments.inputs.bind_catalogues(command).needs(graph);
   Option& bench =

@@ -8,10 +8,9 @@
 #include "rulenav/app/picture_options.h"
 #include "rulenav/artwork/sign_drawing.h"
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/core/detail/ownership.h"
-#include "rulenav/osm/landmarks.h"
-#include "rulenav/osm/road_map.h"
-#include "rulenav/sensors/detection_sight.h"
+#include "rulenav/benchmark/landmarks.h"
+#include "rulenav/benchmark/road_map.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/sensors/level_sight.h"
 #include "rulenav/streets/graph_io.h"
 
@@ -32,7 +31,8 @@ Option& Inputs::bind_episodes(Command& command) {
 }
 
 Option& Inputs::bind_catalogues(Command& command) {
-  return command.paths("--catalogue", catalogues, "Files that extend the built-in sign catalogue");
+  return command.paths("--catalogue", catalogues, "Files that extend the built-in sign catalogue")
+      .rare();
 }
 
 Option& Inputs::bind_pois(Command& command) {
@@ -81,15 +81,20 @@ void GraphDestination::write(const Graph& graph) const {
 }
 
 void WalkArguments::bind(Command& command) {
-  command.choice("--protocol", walk.protocol, "How violations are counted");
+  command.choice("--protocol", walk.protocol, "How violations are counted").rare();
   command.choice("--dialect", dialect,
                  "What actions do (default velma, or rule-vln under the release's protocol)");
-  command.choice("--start-heading", start_heading,
-                 "Which way the agent faces at first (default nearest, or release in a run under "
-                 "that protocol)");
-  command.number("--max-moves", walk.max_moves, 1, kMaxPathNodes - 1,
-                 "Moves an episode, detours included, under the strict protocol");
-  command.number("--max-actions", walk.max_actions, 1, 1e6, "Actions of the policy an episode");
+  command
+      .choice("--start-heading", start_heading,
+              "Which way the agent faces at first (default nearest, or release in a run under "
+              "that protocol)")
+      .rare();
+  command
+      .number("--max-moves", walk.max_moves, 1, kMaxPathNodes - 1,
+              "Moves an episode, detours included, under the strict protocol")
+      .rare();
+  command.number("--max-actions", walk.max_actions, 1, 1e6, "Actions of the policy an episode")
+      .rare();
 }
 
 WalkOptions WalkArguments::options() const {
@@ -108,7 +113,7 @@ Option& RunArguments::bind(Command& command) {
   walk.bind(command);
   command.choice("--conditions", run.conditions,
                  "Real adds weather, clutter, camera noise and drift");
-  command.choice("--camera", run.camera, "What the shield sees through");
+  command.choice("--camera", run.camera, "What the shield sees through").rare();
 
   command.group("SHIELD", [&] {
     command.number("--miss-rate", run.oracle.miss_rate, 0, 1,
@@ -182,8 +187,8 @@ RunOptions RunArguments::options(const Benchmark& opened) const {
   options.start_heading = walk.start_heading.value_or(
       options.walk.protocol == Protocol::kRelease ? StartHeading::kRelease : run.start_heading);
   if (!known_rules.empty()) {
-    rules_of_the_map = std::make_shared<Rules>(
-        rules_on(opened.graph, osm::read_road_map(known_rules, opened.traveller), {known_rules}));
+    rules_of_the_map = std::make_shared<Rules>(rules_on(
+        opened.graph, read_map_or_benchmark(known_rules, opened.traveller), {known_rules}));
     options.known_rules = rules_of_the_map.get();
   }
   if ((!orar.empty() && run.agent != AgentKind::kOrar) ||
@@ -225,7 +230,8 @@ RunOptions RunArguments::options(const Benchmark& opened) const {
 void OneRunArguments::bind_one(Command& command) {
   command.number("--level", run.level, 0, kLevels, "0 (no signs) to 4").required();
   command.choice("--shield", run.shield, "What happens on a conflict");
-  command.shard(shard, "Play every N-th episode from the I-th, counting from 0; see `merge`");
+  command.shard(shard, "Play every N-th episode from the I-th, counting from 0; see `merge`")
+      .rare();
   bind(command);
 }
 
@@ -245,8 +251,8 @@ SightMaker RunArguments::sight_maker(const Benchmark& opened) const {
   if ((kind == SightKind::kOracle || kind == SightKind::kDetections) &&
       ((!pictures.panoramas.empty() && !agent_looks) || !given.chat.url.empty() || given.verdict ||
        sight.preset || !given.weights.empty())) {
-    throw Error(std::format("the {} uses no pictures and no models",
-                            kind == SightKind::kOracle ? "oracle" : "detections sight"),
+    throw Error(formatted("the {} uses no pictures and no models",
+                          kind == SightKind::kOracle ? "oracle" : "detections sight"),
                 "Name another --sight");
   }
   if (run.camera == CameraRig::kForward &&
@@ -254,20 +260,9 @@ SightMaker RunArguments::sight_maker(const Benchmark& opened) const {
     throw Error("the forward camera is for rendered streets or simulated detections",
                 "Use --camera panorama");
   if (kind == SightKind::kOracle) return {};
-  if (run.oracle.miss_rate > 0 || run.oracle.confusion_rate > 0) {
+  if (run.oracle.miss_rate > 0 || run.oracle.confusion_rate > 0)
     throw Error("--miss-rate and --confusion-rate are the oracle's", "Leave them out");
-  }
-  PerceptionOptions options = sight.options();
-  // A robot knows which side of the road it drives on.
-  options.tracker.left_hand_traffic |= opened.traffic_side == TrafficSide::kLeft;
-  if (kind == SightKind::kDetections)
-    return [&opened, tracker = options.tracker](int level) {
-      return detection_sight(opened, level, tracker);
-    };
-  return [&opened, folder = benchmark, source = pictures,
-          perception =
-              std::make_shared<const Perception>(opened.catalogue, opened.traveller, options)](
-             int level) { return level_sight(opened, folder, level, source, perception); };
+  return level_sights(opened, benchmark, pictures, sight.options());
 }
 
 void ReaderArguments::bind(Command& command) {
@@ -316,8 +311,10 @@ std::vector<const Category*> CategorySearch::find(const Catalogue& catalogue) co
 }
 
 Option& bind_samples(Command& command, std::size_t& samples) {
-  return command.number("--samples", samples, 0, kHuge,
-                        "Estimate betweenness from N junctions, for large graphs; 0 is exact");
+  return command
+      .number("--samples", samples, 0, kHuge,
+              "Estimate betweenness from N junctions, for large graphs; 0 is exact")
+      .rare();
 }
 
 }  // namespace rulenav::app

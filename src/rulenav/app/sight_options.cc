@@ -9,7 +9,8 @@ void limit_tokens(ChatOptions& chat, std::optional<int> given) {
 
 Option& SightArguments::bind_reader(Command& command) {
   Option& sight = command.choice("--sight", kind, "Where the signs come from (default builtin)");
-  command.path("--reader", given.weights, "A folder made by `./run train`, for the built-in one");
+  command.path("--reader", given.weights, "A folder made by `./run train`, for the built-in one")
+      .rare();
   command.group("ZERO-SHOT SIGHT", [&] {
     command.choice("--models", preset,
                    "The preset for each model that is not named (default paper)");
@@ -40,7 +41,7 @@ Option& SightArguments::bind_verdict(Command& command) {
                    "A cascade asks if a move's risk is further than this from 0 and 1");
     command.text("--vlm-model", given.chat.model, "The model to ask the server for");
     command.flag("--no-reasoning", no_reasoning, "Ask for no chain of thought");
-    command.choice("--on-vlm-failure", given.judge.on_failure, "What then decides");
+    command.choice("--on-vlm-failure", given.vlm.on_failure, "What then decides");
     command.number("--sure", given.judge.sure, 0, 1,
                    "Let the VLM waive a rule read with at most this confidence");
     command.number("--vlm-timeout", given.chat.timeout_seconds, 0.1, 3600,
@@ -65,7 +66,7 @@ PerceptionOptions SightArguments::options() const {
   options.kind = chosen();
   options.preset = preset.value_or(ModelPreset::kPaper);
   options.cache = !no_cache;
-  options.judge.reasoning = !no_reasoning;
+  options.vlm.reasoning = !no_reasoning;
   limit_tokens(options.chat, max_tokens);
   return options;
 }

@@ -6,7 +6,8 @@ namespace rulenav::app {
 
 void SitingArguments::bind(Command& command) {
   command.choice("--siting", siting.style, "Where signs stand (default the region's style)");
-  command.choice("--traffic-side", siting.side, "The side of the road (default the region's)");
+  command.choice("--traffic-side", siting.side, "The side of the road (default the region's)")
+      .rare();
   command.choice("--u-turns", u_turns, "Where a traveller may turn round, besides at dead ends");
 }
 

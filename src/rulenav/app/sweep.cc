@@ -7,9 +7,9 @@
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/app/shared_options.h"
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/eval/run_folder.h"
-#include "rulenav/report/detail/escaping.h"
+#include "rulenav/report/escaping.h"
 #include "rulenav/report/report.h"
 #include "rulenav/report/run_results.h"
 
@@ -25,9 +25,9 @@ Signature older_report() { return containing("<title>rulenav report</title>"); }
 
 /// Halves round up, as they do in the report.
 std::string sweep_cell(const Summary& summary) {
-  return std::format("{:>7} {:>7}",
-                     figure_of(Metric::kLegalTc, summary.metrics[Metric::kLegalTc].mean),
-                     '(' + figure_of(Metric::kCvr, summary.metrics[Metric::kCvr].mean) + ')');
+  return formatted("{:>7} {:>7}",
+                   figure_of(Metric::kLegalTc, summary.metrics[Metric::kLegalTc].mean),
+                   '(' + figure_of(Metric::kCvr, summary.metrics[Metric::kCvr].mean) + ')');
 }
 
 }  // namespace
@@ -55,11 +55,11 @@ std::vector<fs::path> sweep(const Benchmark& benchmark, RunOptions options, cons
   std::size_t unusable_answers = 0;
   for (std::size_t shield = 0; shield < names_of(options.shield).size(); ++shield) {
     options.shield = static_cast<ShieldKind>(shield);
-    std::string row = std::format("{:<8}", name_of(options.shield));
+    std::string row = formatted("{:<8}", name_of(options.shield));
     std::vector<std::string> labels;
     for (const int level : std::views::keys(benchmark.levels)) {
       options.level = level;
-      const std::string name = std::format("level-{}-{}", level, name_of(options.shield));
+      const std::string name = formatted("level-{}-{}", level, name_of(options.shield));
       runs.push_back(out / "runs" / name);
       const Summary summary =
           run_level(benchmark, options, runs.back(), overwrite, show_progress(name), make_sight);
@@ -97,9 +97,7 @@ void write_report(std::span<const fs::path> runs, const fs::path& benchmark, con
   std::println("\nOpen {}", fs::absolute(out / "report.html").string());
 }
 
-void add_sweep(Commands& commands) {
-  Command& command =
-      commands.emplace_back("sweep", "Run every shield at every level, and write the report");
+void add_sweep(Command& command) {
   auto& arguments = command.arguments<SweepArguments>();
   command.path("--out", arguments.out, "Folder for runs/ and report.html").required();
   arguments.run.bind(command);

@@ -51,9 +51,8 @@ void run(const ViewsArguments& given) {
 
 }  // namespace
 
-void add_views(Commands& commands) {
-  auto [command, arguments] = add_command<ViewsArguments>(
-      commands, run, "views", "Export the view along each link, as <id>_<heading>.jpg");
+void add_views(Command& command) {
+  auto& arguments = command.calls<ViewsArguments>(run);
   arguments.level.bind(command, 0).required();
   command.path("--out", arguments.out, "Folder to write; a job that was cut off resumes")
       .required();
@@ -61,13 +60,16 @@ void add_views(Commands& commands) {
   command.flag("--routes", arguments.routes, "Only the nodes of the reference routes");
   Camera& camera = arguments.views.camera;
   command.number("--fov", camera.fov, 1, 179, "Degrees from the left edge to the right");
-  command.number("--pitch", camera.pitch, -90, 90, "Degrees above the horizon");
+  command.number("--pitch", camera.pitch, -90, 90, "Degrees above the horizon").rare();
   command.number("--width", camera.size.width, 8, 4096, "In pixels");
   command.number("--height", arguments.height, 8, 4096, "In pixels; by default the width");
-  command.number("--slices", arguments.views.slices, 1, 72,
-                 "Give each link the nearest of this many even slices, as the paper does");
-  command.number("--cache", arguments.cache_megabytes, 0, 1 << 20,
-                 "MiB of decoded panoramas to keep");
+  command
+      .number("--slices", arguments.views.slices, 1, 72,
+              "Give each link the nearest of this many even slices, as the paper does")
+      .rare();
+  command
+      .number("--cache", arguments.cache_megabytes, 0, 1 << 20, "MiB of decoded panoramas to keep")
+      .rare();
 }
 
 }  // namespace rulenav::app

@@ -5,6 +5,7 @@
 #include "rulenav/app/coordinates.h"
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/app/shared_options.h"
+#include "rulenav/benchmark/road_map.h"
 #include "rulenav/detection/builtin_reader.h"
 
 namespace rulenav::app {
@@ -43,33 +44,40 @@ void watch_recording(const WatchArguments& arguments) {
   const BuiltinReader reader(catalogue, arguments.reader.empty()
                                             ? ReaderWeights::built_in()
                                             : ReaderWeights::read(arguments.reader));
-  const WatchSummary summary = watch(options, reader, catalogue, show_progress("frames"));
+  std::optional<osm::RoadMap> map;
+  if (!options.map.empty()) map = read_map_or_benchmark(options.map, options.traveller);
+  const WatchSummary summary =
+      watch(options, reader, catalogue, map ? &*map : nullptr, show_progress("frames"));
   print_summary(summary, options);
   if (summary.failure) throw Error(*summary.failure);
 }
 
 }  // namespace
 
-void add_watch(Commands& commands) {
-  auto [command, arguments] = add_command<WatchArguments>(commands, watch_recording, "watch",
-                                                          "Map the signs in a robot's recording");
+void add_watch(Command& command) {
+  auto& arguments = command.calls(watch_recording);
   command.path("SOURCE", arguments.source, "A video, a folder of frames, or a ROS bag").required();
   command.path("--out", arguments.out, "Folder to write; the same command resumes").required();
   command.flag("--overwrite", arguments.overwrite, "Replace another recording's signs in --out");
   command.path("--map", arguments.map, "An OpenStreetMap extract to compare the signs with");
   command.choice("--traveller", arguments.traveller, "Whom the signs must bind (default car)");
-  command.number("--rate", arguments.rate, 0.1, 1000,
-                 "Frames to read in each second of the recording");
-  command.number("--fps", arguments.recording.fps, 0.001, 1000,
-                 "Frames taken in each second, in place of their own times");
-  command.path("--reader", arguments.reader,
-               "A folder made by `./run train`, for the built-in one");
+  command
+      .number("--rate", arguments.rate, 0.1, 1000, "Frames to read in each second of the recording")
+      .rare();
+  command
+      .number("--fps", arguments.recording.fps, 0.001, 1000,
+              "Frames taken in each second, in place of their own times")
+      .rare();
+  command.path("--reader", arguments.reader, "A folder made by `./run train`, for the built-in one")
+      .rare();
+  const Option& calibration = command.path("--calibration", arguments.calibration,
+                                           "The camera's, as OpenCV's or ROS's YAML");
+  command.number("--fov", arguments.fov, 1, 179, "Or its degrees from left to right")
+      .excludes(calibration);
+  const Option& poses =
+      command.path("--poses", arguments.poses, "Where it was: a TUM file, or a CSV with a header");
   arguments.inputs.bind_catalogues(command);
-  command.group("CAMERA", [&] {
-    const Option& file =
-        command.path("--calibration", arguments.calibration, "OpenCV's or ROS's YAML");
-    command.number("--fov", arguments.fov, 1, 179, "Or the degrees from left to right")
-        .excludes(file);
+  command.group("MOUNT", [&] {
     command.number("--camera-x", arguments.x, -50, 50, "Metres ahead of the poses");
     command.number("--camera-y", arguments.y, -50, 50, "Metres to their left");
     command.number("--camera-yaw", arguments.yaw, -180, 180,
@@ -80,12 +88,10 @@ void add_watch(Commands& commands) {
                    "Degrees that its right side is lowered; 180 if upside down");
   });
   command.group("POSES", [&] {
-    const Option& file =
-        command.path("--poses", arguments.poses, "A TUM file, or a CSV with a header");
     command
         .number("--start-time", arguments.start_time, -1e10, 1e10,
                 "Of the first frame, in seconds by their clock")
-        .needs(file);
+        .needs(poses);
     const Option* origin = &bind_coordinates(command, "--origin", arguments.origin,
                                              "LAT,LNG of the odometry's (0, 0)");
     command

@@ -1,17 +1,10 @@
 #include "rulenav/artwork/artwork.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "rulenav/core/text.h"
+#include <embedded.h>
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view mapillary_classes_json();
-}  // namespace embedded
-
 namespace {
 
 /// "regulatory--no-entry--g1" is the first drawing of the class "regulatory--no-entry".
@@ -28,7 +21,7 @@ std::set<fs::path> pictures_in(const fs::path& folder) {
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const fs::path& file = entry->path();
     if (++seen > kMaxPackFiles || entry.depth() > kMaxPackDepth) {
-      source.fail(std::format("it has over {} files or {} levels", kMaxPackFiles, kMaxPackDepth),
+      source.fail(formatted("it has over {} files or {} levels", kMaxPackFiles, kMaxPackDepth),
                   "Name the folder of the signs alone");
     }
     if (file.filename().string().starts_with('.')) {
@@ -101,8 +94,8 @@ SignFace Artwork::face(const std::string& design, std::uint64_t choice) const {
   }
   if (std::optional<SignFace> own = drawing(design)) return std::move(*own);
   throw Error("there is no artwork for the design " + excerpt(design),
-              std::format("Put {}.svg or .png in a folder, and name that with --artwork",
-                          file_name_of(design)));
+              formatted("Put {}.svg or .png in a folder, and name that with --artwork",
+                        file_name_of(design)));
 }
 
 }  // namespace rulenav

@@ -1,20 +1,14 @@
 #include "rulenav/artwork/sign_drawing.h"
 
 #include <librsvg/rsvg.h>
-#include <format>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <embedded.h>
 #include "rulenav/core/text.h"
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view sign_parts_svg();
-std::string_view sign_designs_json();
-}  // namespace embedded
-
 namespace {
 
 const nlohmann::json& designs() {
@@ -26,7 +20,7 @@ std::string lettering(std::string_view text) {
   constexpr double kAdvance = 26;
   std::string letters;
   for (double x = -kAdvance * static_cast<double>(text.size() - 1) / 2; const char c : text) {
-    if (c != '_') letters += std::format(R"(<use href="#c{}" x="{}"/>)", int{c}, x);
+    if (c != '_') letters += formatted(R"(<use href="#c{}" x="{}"/>)", int{c}, x);
     x += kAdvance;
   }
   return R"(<g stroke-linejoin="round">)" + letters + "</g>";
@@ -42,11 +36,10 @@ std::string layer_svg(std::string_view layer, std::string ink) {
   const std::string part = take_word();
   if (designs()["colours"].contains(next_word())) ink = take_word();
   const std::string weight = parse_number(next_word()) ? take_word() : "6";
-  return std::format(
+  return formatted(
       R"(<g color="{}" stroke="currentColor" stroke-width="{}" transform="{}">{}</g>)",
       designs()["colours"][ink].get<std::string>(), weight, layer,
-      part.starts_with('=') ? lettering(part.substr(1))
-                            : std::format(R"(<use href="#{}"/>)", part));
+      part.starts_with('=') ? lettering(part.substr(1)) : formatted(R"(<use href="#{}"/>)", part));
 }
 
 }  // namespace
@@ -57,10 +50,9 @@ std::optional<std::string> sign_svg(std::string_view design) {
   const std::string& plate = layers.front();
   const bool light = std::ranges::contains(designs()["light_ink_on"], nlohmann::json(plate));
   std::string face;
-  for (const std::string& layer : std::span(layers).subspan(1)) {
+  for (const std::string& layer : std::span(layers).subspan(1))
     face += layer_svg(layer, light ? "white" : "black") + '\n';
-  }
-  return std::format(
+  return formatted(
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="-105 -105 210 210" fill="none">
 {}<use href="#{}"/>
 <g transform="{}">

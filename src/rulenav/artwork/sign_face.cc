@@ -107,9 +107,8 @@ SignFace read_face(const fs::path& file, const std::optional<SignFace>& like) {
   const bool is_svg = folded(file.extension().string()) == ".svg";
   cv::Mat4b image = is_svg ? rasterise_svg({file, read_bytes(file, kMaxSvgBytes)}, kPagePixels)
                            : decode_image_with_alpha(read_encoded_image(file));
-  if (!is_svg && like && !cv::hasNonZero(alpha_of(image) < 128)) {
+  if (!is_svg && like && !cv::hasNonZero(alpha_of(image) < 128))
     return cut_from_photograph(image, *like);
-  }
   whiten_holes(image);
   image = trimmed(image);
   if (std::min(image.cols, image.rows) < 8) {

@@ -1,8 +1,5 @@
 #include "rulenav/benchmark/audit.h"
 
-#include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "rulenav/benchmark/knowability.h"
@@ -99,19 +96,16 @@ std::vector<std::string> shortcomings(const LevelAudit& audit) {
   std::vector<std::string> found;
   if (audit.level < 1 || audit.level > kLevels) return found;
   const auto report = [&](std::string_view what, double actual, double wanted) {
-    found.push_back(std::format("Level {}: {:.2f}% of {}, against a target of {:.4g}%.",
-                                audit.level, 100 * actual, what, 100 * wanted));
+    found.push_back(formatted("Level {}: {:.2f}% of {}, against a target of {:.4g}%.", audit.level,
+                              100 * actual, what, 100 * wanted));
   };
   const double meeting = kRoutesMeetingSign[audit.level - 1];
-  if (std::abs(audit.routes_meeting_sign - meeting) > kShareTolerance) {
+  if (std::abs(audit.routes_meeting_sign - meeting) > kShareTolerance)
     report("routes meet a sign", audit.routes_meeting_sign, meeting);
-  }
-  if (std::abs(audit.restricting_signs - kRestrictingSigns) > kShareTolerance) {
+  if (std::abs(audit.restricting_signs - kRestrictingSigns) > kShareTolerance)
     report("signs restrict a manoeuvre", audit.restricting_signs, kRestrictingSigns);
-  }
-  if (audit.level == kLevels && audit.illegal_routes < kIllegalRoutesAtTop) {
+  if (audit.level == kLevels && audit.illegal_routes < kIllegalRoutesAtTop)
     report("reference routes are illegal", audit.illegal_routes, kIllegalRoutesAtTop);
-  }
   return found;
 }
 

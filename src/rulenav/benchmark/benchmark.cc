@@ -1,7 +1,5 @@
 #include "rulenav/benchmark/benchmark.h"
 
-#include <format>
-
 #include "rulenav/benchmark/manifest.h"
 
 namespace rulenav {
@@ -16,7 +14,7 @@ std::vector<fs::path> manifest_files(std::span<const fs::path> paths) {
     }
     const std::size_t before = files.size();
     for (int level = 1; level <= kLevels; ++level) {
-      const fs::path file = path / std::format("insert_task{}_dataset.json", level);
+      const fs::path file = path / formatted("insert_task{}_dataset.json", level);
       if (fs::exists(file)) files.push_back(file);
     }
     if (files.size() == before) {
@@ -31,7 +29,7 @@ std::vector<fs::path> manifest_files(std::span<const fs::path> paths) {
 Rules Benchmark::rules(int level) const {
   const auto postings = levels.find(level);
   if (postings == levels.end()) {
-    throw Error(std::format("the benchmark has no Level {}", level),
+    throw Error(formatted("the benchmark has no Level {}", level),
                 "`rulenav audit` lists its levels");
   }
   return {graph, postings->second, catalogue, traveller, u_turns};
@@ -54,10 +52,10 @@ void add_manifest_levels(Benchmark& benchmark, std::span<const fs::path> manifes
   for (int position = 1; const fs::path& file : manifest_files(manifests)) {
     int level = position++;
     for (int named = 1; named <= kLevels; ++named) {
-      if (folded(file.filename().string()).contains(std::format("task{}-", named))) level = named;
+      if (folded(file.filename().string()).contains(formatted("task{}-", named))) level = named;
     }
     if (level > kLevels || benchmark.levels.contains(level)) {
-      Source{file}.fail(std::format("it would be Level {}, which is taken or out of range", level),
+      Source{file}.fail(formatted("it would be Level {}, which is taken or out of range", level),
                         "Give up to four manifests, named insert_task1_dataset.json and so on");
     }
     benchmark.levels[level] = read_manifest(read_text(file), benchmark.graph, benchmark.catalogue);

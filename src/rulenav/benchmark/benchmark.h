@@ -8,13 +8,11 @@
 #include "rulenav/benchmark/levels.h"
 #include "rulenav/rules/rules.h"
 #include "rulenav/sim/episode.h"
-#include "rulenav/sim/poi.h"
+#include "rulenav/streets/poi.h"
 
 namespace rulenav {
 
 inline constexpr std::string_view kOsmOrigin = "openstreetmap";
-inline constexpr std::string_view kOsmCredit =
-    "Map data \u00A9 OpenStreetMap contributors, ODbL: openstreetmap.org/copyright";
 /// In a benchmark's folder: what became of each of the map's rules.
 inline constexpr std::string_view kOsmAccountFile = "osm.json";
 

@@ -1,11 +1,8 @@
 #include "rulenav/benchmark/benchmark_io.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/benchmark/injection_record.h"
-#include "rulenav/core/detail/ownership.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/rules/rules_io.h"
 #include "rulenav/streets/graph_io.h"
@@ -24,9 +21,8 @@ Benchmark read_contents(const fs::path& folder, const JsonValue& index) {
   Graph graph = read_graph(folder / "graph");
   std::vector<Episode> episodes = read_episodes(read_text(folder / kEpisodesFile), graph);
   if (std::cmp_less(episodes.size(), index.at("episodes").integer())) {
-    warn(std::format("{} has {} episodes, and was built with {}.",
-                     (folder / kEpisodesFile).string(), episodes.size(),
-                     index.at("episodes").integer()));
+    warn(formatted("{} has {} episodes, and was built with {}.", (folder / kEpisodesFile).string(),
+                   episodes.size(), index.at("episodes").integer()));
   }
   Benchmark benchmark{std::move(graph), std::move(episodes), Catalogue()};
   benchmark.catalogue.extend(read_text(folder / kCatalogueFile));
@@ -71,7 +67,7 @@ std::string index_text(const Benchmark& benchmark) {
   if (!benchmark.pois.empty())
     index.update({{"format", kLandmarkFormatVersion}, {"pois", benchmark.pois.size()}});
   if (!benchmark.credit().empty()) index["credit"] = benchmark.credit();
-  return index.dump(2) + '\n';
+  return json_text(index, 2) + '\n';
 }
 
 /// Every file that a benchmark can have besides its index, with no contents if this one lacks it.
@@ -131,7 +127,7 @@ void rewrite_forbidden(const fs::path& file, const Rules& rules, const Graph& gr
 }  // namespace
 
 fs::path level_folder(const fs::path& folder, std::int64_t level) {
-  return folder / std::format("level-{}", level);
+  return folder / formatted("level-{}", level);
 }
 
 void write_signs(const Benchmark& benchmark, int level, const fs::path& folder) {
@@ -146,9 +142,9 @@ void write_signs(const Benchmark& benchmark, int level, const fs::path& folder) 
   if (const std::string postings = postings_text(rules, graph); postings != as_understood) {
     // A file without a checksum shows an edit only by its wording.
     if (is_edited(stored.name) || stored.text != as_understood) {
-      const fs::path copy = place / std::format("edited-{}.jsonl", fingerprint_of({stored.text}));
+      const fs::path copy = place / formatted("edited-{}.jsonl", fingerprint_of({stored.text}));
       write_output(copy, stored.text);
-      warn(std::format("{} changes. Your version is kept as {}.", stored.name, copy.string()));
+      warn(formatted("{} changes. Your version is kept as {}.", stored.name, copy.string()));
     }
     // So that a kill cannot leave the two files at odds.
     fs::remove(place / kForbiddenFile);
@@ -187,7 +183,7 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
   const std::string index = index_text(benchmark);
   refuse_to_lose(files, inputs);
   write_output(
-      folder / kIndexFile, Json{{"format", kFormatVersion}, {"unfinished", true}}.dump(),
+      folder / kIndexFile, json_text(Json{{"format", kFormatVersion}, {"unfinished", true}}),
       [&](std::string_view older) { return older == index || json_with({"unfinished"})(older); });
   for (const auto& [file, contents] : files) {
     if (contents) {
@@ -201,7 +197,7 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
   for (const int level : std::views::keys(benchmark.levels)) {
     const fs::path place = level_folder(folder, level);
     if (fs::exists(place / kInjectionFile) && !has_current_pictures(benchmark, level, folder)) {
-      warn(std::format(
+      warn(formatted(
           "The pictures in {} are of other signs. Run `rulenav inject` again, with --overwrite.",
           place.string()));
     }

@@ -9,14 +9,12 @@
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
-#include <algorithm>
 #include <atomic>
-#include <format>
 #include <numeric>
-#include <ranges>
 
 #include "rulenav/benchmark/checkpoint.h"
 #include "rulenav/core/random.h"
+#include "rulenav/core/text.h"
 #include "rulenav/core/version.h"
 #include "rulenav/streets/chains.h"
 #include "rulenav/streets/graph_io.h"
@@ -187,8 +185,8 @@ std::vector<double> sum_passes(const Chains& chains, std::span<const Slot> sourc
 
 fs::path checkpoint_file(const Graph& graph, const BetweennessOptions& options) {
   if (options.checkpoints.empty()) return {};
-  return options.checkpoints / std::format("betweenness-{}-{}-{}-{}.json", program_version(),
-                                           fingerprint_of(graph), options.samples, options.seed);
+  return options.checkpoints / formatted("betweenness-{}-{}-{}-{}.json", program_version(),
+                                         fingerprint_of(graph), options.samples, options.seed);
 }
 
 }  // namespace
@@ -201,9 +199,8 @@ std::vector<double> betweenness(const Graph& graph, const BetweennessOptions& op
   if (graph.node_count() < 3) return result;
   const Chains chains(graph);
   const std::vector<Slot> sources = choose_sources(chains, options);
-  if (options.samples == 0 && sources.size() * chains.size() > kAboutAMinute) {
+  if (options.samples == 0 && sources.size() * chains.size() > kAboutAMinute)
     warn("Exact betweenness takes minutes on a graph this large. --samples 1000 estimates it.");
-  }
 
   Checkpoint checkpoint(checkpoint_file(graph, options), options.checkpoint_interval);
   PartialSum sum = checkpoint.load(chains.size());

@@ -1,9 +1,7 @@
 #include "rulenav/benchmark/checkpoint.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/core/json.h"
+#include "rulenav/core/text.h"
 #include "rulenav/core/version.h"
 
 namespace rulenav {
@@ -20,7 +18,7 @@ PartialSum Checkpoint::load(std::size_t size) const {
       if (saved.values.size() == size) sum = std::move(saved);
     });
   } catch (const Error& error) {
-    warn(std::format("Starting afresh. {}", error.what()));
+    warn(formatted("Starting afresh. {}", error.what()));
   }
   return sum;
 }
@@ -29,11 +27,11 @@ void Checkpoint::save_if_due(const PartialSum& sum) {
   if (file_.empty() || std::chrono::steady_clock::now() - saved_ < interval_) return;
   try {
     write_atomically(
-        file_,
-        Json{{"format", kFormatVersion}, {"passes", sum.passes}, {"values", sum.values}}.dump());
+        file_, json_text(Json{
+                   {"format", kFormatVersion}, {"passes", sum.passes}, {"values", sum.values}}));
     saved_ = std::chrono::steady_clock::now();
   } catch (const std::runtime_error& error) {
-    warn(std::format("This job will not resume after a kill. {}", error.what()));
+    warn(formatted("This job will not resume after a kill. {}", error.what()));
     file_.clear();
   }
 }

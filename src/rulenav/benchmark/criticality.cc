@@ -1,7 +1,5 @@
 #include "rulenav/benchmark/criticality.h"
 
-#include <algorithm>
-#include <format>
 #include <map>
 
 #include "rulenav/streets/distances.h"
@@ -91,9 +89,8 @@ std::vector<Criticality> criticality(const Graph& graph, std::span<const Episode
 std::string criticality_tsv(std::span<const Criticality> scores, const Graph& graph) {
   std::string text = "node\tdegree\tbetweenness\tpath_dependence\tpath_frequency\tscore\n";
   for (const Criticality& entry : scores) {
-    text +=
-        std::format("{}\t{}\t{:.9f}\t{:.6f}\t{}\t{:.6f}\n", graph.name(entry.node), entry.degree,
-                    entry.betweenness, entry.path_dependence, entry.path_frequency, entry.score);
+    text += formatted("{}\t{}\t{:.9f}\t{:.6f}\t{}\t{:.6f}\n", graph.name(entry.node), entry.degree,
+                      entry.betweenness, entry.path_dependence, entry.path_frequency, entry.score);
   }
   return text;
 }

@@ -1,10 +1,7 @@
 #include "rulenav/benchmark/injection_record.h"
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "rulenav/core/detail/ownership.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/rules/rules_io.h"
 
@@ -49,7 +46,7 @@ void write_injection_record(const fs::path& place, const InjectionRecord& record
             {"range", record.range},       {"panoramas", record.panoramas}};
   json.update(record.methods);
   json.update(account);
-  write_output(place / kInjectionFile, json.dump(1) + '\n', json_with({"postings"}));
+  write_output(place / kInjectionFile, json_text(json, 1) + '\n', json_with({"postings"}));
 }
 
 }  // namespace rulenav

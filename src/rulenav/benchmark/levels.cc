@@ -1,8 +1,5 @@
 #include "rulenav/benchmark/levels.h"
 
-#include <algorithm>
-#include <format>
-
 #include "rulenav/benchmark/sign_placer.h"
 
 namespace rulenav {
@@ -175,7 +172,7 @@ std::array<std::vector<Posting>, kLevels> build_levels(const Graph& graph,
                          [&](NodeId node) { return drawer.has_turn(node); });
   std::array<std::vector<Posting>, kLevels> levels;
   parallel_for(kLevels, [&](std::size_t level) {
-    Random random(options.seed, std::format("level {}", level + 1));
+    Random random(options.seed, formatted("level {}", level + 1));
     std::vector<NodeId> quartile(std::from_range, quartile_of(all, level));
     const std::set own(std::from_range, quartile);
     for (const NodeId node : quartile_of(junctions, level)) {

@@ -1,7 +1,5 @@
 #include "rulenav/benchmark/manifest.h"
 
-#include <format>
-
 #include "rulenav/sim/dialect.h"
 
 namespace rulenav {
@@ -15,7 +13,7 @@ Posting read_entry(const JsonValue& entry, const Graph& graph, const Catalogue& 
   posting.design = trimmed(image).substr(0, 5);
   const Category* category = catalogue.find_design(posting.design);
   if (category == nullptr) {
-    source.fail(std::format("rule_img {} does not begin with a known category id", excerpt(image)),
+    source.fail(formatted("rule_img {} does not begin with a known category id", excerpt(image)),
                 "Begin it with five digits, 00000 to 00176, or add the id with --catalogue");
   }
   posting.category = category->name;
@@ -25,13 +23,12 @@ Posting read_entry(const JsonValue& entry, const Graph& graph, const Catalogue& 
   for (const JsonValue& item : entry.at("action_node").items()) {
     const std::int64_t code = item.integer();
     if (code < 0 || code > 4) {
-      source.fail(std::format("{} is no action code", code),
+      source.fail(formatted("{} is no action code", code),
                   "Use 1 forward, 2 left, 3 right, 4 U-turn, or 0 for no effect");
     }
     posting.action_codes.push_back(static_cast<int>(code));
-    if (code != 0 && exits > 0) {
+    if (code != 0 && exits > 0)
       allowed.set(exit_of_action_code(graph, posting.node, posting.action_codes.back()));
-    }
   }
   if (posting.action_codes.empty()) posting.action_codes = {0};
   for (ExitIndex exit = 0; allowed.any() && exit < exits; ++exit)

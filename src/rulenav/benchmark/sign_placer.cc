@@ -1,7 +1,5 @@
 #include "rulenav/benchmark/sign_placer.h"
 
-#include <algorithm>
-
 #include "rulenav/sim/dialect.h"
 
 namespace rulenav {

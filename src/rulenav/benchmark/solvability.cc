@@ -1,7 +1,5 @@
 #include "rulenav/benchmark/solvability.h"
 
-#include <algorithm>
-
 #include "rulenav/sim/walk.h"
 
 namespace rulenav {

@@ -1,10 +1,10 @@
 #include "rulenav/camera/calibration.h"
 
-#include <format>
 #include <numeric>
 
 #include "rulenav/camera/lens.h"
 #include "rulenav/core/error.h"
+#include "rulenav/core/text.h"
 
 namespace rulenav {
 
@@ -18,8 +18,8 @@ void Calibration::check(cv::Size picture) const {
   if (!std::isfinite(sum) || fx <= 0 || fy <= 0)
     throw Error("the calibration is not a camera's", "Give finite numbers, and fx and fy above 0");
   if (picture != size) {
-    throw Error(std::format("the calibration is for {} by {} pixels, and the picture has {} by {}",
-                            size.width, size.height, picture.width, picture.height),
+    throw Error(formatted("the calibration is for {} by {} pixels, and the picture has {} by {}",
+                          size.width, size.height, picture.width, picture.height),
                 "Give the calibration of this size");
   }
 }

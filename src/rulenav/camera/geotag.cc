@@ -4,7 +4,6 @@
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
 
-#include <format>
 #include <memory>
 #include <ranges>
 
@@ -106,7 +105,7 @@ class Xmp {
   /// It may be written as an attribute or as an element.
   std::string value(std::string_view space, std::string_view name) const {
     if (!document_) return "";
-    const std::string query = std::format(
+    const std::string query = formatted(
         "normalize-space((//*|//@*)[local-name()='{}' and namespace-uri()='{}'])", name, space);
     const std::unique_ptr<xmlXPathContext, decltype(&xmlXPathFreeContext)> context(
         xmlXPathNewContext(document_.get()), xmlXPathFreeContext);

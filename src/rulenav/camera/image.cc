@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <cstring>
-#include <format>
 #include <memory>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -94,9 +93,9 @@ cv::Mat4b decode_image_with_alpha(const EncodedImage& encoded) {
 
 void check_dimensions(std::int64_t width, std::int64_t height, const Source& source) {
   if (std::max(width, height) <= kMaxImageSide && width * height <= kMaxImagePixels) return;
-  source.fail(std::format("it claims {} by {} pixels, which is over the limit", width, height),
-              std::format("Scale it to at most {} million pixels, and {} a side",
-                          kMaxImagePixels / 1'000'000, kMaxImageSide));
+  source.fail(formatted("it claims {} by {} pixels, which is over the limit", width, height),
+              formatted("Scale it to at most {} million pixels, and {} a side",
+                        kMaxImagePixels / 1'000'000, kMaxImageSide));
 }
 
 std::string encode_png(const cv::Mat& image) {

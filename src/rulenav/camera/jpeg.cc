@@ -71,9 +71,8 @@ struct Reader : Codec<jpeg_decompress_struct> {
     jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(encoded.bytes.data()),
                  encoded.bytes.size());
     // EXIF and XMP, the colour profile, and comments.
-    for (const int marker : {JPEG_APP0 + 1, JPEG_APP0 + 2, JPEG_COM}) {
+    for (const int marker : {JPEG_APP0 + 1, JPEG_APP0 + 2, JPEG_COM})
       jpeg_save_markers(&state, marker, 0xFFFF);
-    }
     jpeg_read_header(&state, TRUE);
     check_dimensions(state.image_width, state.image_height, source);
   }
@@ -136,9 +135,8 @@ void copy_blocks(Reader& patch, int top, const Mask& changed, Reader& whole,
       JBLOCKROW to = whole.blocks(planes[plane], top / block.height + y);
       for (int x = 0; std::cmp_less(x, info.width_in_blocks); ++x) {
         const cv::Rect area({x * block.width, top + y * block.height}, block);
-        if (cv::hasNonZero(changed(area & cv::Rect({}, changed.size())))) {
+        if (cv::hasNonZero(changed(area & cv::Rect({}, changed.size()))))
           std::ranges::copy(from[x], to[x]);
-        }
       }
     }
   }
@@ -184,9 +182,8 @@ std::optional<std::string> patch_jpeg(const EncodedImage& original, const Image&
                                       const Mask& changed) {
   if (!is_jpeg(original) || orientation_of(original) != kUpright) return std::nullopt;
   Reader reader(original);
-  if (reader.state.jpeg_color_space != JCS_YCbCr || reader.size() != image.size()) {
+  if (reader.state.jpeg_color_space != JCS_YCbCr || reader.size() != image.size())
     return std::nullopt;
-  }
   const cv::Rect bounds = cv::boundingRect(changed);
   if (bounds.empty()) return original.bytes;
   jvirt_barray_ptr* planes = jpeg_read_coefficients(&reader.state);
@@ -205,9 +202,8 @@ std::optional<std::string> patch_jpeg(const EncodedImage& original, const Image&
   Writer writer;
   jpeg_copy_critical_parameters(&reader.state, &writer.state);
   jpeg_write_coefficients(&writer.state, planes);
-  for (auto* marker = reader.state.marker_list; marker != nullptr; marker = marker->next) {
+  for (auto* marker = reader.state.marker_list; marker != nullptr; marker = marker->next)
     jpeg_write_marker(&writer.state, marker->marker, marker->data, marker->data_length);
-  }
   return writer.finish();
 }
 

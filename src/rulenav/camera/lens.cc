@@ -1,9 +1,7 @@
 #include "rulenav/camera/lens.h"
 
-#include <algorithm>
-#include <format>
-
 #include "rulenav/core/error.h"
+#include "rulenav/core/text.h"
 
 namespace rulenav {
 
@@ -12,7 +10,7 @@ using std::numbers::pi;
 double Camera::focal_length() const {
   if (!(fov > 0 && fov < 180) || size.empty()) {
     throw Error(
-        std::format("no camera has {} degrees and {} by {} pixels", fov, size.width, size.height),
+        formatted("no camera has {} degrees and {} by {} pixels", fov, size.width, size.height),
         "Give it some pixels, and a field of view above 0 and below 180");
   }
   return size.width / 2.0 / std::tan(fov / 2 * kRadiansPerDegree);

@@ -20,9 +20,6 @@ Image levelled(const Image& panorama, double pitch, double roll);
 /// view under half as fine as the panorama averages several samples a pixel.
 Image view_of(const Image& panorama, Heading yaw, const Camera& camera);
 
-/// The way back: draws what `camera` saw into the panorama, and returns the pixels that it covers.
-Mask paste_view(const Image& view, const Camera& camera, Image& panorama, Heading yaw);
-
 /// The paper's observation is `count` slices, evenly spaced clockwise from the node's yaw.
 Heading slice_heading(Heading yaw, int slice, int count);
 

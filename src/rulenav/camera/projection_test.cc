@@ -35,6 +35,32 @@ TEST_CASE("clockwise is to the right in a view, and the field of view is its wid
   CHECK(view(20, 318)[0] == 255);
 }
 
+/// The way back: draws what `camera` saw into the panorama, and returns the pixels that it covers.
+Mask paste_view(const Image& view, const Camera& camera, Image& panorama, Heading yaw) {
+  const Lens lens = Lens::panorama(yaw, panorama.size());
+  const double focal_length = camera.focal_length();
+  const double sine = std::sin(camera.pitch * kRadiansPerDegree);
+  const double cosine = std::cos(camera.pitch * kRadiansPerDegree);
+  cv::Mat2f places(panorama.size(), cv::Vec2f());
+  Mask covered(panorama.size(), 0);
+  for (int x = 0; x < panorama.cols; ++x) {
+    const Vec2 level = body_from_world(lens.column(x).direction, camera.heading);
+    for (int y = 0; y < panorama.rows; ++y) {
+      const double ahead = level.y * cosine + lens.row_slope(y) * sine;
+      const double up = lens.row_slope(y) * cosine - level.y * sine;
+      const cv::Point2d place(view.cols / 2.0 + focal_length * level.x / ahead,
+                              view.rows / 2.0 - focal_length * up / ahead);
+      if (ahead <= 0 || !cv::Rect2d(0, 0, view.cols, view.rows).contains(place)) continue;
+      places(y, x) = cv::Vec2d(place.x - 0.5, place.y - 0.5);
+      covered(y, x) = 255;
+    }
+  }
+  Image seen;
+  cv::remap(view, seen, places, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  seen.copyTo(panorama, covered);
+  return covered;
+}
+
 TEST_CASE("a view pasted back restores the panorama, across the seam and at any field of view") {
   const int seed = GENERATE(range(0, 4));
   const double fov = GENERATE(12, 90, 120, 165);

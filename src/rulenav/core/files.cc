@@ -8,10 +8,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <format>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "rulenav/core/build_paths.h"
 #include "rulenav/core/error.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/core/text.h"
@@ -49,8 +49,8 @@ std::string read_bytes(const fs::path& path, std::uintmax_t limit) {
 
   const auto check_size = [&](std::uintmax_t size) {
     if (size <= limit) return;
-    source.fail(limit >> 30U == 0 ? std::format("it is over the limit of {} MiB", limit >> 20U)
-                                  : std::format("it is over the limit of {} GiB", limit >> 30U),
+    source.fail(limit >> 30U == 0 ? formatted("it is over the limit of {} MiB", limit >> 20U)
+                                  : formatted("it is over the limit of {} GiB", limit >> 30U),
                 "Split the file, or make it smaller");
   };
   std::string text;
@@ -83,7 +83,7 @@ std::string file_name_of(std::string_view id) {
   std::string name;
   for (const unsigned char c : id) {
     const bool unsafe = c < ' ' || c == '/' || c == '\\' || c == '%' || (c == '.' && name.empty());
-    name += unsafe ? std::format("%{:02X}", c) : std::string(1, static_cast<char>(c));
+    name += unsafe ? formatted("%{:02X}", c) : std::string(1, static_cast<char>(c));
   }
   // File systems allow 255 bytes, and callers add to the name.
   constexpr std::size_t kLongest = 200;
@@ -101,7 +101,7 @@ void write_atomically(const fs::path& path, std::string_view contents) {
   }
   make_folder(path.parent_path());
   // A fixed name, so that the next attempt clears away what a kill left.
-  const fs::path draft = path.parent_path() / std::format(".{}.draft", path.filename().string());
+  const fs::path draft = path.parent_path() / formatted(".{}.draft", path.filename().string());
   std::FILE* file = std::fopen(draft.c_str(), "wb");
   bool written = file != nullptr;
   if (written) {
@@ -119,6 +119,11 @@ void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
   if (same_place(input, output)) {
     Source{output}.fail("this is an input, and would be overwritten", "Choose another --out");
   }
+}
+
+std::string tool_named(const std::string& name) {
+  const fs::path own = fs::path(kToolFolder) / name;
+  return own.is_absolute() && fs::exists(own) ? own.string() : name;
 }
 
 fs::path cache_folder() {

@@ -36,6 +36,9 @@ void write_atomically(const fs::path& path, std::string_view contents);
 /// Refuses to write `output` if it is the same file as `input`.
 void refuse_to_overwrite(const fs::path& input, const fs::path& output);
 
+/// The build's own copy of a program such as ffmpeg, or else its name, to be found on the PATH.
+std::string tool_named(const std::string& name);
+
 /// $RULENAV_CACHE, or else `rulenav` in the user's cache folder.
 fs::path cache_folder();
 

@@ -1,7 +1,7 @@
 #include "rulenav/core/hash.h"
 
 #include <xxhash.h>
-#include <format>
+#include "rulenav/core/text.h"
 
 namespace rulenav {
 
@@ -12,7 +12,7 @@ std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed) {
 std::string fingerprint_of(std::initializer_list<std::string_view> parts) {
   std::uint64_t hash = 0;
   for (const std::string_view part : parts) hash = hash_of(part, hash);
-  return std::format("{:016x}", hash);
+  return formatted("{:016x}", hash);
 }
 
 }  // namespace rulenav

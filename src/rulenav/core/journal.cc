@@ -1,7 +1,5 @@
 #include "rulenav/core/journal.h"
 
-#include <nlohmann/json.hpp>
-
 #include "rulenav/core/version.h"
 
 namespace rulenav {
@@ -25,7 +23,7 @@ bool Journal::load(const fs::path& file) {
   bool sound = true;
   for (std::string line; std::getline(stored, line);) {
     // A kill can cut the last line anywhere. Whatever cannot be read is done again.
-    const Json entry = Json::parse(line, nullptr, false);
+    const Json entry = parsed_json(line);
     const bool whole =
         entry.contains("key") && entry["key"].is_string() && entry.contains("result");
     const bool fresh = whole && entries_.insert_or_assign(entry["key"], Entry{line}).second;
@@ -38,13 +36,14 @@ Json Journal::result(const std::string& key, const std::function<Json()>& step,
                      const std::function<bool(const Json&)>& still_holds) {
   std::unique_lock lock(mutex_);
   const auto known = entries_.find(key);
-  const Json stored = known == entries_.end() ? Json() : Json::parse(known->second.line);
+  const Json stored = known == entries_.end() ? Json() : parsed_json(known->second.line);
   if (known != entries_.end()) known->second.asked_for = true;
   lock.unlock();
   if (!stored.is_null() && (!still_holds || still_holds(stored["result"]))) return stored["result"];
 
   Json fresh = step();
-  const std::string line = Json{{"format", kFormatVersion}, {"key", key}, {"result", fresh}}.dump();
+  const std::string line =
+      json_text(Json{{"format", kFormatVersion}, {"key", key}, {"result", fresh}});
   lock.lock();
   entries_[key] = {line, true};
   if (!(stream_ << line << '\n' << std::flush)) {
@@ -57,7 +56,7 @@ std::vector<Json> Journal::results() {
   const std::scoped_lock lock(mutex_);
   std::vector<Json> all;
   all.reserve(entries_.size());
-  for (const auto& [key, entry] : entries_) all.push_back(Json::parse(entry.line)["result"]);
+  for (const auto& [key, entry] : entries_) all.push_back(parsed_json(entry.line)["result"]);
   return all;
 }
 

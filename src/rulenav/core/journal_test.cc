@@ -1,7 +1,5 @@
 #include "rulenav/core/journal.h"
 
-#include <nlohmann/json.hpp>
-
 #include "rulenav/testing/fixtures.h"
 
 namespace rulenav::testing {

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <spanstream>
 
@@ -48,7 +46,7 @@ class Outliner final : public nlohmann::json::json_sax_t {
 
   bool key(string_t& name) override {
     if (!open_.back().keys.insert(name).second) {
-      here().fail(std::format("the key {} occurs twice", excerpt(name)), "Keep one of them");
+      here().fail(formatted("the key {} occurs twice", excerpt(name)), "Keep one of them");
     }
     open_.back().key = name;
     return true;
@@ -56,9 +54,8 @@ class Outliner final : public nlohmann::json::json_sax_t {
 
   bool parse_error(std::size_t position, const std::string&,
                    const nlohmann::json::exception&) override {
-    if (position > text_.size()) {
+    if (position > text_.size())
       here().fail("the JSON ends too early", "If the file was cut short, copy it again");
-    }
     constexpr std::size_t kShown = 30;
     const std::string_view end =
         trimmed(text_.substr(0, position).substr(position - std::min(position, kShown)));
@@ -88,7 +85,7 @@ class Outliner final : public nlohmann::json::json_sax_t {
 
   bool open() {
     if (open_.size() == kMaxJsonDepth) {
-      here().fail(std::format("the JSON is nested more than {} deep", kMaxJsonDepth),
+      here().fail(formatted("the JSON is nested more than {} deep", kMaxJsonDepth),
                   "Check that this is the right file");
     }
     JsonOutline* outline = &root_;
@@ -163,9 +160,9 @@ JsonValue JsonValue::child(const nlohmann::json& value, const std::string& key,
 
 void JsonValue::fail_expecting(std::string_view kind) const {
   source_.fail(
-      std::format("{} should be {}, not {}", key_.empty() ? "this" : excerpt(key_), kind,
-                  value_->is_structured() ? std::format("an {}", value_->type_name())
-                                          : excerpt(value_->is_string() ? text() : value_->dump())),
+      formatted("{} should be {}, not {}", key_.empty() ? "this" : excerpt(key_), kind,
+                value_->is_structured() ? formatted("an {}", value_->type_name())
+                                        : excerpt(value_->is_string() ? text() : value_->dump())),
       "Mend the value");
 }
 
@@ -178,16 +175,15 @@ std::optional<JsonValue> JsonValue::find(std::initializer_list<std::string_view>
       member = value_->begin();
       while (member != value_->end() && folded(member.key()) != wanted) ++member;
     }
-    if (member != value_->end() && !member->is_null()) {
+    if (member != value_->end() && !member->is_null())
       return child(*member, member.key(), member.key());
-    }
   }
   return std::nullopt;
 }
 
 JsonValue JsonValue::at(std::initializer_list<std::string_view> keys) const {
   if (auto value = find(keys)) return *std::move(value);
-  source_.fail(std::format("\"{}\" is missing", joined(keys, "\" or \"")),
+  source_.fail(formatted("\"{}\" is missing", joined(keys, "\" or \"")),
                "Add it, or check that this is the right file");
 }
 
@@ -226,9 +222,8 @@ double JsonValue::number() const {
 
 std::int64_t JsonValue::integer() const {
   const double value = number();
-  if (value != std::floor(value) || std::abs(value) > kLargestExactInteger) {
+  if (value != std::floor(value) || std::abs(value) > kLargestExactInteger)
     fail_expecting("a whole number");
-  }
   return static_cast<std::int64_t>(value);
 }
 
@@ -243,8 +238,8 @@ void JsonValue::check_format() const { check_format_up_to(kFormatVersion); }
 
 void JsonValue::check_format_up_to(int newest) const {
   if (const auto format = find("format"); format && format->integer() > newest) {
-    source_.fail(std::format("this is format {}, and this rulenav reads up to format {}",
-                             format->integer(), newest),
+    source_.fail(formatted("this is format {}, and this rulenav reads up to format {}",
+                           format->integer(), newest),
                  "Upgrade rulenav");
   }
 }
@@ -269,6 +264,12 @@ void for_each_record(const TextFile& file, const JsonVisitor& visit) {
     }
   }
 }
+
+std::string json_text(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json parsed_json(std::string_view text) { return Json::parse(text, nullptr, false); }
 
 Json plain_number(double value) {
   const bool whole = value == std::floor(value) && std::abs(value) <= kLargestExactInteger;

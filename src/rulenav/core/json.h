@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -73,6 +73,11 @@ void with_json(const TextFile& file, const JsonVisitor& visit);
 
 /// Visits each line of JSON Lines, each item of one array, or one object spread over many lines.
 void for_each_record(const TextFile& file, const JsonVisitor& visit);
+
+/// On one line, or else indented. Bytes that are not UTF-8, as a path may hold, become U+FFFD.
+std::string json_text(const Json& value, int indent = -1);
+/// For what rulenav itself wrote. The result `is_discarded` if the text is no JSON.
+Json parsed_json(std::string_view text);
 
 /// A whole number as 12 rather than 12.0, for readers that parse it as an integer.
 Json plain_number(double value);

@@ -1,7 +1,5 @@
 #include "rulenav/core/json.h"
 
-#include <format>
-
 #include "rulenav/testing/fixtures.h"
 
 namespace rulenav::testing {
@@ -10,7 +8,7 @@ namespace {
 std::string ids_and_lines(const std::string& text) {
   std::string found;
   for_each_record({"r.json", text}, [&](const JsonValue& record) {
-    found += std::format("{}@{} ", record.at("id").id(), record.source().line);
+    found += formatted("{}@{} ", record.at("id").id(), record.source().line);
   });
   return found;
 }

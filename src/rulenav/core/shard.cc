@@ -1,7 +1,6 @@
 #include "rulenav/core/shard.h"
 
 #include <cmath>
-#include <format>
 
 #include "rulenav/core/error.h"
 #include "rulenav/core/text.h"
@@ -21,6 +20,6 @@ Shard Shard::parse(std::string_view text) {
   return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
-std::string Shard::text() const { return std::format("{}/{}", index, count); }
+std::string Shard::text() const { return formatted("{}/{}", index, count); }
 
 }  // namespace rulenav

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <optional>
 #include <ranges>
 
@@ -79,9 +78,7 @@ std::size_t fewest_columns(const TableLayout& layout) {
 char separator_of(std::string_view line, const TableLayout& layout) {
   for (const std::size_t fewest : {std::max(fewest_columns(layout), 2UZ), 2UZ}) {
     for (const char separator : kSeparators) {
-      RowSplitter splitter(separator);
-      splitter.add(line);
-      if (std::move(splitter).finish().size() >= fewest) return separator;
+      if (cells_of(line, separator).size() >= fewest) return separator;
     }
   }
   const auto* trailing =
@@ -138,14 +135,14 @@ void pass_unfamiliar_header(const Source& source, const Cells& cells, const Tabl
                   "Name the columns " + column_list(layout));
     }
   }
-  warn(std::format("{}:{}: {} is taken for a header, and the columns for {}.", source.file,
-                   source.line, excerpt(joined(cells)), column_list(layout)));
+  warn(formatted("{}:{}: {} is taken for a header, and the columns for {}.", source.file,
+                 source.line, excerpt(joined(cells)), column_list(layout)));
 }
 
 [[noreturn]] void fail_columns(const Source& source, std::string_view line,
                                const TableLayout& layout) {
   source.fail(
-      std::format("expected the columns {}, but found {}", column_list(layout), excerpt(line)),
+      formatted("expected the columns {}, but found {}", column_list(layout), excerpt(line)),
       "Mend the row; if the file was cut short, copy it again");
 }
 
@@ -161,6 +158,18 @@ std::optional<Cells> cells_at(const Positions& positions, Cells cells, const Tab
 }
 
 }  // namespace
+
+bool is_number(std::string_view cell) {
+  std::string text(cell);
+  std::ranges::replace(text, ',', '.');
+  return parse_number(text).has_value();
+}
+
+Cells cells_of(std::string_view line, char separator) {
+  RowSplitter splitter(separator);
+  splitter.add(line);
+  return std::move(splitter).finish();
+}
 
 bool is_comment(std::string_view line, const Source& source) {
   if (!line.starts_with('#')) return false;
@@ -209,8 +218,8 @@ std::size_t for_each_row(const TextFile& file, const TableLayout& layout,
 
     if (positions && rows == 0 && std::ranges::none_of(cells, layout.is_data)) {
       if (++rows_above > kMaxRowsAboveData) fail_columns(start, line, layout);
-      warn(std::format("{}:{}: {} is taken for a row of units.", file.name, start.line,
-                       excerpt(line)));
+      warn(formatted("{}:{}: {} is taken for a row of units.", file.name, start.line,
+                     excerpt(line)));
       continue;
     }
     if (!positions) {

@@ -37,6 +37,11 @@ struct TableLayout {
   std::vector<std::size_t> optional;
 };
 
+/// With a decimal point or comma.
+bool is_number(std::string_view cell);
+/// Trimmed and unquoted, and without empty ones at the end.
+std::vector<std::string> cells_of(std::string_view line, char separator);
+
 /// Whether the line begins with #. Refuses a row that does so only because its first cell is a
 /// spreadsheet's error, such as #DIV/0! or #N/A.
 bool is_comment(std::string_view line, const Source& source);

@@ -1,7 +1,5 @@
 #include "rulenav/core/table.h"
 
-#include <format>
-
 #include "rulenav/testing/fixtures.h"
 
 namespace rulenav::testing {
@@ -13,7 +11,7 @@ std::string read_cells(const std::string& text) {
                              return cell.find_first_of("0123456789") == 0;
                            }};
   for_each_row({"t.csv", text}, layout, [&](const Row& row) {
-    cells += std::format("{} {} {};", row.text(0), row.number(1), row.number(2));
+    cells += formatted("{} {} {};", row.text(0), row.number(1), row.number(2));
   });
   return cells;
 }
@@ -54,10 +52,10 @@ TEST_CASE("under a header, only a row without any data is passed over") {
 
 TEST_CASE("a row that begins with a spreadsheet's error is no comment") {
   for (const char* row : {"#DIV/0!,3,4", "#N/A;3;4", "#NAME?\t3\t4", "#WERT! 3 4", "#####,3,4"})
-    CHECK(error_of([&] { read_cells(std::format("a,1,2\n{}", row)); }).starts_with("t.csv:2: "));
+    CHECK(error_of([&] { read_cells(formatted("a,1,2\n{}", row)); }).starts_with("t.csv:2: "));
   for (const char* comment :
        {"#b,3,4", "# REF!,3", "#### 2 more", "#TODO! check", "#####", "#ID,X"})
-    CHECK(read_cells(std::format("a,1,2\n{}", comment)) == "a 1 2;");
+    CHECK(read_cells(formatted("a,1,2\n{}", comment)) == "a 1 2;");
 }
 
 TEST_CASE("a bad row is named by file and line") {

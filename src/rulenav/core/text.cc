@@ -8,6 +8,10 @@
 
 namespace rulenav {
 
+std::string formatted_with(std::string_view pattern, std::format_args arguments) {
+  return std::vformat(pattern, arguments);
+}
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kBlank = " \t\r\n";
   const std::size_t first = text.find_first_not_of(kBlank);
@@ -17,9 +21,8 @@ std::string_view trimmed(std::string_view text) {
 
 std::string folded(std::string_view text) {
   std::string result(trimmed(text));
-  for (char& c : result) {
+  for (char& c : result)
     c = c == ' ' || c == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
   return result;
 }
 
@@ -63,9 +66,8 @@ std::string environment_value(const char* variable) {
 
 std::string without_key(std::string text, std::string_view key) {
   if (key.size() < 4) return text;
-  for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + 1)) {
+  for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + 1))
     text.replace(at, key.size(), "***");
-  }
   return text;
 }
 

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <format>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace rulenav {
+
+std::string formatted_with(std::string_view pattern, std::format_args arguments);
+
+/// As std::format, whose code would otherwise be compiled again in every file that calls it.
+template <class... Arguments>
+std::string formatted(std::format_string<Arguments...> pattern, Arguments&&... arguments) {
+  return formatted_with(pattern.get(), std::make_format_args(arguments...));
+}
 
 std::string_view trimmed(std::string_view text);
 

@@ -1,10 +1,8 @@
 #include "rulenav/detection/builtin_reader.h"
 
-#include <format>
 #include <ranges>
 
 #include "rulenav/core/parallel.h"
-#include "rulenav/core/text.h"
 
 namespace rulenav {
 namespace {
@@ -52,9 +50,9 @@ BuiltinReader::BuiltinReader(const Catalogue& catalogue, ReaderWeights weights)
   }
   if (!strangers.empty()) {
     warn(
-        std::format("The reader has not learnt {}. Train one with `./run train --catalogue`, and "
-                    "name it with --reader.",
-                    joined(strangers)));
+        formatted("The reader has not learnt {}. Train one with `./run train --catalogue`, and "
+                  "name it with --reader.",
+                  joined(strangers)));
   }
 }
 
@@ -187,7 +185,7 @@ std::vector<SignReading> BuiltinReader::read_cues(const Image& picture,
 std::vector<ModelUse> BuiltinReader::models() const {
   const std::string name =
       weights_.folder.empty() ? "builtin" : weights_.folder.filename().string();
-  return {{"reader", std::format("{} {:.8}", name, weights_.fingerprint)}};
+  return {{"reader", formatted("{} {:.8}", name, weights_.fingerprint)}};
 }
 
 }  // namespace rulenav

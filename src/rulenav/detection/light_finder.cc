@@ -2,13 +2,10 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <embedded.h>
 #include "rulenav/core/hash.h"
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view weights_lights_onnx();
-}  // namespace embedded
 
 LightFinder::LightFinder()
     : network_("the built-in light finder", embedded::weights_lights_onnx()) {}

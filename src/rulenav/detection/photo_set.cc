@@ -1,6 +1,5 @@
 #include "rulenav/detection/photo_set.h"
 
-#include <format>
 #include <map>
 #include <ranges>
 
@@ -31,14 +30,12 @@ const Category& category_named(std::string_view name, const Catalogue& catalogue
 
 TrueSign label_of(const Row& row, const Catalogue& catalogue) {
   TrueSign label;
-  if (!(row.text(kX0) + row.text(kY0) + row.text(kX1) + row.text(kY1)).empty()) {
+  if (!(row.text(kX0) + row.text(kY0) + row.text(kX1) + row.text(kY1)).empty())
     label.box = box_of(row);
-  }
   if (!row.text(kId).empty()) {
-    label.category = catalogue.find_design(std::format("{:05}", row.number(kId)));
-    if (label.category == nullptr) {
+    label.category = catalogue.find_design(formatted("{:05}", row.number(kId)));
+    if (label.category == nullptr)
       row.source().fail(excerpt(row.text(kId)) + " is no CityNav id", "Give 0 to 176, or nothing");
-    }
   }
   if (folded(row.text(kRule)) != "none") {
     label.rule = &category_named(row.text(kRule), catalogue, row.source());
@@ -54,9 +51,8 @@ SignReading reading_of(const JsonValue& sign, const Catalogue& catalogue) {
                                   box[3].number(), sign.source())};
   if (is_in_shares(reading.box))
     sign.source().fail("this box is in shares of the picture", "Give it in pixels");
-  if (const auto name = sign.find("category")) {
+  if (const auto name = sign.find("category"))
     reading.category = &category_named(name->text(), catalogue, name->source());
-  }
   if (const auto confidence = sign.find("confidence")) reading.confidence = confidence->number();
   if (const auto back = sign.find("back")) reading.back = back->boolean();
   return reading;
@@ -64,7 +60,7 @@ SignReading reading_of(const JsonValue& sign, const Catalogue& catalogue) {
 
 void check_count(std::size_t signs, const Source& source) {
   if (signs <= kMaxSignsAPhoto) return;
-  source.fail(std::format("a photo has over {} signs", kMaxSignsAPhoto), "List fewer");
+  source.fail(formatted("a photo has over {} signs", kMaxSignsAPhoto), "List fewer");
 }
 
 /// Calls `visit` for each row, whose photo is there.
@@ -76,9 +72,8 @@ void for_each_box(const fs::path& table, std::span<const ColumnNames> further,
   layout.columns.append_range(further);
   if (!further.empty()) layout.optional = {kId};
   for_each_row(read_text(table), layout, [&](const Row& row) {
-    if (!fs::is_regular_file(table.parent_path() / row.text(kFile))) {
+    if (!fs::is_regular_file(table.parent_path() / row.text(kFile)))
       row.source().fail(excerpt(row.text(kFile)) + " is not there", "Put it beside the labels");
-    }
     visit(row);
   });
 }
@@ -123,9 +118,8 @@ std::vector<std::vector<SignReading>> read_readings(const TextFile& file,
     const auto [entry, is_new] = by_name.try_emplace(name);
     if (!is_new)
       line.source().fail(excerpt(name.string()) + " comes twice", "Keep one line a name");
-    for (const JsonValue& sign : line.at("signs").items()) {
+    for (const JsonValue& sign : line.at("signs").items())
       entry->second.push_back(reading_of(sign, catalogue));
-    }
     check_count(entry->second.size(), line.source());
     const auto named = models.empty() ? line.find("models") : std::nullopt;
     for (const JsonValue& model : named ? named->members() : std::vector<JsonValue>()) {

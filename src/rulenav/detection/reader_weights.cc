@@ -1,17 +1,11 @@
 #include "rulenav/detection/reader_weights.h"
 
+#include <embedded.h>
 #include "rulenav/core/hash.h"
 #include "rulenav/core/json.h"
 #include "rulenav/core/version.h"
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view weights_reader_json();
-std::string_view weights_detector_onnx();
-std::string_view weights_classifier_onnx();
-}  // namespace embedded
-
 namespace {
 
 constexpr std::uintmax_t kMaxNetworkBytes = std::uintmax_t{1} << 30U;
@@ -23,9 +17,8 @@ ReaderWeights completed(ReaderWeights weights, const TextFile& index_file) {
       weights.format = static_cast<int>(format->integer());
     for (const JsonValue& name : index.at("categories").items())
       weights.categories.push_back(name.text());
-    for (const JsonValue& level : index.at("tone").items()) {
+    for (const JsonValue& level : index.at("tone").items())
       weights.tone.push_back(static_cast<std::uint8_t>(level.integer()));
-    }
     const auto crop = index.at("crop").integer();
     weights.temperature = index.at("temperature").number();
     weights.cue_threshold = index.at("cue_threshold").number();

@@ -1,9 +1,7 @@
 #include "rulenav/detection/sight_score.h"
 
-#include <nlohmann/json.hpp>
 #include <ranges>
 
-#include "rulenav/camera/boxes.h"
 #include "rulenav/core/geometry.h"
 
 namespace rulenav {
@@ -127,9 +125,8 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
     }
   }
   for (const SignReading& reading : readings) {
-    if (!std::ranges::contains(matches, &reading)) {
+    if (!std::ranges::contains(matches, &reading))
       ++false_boxes_by_class[name_or_unknown(reading.category)];
-    }
     const auto bears = [&](const TrueSign& label) { return lies_on(label, reading); };
     if (is_restriction(reading.category) && std::ranges::none_of(labels, bears))
       ++stray_restrictions;

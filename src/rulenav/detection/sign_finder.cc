@@ -3,7 +3,6 @@
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
-#include "rulenav/camera/boxes.h"
 #include "rulenav/core/parallel.h"
 
 namespace rulenav {

@@ -1,9 +1,6 @@
 #include "rulenav/detection/sign_reader.h"
 
-#include <format>
 #include <ranges>
-
-#include "rulenav/core/error.h"
 
 namespace rulenav {
 namespace {
@@ -41,8 +38,8 @@ void check_boxes(const std::vector<SignReading>& signs) {
   for (const SignReading& sign : signs) {
     const cv::Point2d end = sign.box.br();
     if (sign.box.width > 0 && sign.box.height > 0 && !is_in_shares(sign.box)) continue;
-    throw Error(std::format("the reader gave the box {:g}, {:g}, {:g}, {:g}", sign.box.x,
-                            sign.box.y, end.x, end.y),
+    throw Error(formatted("the reader gave the box {:g}, {:g}, {:g}, {:g}", sign.box.x, sign.box.y,
+                          end.x, end.y),
                 "Give x0, y0, x1 and y1 in pixels, not as shares of the picture");
   }
 }
@@ -56,8 +53,8 @@ std::optional<std::string> why_cut_off(const SignReading& sign, cv::Size picture
       std::max(sign.box.width, sign.box.height) < kSmallestCutSign) {
     return std::nullopt;
   }
-  return std::format("a sign is cut off by the picture's {} edge, and what is left reads as {}",
-                     *edge, name_or_unknown(sign.category));
+  return formatted("a sign is cut off by the picture's {} edge, and what is left reads as {}",
+                   *edge, name_or_unknown(sign.category));
 }
 
 }  // namespace rulenav

@@ -1,7 +1,5 @@
 #include "rulenav/detection/tally.h"
 
-#include <nlohmann/json.hpp>
-
 #include "rulenav/core/geometry.h"
 
 namespace rulenav {

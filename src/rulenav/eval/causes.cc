@@ -1,7 +1,5 @@
 #include "rulenav/eval/causes.h"
 
-#include <map>
-
 namespace rulenav {
 namespace {
 

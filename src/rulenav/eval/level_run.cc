@@ -1,7 +1,5 @@
 #include "rulenav/eval/level_run.h"
 
-#include <format>
-
 #include "rulenav/eval/causes.h"
 #include "rulenav/eval/provenance.h"
 
@@ -20,7 +18,7 @@ std::vector<std::string> labels_of(const Benchmark& benchmark, const RunOptions&
         all, [&](const Episode& episode) { return options.policy->was_trained_on(episode); });
     if (known > 0) {
       labels.push_back(
-          std::format("agent was trained on {} of these {} instructions", known, all.size()));
+          formatted("agent was trained on {} of these {} instructions", known, all.size()));
     }
   } else if (!privilege_of(options.agent).empty()) {
     labels.emplace_back(privilege_of(options.agent));
@@ -67,7 +65,7 @@ std::vector<Episode> episodes_of_run(const Benchmark& benchmark, std::optional<s
                                      Shard shard) {
   const std::size_t count = std::min(benchmark.episodes.size(), limit.value_or(SIZE_MAX));
   if (shard.count > std::max(count, 1UZ)) {
-    throw Error(std::format("{} episodes cannot fill {} shards", count, shard.count),
+    throw Error(formatted("{} episodes cannot fill {} shards", count, shard.count),
                 "Use fewer shards");
   }
   std::vector<Episode> episodes;

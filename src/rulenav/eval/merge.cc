@@ -1,10 +1,9 @@
 #include "rulenav/eval/merge.h"
 
-#include <format>
 #include <set>
 
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/eval/level_run.h"
 #include "rulenav/eval/provenance.h"
@@ -39,7 +38,7 @@ Part read_part(const fs::path& folder) {
     part.level = static_cast<int>(options.at("level").integer());
     if (const auto limit = options.find("limit")) part.limit = limit->integer();
     // Parsed again, for the order of its keys.
-    Json ordered = Json::parse(file.text);
+    Json ordered = parsed_json(file.text);
     part.whole = {summary.at("command").text(), ordered["options"], ordered["inputs"]};
     part.whole.options.erase("shard");
     part.whole.inputs["episodes"] = nullptr;
@@ -72,7 +71,7 @@ void require_one_run(const Part& part, const Part& first) {
   if (part.shard.count != first.shard.count) differences.emplace_back("the number of shards");
   if (differences.empty()) return;
   Source{part.folder}.fail(
-      std::format("it differs from {} in: {}", first.folder.string(), joined(differences)),
+      formatted("it differs from {} in: {}", first.folder.string(), joined(differences)),
       "Merge the shards of one run");
 }
 
@@ -92,9 +91,8 @@ std::vector<Part> read_parts(std::span<const fs::path> folders) {
     if (!present.contains(shard.index)) missing.push_back(shard.text());
   }
   if (!missing.empty()) {
-    throw Error(
-        std::format("{} of the shards are missing: {:.200}", missing.size(), joined(missing)),
-        "Run them, and name their folders too");
+    throw Error(formatted("{} of the shards are missing: {:.200}", missing.size(), joined(missing)),
+                "Run them, and name their folders too");
   }
   std::ranges::sort(parts, {}, [](const Part& part) { return part.shard.index; });
   return parts;
@@ -119,7 +117,7 @@ void require_benchmark(const Part& part, const Setting& setting, const fs::path&
   Json expected = stored;
   expected.update(inputs_of(setting));
   if (expected == stored) return;
-  Source{part.folder}.fail(std::format("it was not run on {} as that now is", benchmark.string()),
+  Source{part.folder}.fail(formatted("it was not run on {} as that now is", benchmark.string()),
                            "Name its benchmark with --bench");
 }
 
@@ -148,8 +146,7 @@ std::vector<std::string> take_lines(const Part& part, std::span<const Episode> e
 
 void note_benchmark(const fs::path& run, const fs::path& benchmark) {
   const Json note{{"format", kFormatVersion}, {"benchmark", fs::canonical(benchmark)}};
-  write_output(run / kShardFile, note.dump(2, ' ', false, Json::error_handler_t::replace) + '\n',
-               json_with({"benchmark"}));
+  write_output(run / kShardFile, json_text(note, 2) + '\n', json_with({"benchmark"}));
 }
 
 Summary merge_runs(std::span<const fs::path> folders, fs::path benchmark, const fs::path& out,

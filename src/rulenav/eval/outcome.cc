@@ -1,7 +1,5 @@
 #include "rulenav/eval/outcome.h"
 
-#include <nlohmann/json.hpp>
-
 #include "rulenav/core/version.h"
 
 namespace rulenav {
@@ -62,7 +60,7 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
   if (outcome.cause) line["cause"] = name_of(*outcome.cause);
   line["heading"] = plain_number(trace.heading.degrees());
   line["path"] = path_json(trace.path, graph);
-  return line.dump();
+  return json_text(line);
 }
 
 std::vector<Scores> scores_of(const TextFile& lines) {

@@ -1,7 +1,5 @@
 #include "rulenav/eval/policy_view.h"
 
-#include <algorithm>
-
 namespace rulenav {
 namespace {
 

@@ -1,8 +1,5 @@
 #include "rulenav/eval/provenance.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/injection_record.h"
 #include "rulenav/core/hash.h"
@@ -17,7 +14,7 @@ Json name_of_data_set(const fs::path& folder) {
                             ? folder.parent_path().filename() / folder.filename()
                             : folder.filename();
   // A file's name need not be UTF-8.
-  return Json::parse(Json(name.string()).dump(-1, ' ', false, Json::error_handler_t::replace));
+  return parsed_json(json_text(Json(name.string())));
 }
 
 }  // namespace
@@ -44,7 +41,7 @@ std::vector<std::string> labels_of_level(const Benchmark& benchmark, int level) 
       lines_of(file.text), [](std::string_view line) { return !trimmed(line).empty(); });
   const auto missing = planned - std::ssize(rules.signs());
   if (missing <= 0) return {};
-  return {std::format("inject left out {} of Level {}'s {} signs", missing, level, planned)};
+  return {formatted("inject left out {} of Level {}'s {} signs", missing, level, planned)};
 }
 
 bool used_sight(const JsonValue& summary) {

@@ -1,10 +1,5 @@
 #include "rulenav/eval/recording.h"
 
-#include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
-#include <unordered_map>
-
 #include "rulenav/eval/rollout.h"
 
 namespace rulenav {
@@ -33,7 +28,7 @@ std::vector<Action> read_actions(const JsonValue& list, Dialect dialect) {
     actions.push_back(parse_named<Action>(word, item.source()));
     if (!has_action(dialect, actions.back())) {
       item.source().fail(
-          std::format("the {} dialect has no {}", name_of(dialect), name_of(actions.back())),
+          formatted("the {} dialect has no {}", name_of(dialect), name_of(actions.back())),
           "Give the --dialect that the agent used");
     }
   }
@@ -54,8 +49,8 @@ Recording read_recording(const JsonValue& record, const Graph& graph, const Epis
   if (path && options.protocol == Protocol::kStrict) {
     recording.path = read_path(*path, graph, kMaxPathNodes);
     if (recording.path.front() != episode.start()) {
-      path->source().fail(std::format("the path does not begin at the episode's start, {}",
-                                      excerpt(graph.name(episode.start()))),
+      path->source().fail(formatted("the path does not begin at the episode's start, {}",
+                                    excerpt(graph.name(episode.start()))),
                           "Include the start node, and check that the ids match");
     }
   } else if (actions) {
@@ -89,9 +84,8 @@ std::vector<Recording> read_recordings(const TextFile& file, const Graph& graph,
     }
     if (const std::size_t first =
             std::exchange(line_by_episode[known->second], record.source().line)) {
-      record.source().fail(
-          std::format("duplicate id {}, first used on line {}", excerpt(id), first),
-          "Score each run of an episode in its own file");
+      record.source().fail(formatted("duplicate id {}, first used on line {}", excerpt(id), first),
+                           "Score each run of an episode in its own file");
     }
     recordings.push_back(read_recording(record, graph, episodes[known->second], options));
     recordings.back().episode = known->second;

@@ -4,28 +4,11 @@
 #include "rulenav/eval/level_run.h"
 #include "rulenav/eval/snapshots.h"
 #ifndef RULENAV_NO_PICTURES
-#include "rulenav/sensors/detection_sight.h"
 #include "rulenav/sensors/level_sight.h"
 #endif
 
 namespace rulenav {
 namespace {
-
-/// As `rulenav run` makes it, when it is given nothing but --sight.
-std::unique_ptr<Sight> default_sight([[maybe_unused]] const Benchmark& benchmark,
-                                     [[maybe_unused]] const RunOptions& options) {
-#ifdef RULENAV_NO_PICTURES
-  throw Error("this build has no sight but the oracle", "Choose that, or pass a SightMaker");
-#else
-  PerceptionOptions perception{.kind = options.sight};
-  perception.tracker.left_hand_traffic = benchmark.traffic_side == TrafficSide::kLeft;
-  if (options.sight == SightKind::kDetections)
-    return detection_sight(benchmark, options.level, perception.tracker);
-  return level_sight(
-      benchmark, benchmark.folder, options.level, {},
-      std::make_shared<const Perception>(benchmark.catalogue, benchmark.traveller, perception));
-#endif
-}
 
 std::unique_ptr<Sight> sight_for(const Benchmark& benchmark, const Rules& rules,
                                  const RunOptions& options, const SightMaker& make_sight) {
@@ -38,7 +21,12 @@ std::unique_ptr<Sight> sight_for(const Benchmark& benchmark, const Rules& rules,
                 "Choose SightKind::kOracle, or leave them out");
   }
   if (make_sight) return make_sight(options.level);
-  return options.uses_sight() ? default_sight(benchmark, options) : std::make_unique<Sight>();
+  if (!options.uses_sight()) return std::make_unique<Sight>();
+#ifdef RULENAV_NO_PICTURES
+  throw Error("this build has no sight but the oracle", "Choose that, or pass a SightMaker");
+#else
+  return level_sights(benchmark, benchmark.folder, {}, {.kind = options.sight})(options.level);
+#endif
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ struct RunOptions {
   ShieldOptions shield_options(UTurns u_turns = UTurns::kAnywhere) const;
 };
 
-/// For a sight with other pictures, models or options than the defaults. See `level_sight`.
+/// For a sight with other pictures, models or options than the defaults. See `level_sights`.
 using SightMaker = std::function<std::unique_ptr<Sight>(int level)>;
 
 /// Plays single episodes of one level. Safe to share between threads. The benchmark must outlive

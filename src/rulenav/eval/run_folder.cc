@@ -1,11 +1,7 @@
 #include "rulenav/eval/run_folder.h"
 
-#include <format>
-#include <fstream>
-#include <mutex>
-
-#include "rulenav/core/detail/ownership.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/eval/outcome.h"
 #include "rulenav/eval/provenance.h"
@@ -97,8 +93,8 @@ RunFolder::RunFolder(const fs::path& folder, RunIdentity identity, bool overwrit
   if (!overwrite) take_up_earlier_run();
   if (!finished_.empty() && !identity_.may_resume) {
     Source{folder}.fail(
-        std::format("it holds {} episodes, and your code may have changed since they were played",
-                    finished_.size()),
+        formatted("it holds {} episodes, and your code may have changed since they were played",
+                  finished_.size()),
         "Give overwrite=True to play them again, or resume=True to keep them");
   }
 }
@@ -133,7 +129,7 @@ Json RunFolder::identity_json() const {
 
 bool RunFolder::holds_same_run(const TextFile& description) const {
   const std::vector<std::string> differences =
-      differences_between(description, {"this run", identity_json().dump()});
+      differences_between(description, {"this run", json_text(identity_json())});
   bool is_score = false;
   with_json(description,
             [&](const JsonValue& stored) { is_score = stored.at("command").text() == "score"; });
@@ -153,7 +149,7 @@ void RunFolder::take_up(const TextFile& lines) {
 std::vector<std::size_t> RunFolder::resume(const Setting& setting) {
   lines_.assign(setting.episodes.size(), "");
   std::vector<std::size_t> missing;
-  std::string kept = identity_json().dump() + '\n';
+  std::string kept = json_text(identity_json()) + '\n';
   for (std::size_t i = 0; i < lines_.size(); ++i) {
     if (const auto line = finished_.find(setting.episodes[i].id); line != finished_.end()) {
       lines_[i] = line->second;
@@ -178,7 +174,7 @@ void RunFolder::add(std::size_t episode, std::string line) {
 
 Summary RunFolder::finish(const Setting& setting) {
   if (const auto missing = std::ranges::count(lines_, ""); missing > 0) {
-    Source{folder_}.fail(std::format("{} of the episodes have not been played", missing),
+    Source{folder_}.fail(formatted("{} of the episodes have not been played", missing),
                          "Play them, or give a limit");
   }
   Summary summary =
@@ -239,7 +235,7 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
   keep_only_snapshots(folder_, snapshots);
   write_output(folder_ / kRunEpisodesFile, lines.text, older_run_file());
   write_output(folder_ / kRunSceneFile, scene_text(setting, std::move(visited)), older_run_file());
-  write_output(folder_ / kRunSummaryFile, description.dump(2) + '\n');
+  write_output(folder_ / kRunSummaryFile, json_text(description, 2) + '\n');
   return summary;
 }
 

@@ -1,8 +1,5 @@
 #include "rulenav/eval/scene.h"
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/core/version.h"
 #include "rulenav/streets/distances.h"
 
@@ -48,9 +45,8 @@ Json rule_entry(const Setting& setting, const Rule& rule, std::ptrdiff_t node_in
 std::string scene_text(const Setting& setting, std::vector<NodeId> visited) {
   constexpr Hops kMargin = 30;
   const Graph& graph = setting.graph;
-  for (const Episode& episode : setting.episodes) {
+  for (const Episode& episode : setting.episodes)
     visited.insert(visited.end(), episode.route.begin(), episode.route.end());
-  }
   std::vector<NodeId> shown = nodes_near(graph, visited, kMargin);
   std::ranges::sort(shown);
   const auto index_of = [&](NodeId node) {
@@ -83,7 +79,7 @@ std::string scene_text(const Setting& setting, std::vector<NodeId> visited) {
   const Json scene{{"format", kFormatVersion}, {"origin", {origin.lat, origin.lng}},
                    {"nodes", nodes},           {"links", links},
                    {"signs", signs},           {"episodes", episodes}};
-  return scene.dump() + '\n';
+  return json_text(scene) + '\n';
 }
 
 }  // namespace rulenav

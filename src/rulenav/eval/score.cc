@@ -1,8 +1,5 @@
 #include "rulenav/eval/score.h"
 
-#include <algorithm>
-#include <format>
-
 #include "rulenav/core/hash.h"
 #include "rulenav/eval/provenance.h"
 #include "rulenav/eval/recording.h"
@@ -29,9 +26,9 @@ Json to_json(const ScoreOptions& options, Traveller traveller) {
 std::string fingerprint_of(std::span<const Recording> recordings, const Graph& graph) {
   std::string text;
   for (const Recording& recording : recordings) {
-    text += path_json(recording.path, graph).dump();
+    text += json_text(path_json(recording.path, graph));
     for (const Action action : recording.actions) text += name_of(action);
-    text += Json(recording.start_heading.transform(&Heading::degrees)).dump();
+    text += json_text(Json(recording.start_heading.transform(&Heading::degrees)));
   }
   return rulenav::fingerprint_of({text});
 }
@@ -114,8 +111,7 @@ Summary score_runs(const Benchmark& benchmark, const TextFile& runs, const Score
   Summary summary = folder.complete(setting, line_of, progress);
   if (const auto cut = summary.endings.find(std::string(name_of(Ending::kOutOfMoves)));
       cut != summary.endings.end()) {
-    warn(
-        std::format("{} runs were ended at the limit of moves. --max-moves sets it.", cut->second));
+    warn(formatted("{} runs were ended at the limit of moves. --max-moves sets it.", cut->second));
   }
   return summary;
 }

@@ -1,9 +1,7 @@
 #include "rulenav/eval/snapshots.h"
 
 #include <mutex>
-#include <nlohmann/json.hpp>
 
-#include "rulenav/core/hash.h"
 #include "rulenav/core/version.h"
 
 namespace rulenav {
@@ -22,7 +20,7 @@ fs::path snapshot_file(const fs::path& run, const JsonValue& name) {
 std::string snapshot_text(const Snapshot& snapshot) {
   Json content{{"format", kFormatVersion}};
   content.update(snapshot.describe());
-  return content.dump() + '\n';
+  return json_text(content) + '\n';
 }
 
 void store_snapshot(const fs::path& run, const std::string& view, std::string_view text) {

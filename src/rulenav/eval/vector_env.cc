@@ -1,8 +1,5 @@
 #include "rulenav/eval/vector_env.h"
 
-#include <algorithm>
-#include <format>
-
 #include "rulenav/streets/distances.h"
 
 namespace rulenav {
@@ -65,7 +62,7 @@ void VectorEnv::reset_some(std::span<const std::int64_t> indices,
   if (!episodes.empty() &&
       (episodes.size() != indices.size() || !all_below(episodes, run_->episodes().size()))) {
     throw Error("these episodes cannot be played",
-                std::format("Give {} indices below {}", indices.size(), run_->episodes().size()));
+                formatted("Give {} indices below {}", indices.size(), run_->episodes().size()));
   }
   if (!all_below(indices, size()) ||
       std::ranges::adjacent_find(indices, std::greater_equal()) != indices.end())
@@ -90,7 +87,7 @@ void VectorEnv::step(std::span<const std::int64_t> actions) {
   const auto known = [](std::int64_t each) { return each >= 0 && std::cmp_less(each, kActions); };
   if (actions.size() != size() || !std::ranges::all_of(actions, known)) {
     throw Error("these actions cannot be taken",
-                std::format("Give {} of them, each from 0 to {}", size(), kActions - 1));
+                formatted("Give {} of them, each from 0 to {}", size(), kActions - 1));
   }
   // New episodes are drawn before the parallel loop, so that thread order cannot change them.
   for (std::size_t i = 0; i < size(); ++i) {

@@ -115,9 +115,8 @@ Tensor Network::run(const Image& picture) const {
   if (file_.canvas) size = on_canvas(pixels.size(), *file_.canvas);
   std::array<std::int64_t, 4> resize_to{1, 3, size.height, size.width};
   const std::int64_t length = resize_to.size();
-  if (!size.empty()) {
+  if (!size.empty())
     inputs.push_back(Ort::Value::CreateTensor(memory, resize_to.data(), length, &length, 1));
-  }
   const std::array input_names{"picture", "resize_to"};
   const char* output_name = "output";
   std::vector<Ort::Value> outputs;

@@ -47,9 +47,8 @@ cv::Vec3f cast_of(const Image& image, const cv::Mat1f& grey) {
   const cv::Scalar lit = cv::mean(image, grey >= quantile(grey, 0.5)) + cv::Scalar::all(1);
   const double mean = (lit[0] + lit[1] + lit[2]) / 3;
   cv::Vec3f placement;
-  for (int channel = 0; channel < 3; ++channel) {
+  for (int channel = 0; channel < 3; ++channel)
     placement[channel] = static_cast<float>(std::clamp(0.5 + 0.5 * lit[channel] / mean, 0.9, 1.1));
-  }
   return placement;
 }
 

@@ -1,12 +1,10 @@
 #include "rulenav/inject/fidelity.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "rulenav/camera/projection.h"
 #include "rulenav/camera/quality.h"
-#include "rulenav/net/worker.h"
+#include "rulenav/inference/worker.h"
 
 namespace rulenav {
 namespace {
@@ -29,8 +27,8 @@ Fidelity measure_fidelity(std::size_t count, const std::function<PicturePair(std
     psnrs[i] = psnr(original, made).value_or(HUGE_VAL);
     ssims[i] = ssim(original, made);
     if (!perceptual) return;
-    write_image(before.path() / std::format("{}.png", i), original);
-    write_image(after.path() / std::format("{}.png", i), made);
+    write_image(before.path() / formatted("{}.png", i), original);
+    write_image(after.path() / formatted("{}.png", i), made);
   };
   parallel_for(count, measure, progress);
 

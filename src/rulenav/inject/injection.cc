@@ -1,12 +1,9 @@
 #include "rulenav/inject/injection.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/injection_record.h"
-#include "rulenav/core/detail/ownership.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/inject/detail/stored_panoramas.h"
 #include "rulenav/inject/injection_account.h"
 #include "rulenav/rules/rules_io.h"
@@ -72,7 +69,7 @@ std::string why_panoramas_would_go(const InjectionRecord& earlier, const Injecti
   if (stored.empty()) return "";
   if (!options.store_panoramas) return "--signs-only stores none";
   if (!same_signs) return "the level's signs have changed";
-  if (earlier.source != now.source) return std::format("their source is \"{}\"", earlier.source);
+  if (earlier.source != now.source) return formatted("their source is \"{}\"", earlier.source);
   // A record that is unfinished may not say how its pictures were made.
   if (earlier.eye_height != now.eye_height || earlier.range != now.range ||
       (!earlier.methods.empty() && earlier.methods != now.methods)) {
@@ -83,9 +80,9 @@ std::string why_panoramas_would_go(const InjectionRecord& earlier, const Injecti
     try {
       if (context.backdrop.fingerprint(node) == original || original.empty()) continue;
     } catch (const Error&) {
-      return std::format("the original of {} is missing", excerpt(context.graph.name(node)));
+      return formatted("the original of {} is missing", excerpt(context.graph.name(node)));
     }
-    return std::format("the original of {} has changed", excerpt(context.graph.name(node)));
+    return formatted("the original of {} has changed", excerpt(context.graph.name(node)));
   }
   return "";
 }
@@ -98,9 +95,8 @@ struct InjectionPlan {
 /// Marks the level as unfinished. The caller holds its lock.
 InjectionPlan begin_injection(const Benchmark& benchmark, const fs::path& place,
                               const InjectOptions& options, const RenderResources& resources) {
-  if (options.specialists.retoucher && !options.store_panoramas) {
+  if (options.specialists.retoucher && !options.store_panoramas)
     throw Error("painted signs cannot be drawn again later", "Leave out --signs-only");
-  }
   const Graph& graph = benchmark.graph;
   const Rules before = benchmark.rules(options.level);
   const std::optional<InjectionRecord> earlier = read_injection_record(place);
@@ -187,7 +183,7 @@ void inject_share(const Benchmark& benchmark, const fs::path& folder, const Inje
     }
   }
 
-  Journal own(place / std::format("{}.{}-of-{}", kJournalFile, shard.index, shard.count));
+  Journal own(place / formatted("{}.{}-of-{}", kJournalFile, shard.index, shard.count));
   own.consult(place / kJournalFile);
   if (stage == InjectStage::kSigns) {
     make_first_attempts(benchmark.graph, plan.postings, search_in(own), shard,

@@ -1,7 +1,5 @@
 #include "rulenav/inject/injection_account.h"
 
-#include <nlohmann/json.hpp>
-
 namespace rulenav {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "rulenav/inject/level_pictures.h"
 
-#include <format>
-
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/injection_record.h"
 #include "rulenav/inject/panorama_writer.h"
@@ -23,7 +21,7 @@ std::unique_ptr<Backdrop> open_backdrop(const Benchmark& benchmark, const Pictur
                            [&](NodeId node) { return photographs->contains(node); })) {
     Source{source.panoramas}.fail(
         "none of these panoramas is of a node of the graph",
-        std::format("Name each after its node, as {}.jpg", file_name_of(graph.name(NodeId(0)))));
+        formatted("Name each after its node, as {}.jpg", file_name_of(graph.name(NodeId(0)))));
   }
   return photographs;
 }
@@ -54,10 +52,10 @@ LevelPictures::LevelPictures(const Benchmark& benchmark, const fs::path& folder,
     if (!source.panoramas.empty()) {
       Source{place}.fail(
           "this level's signs have not been put into photographs",
-          std::format("Run `rulenav inject` with --level {} and --panoramas first", level));
+          formatted("Run `rulenav inject` with --level {} and --panoramas first", level));
     }
     if (benchmark.siting == Siting::kFixed) {
-      warn(std::format(
+      warn(formatted(
           "Level {} has not been injected into rendered streets, so a sign may be hidden. "
           "`rulenav inject --signs-only` sees that each is legible.",
           level));

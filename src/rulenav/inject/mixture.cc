@@ -28,9 +28,8 @@ Gaussian weighted_gaussian(std::span<const double> scores, Share share) {
     sum += share(i) * scores[i];
   }
   double spread = 0;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
+  for (std::size_t i = 0; i < scores.size(); ++i)
     spread += share(i) * std::pow(scores[i] - sum / mass, 2);
-  }
   return {mass / static_cast<double>(scores.size()), sum / mass,
           std::sqrt(spread / mass + kAddedVariance)};
 }

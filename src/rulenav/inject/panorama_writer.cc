@@ -1,10 +1,8 @@
 #include "rulenav/inject/panorama_writer.h"
 
-#include <nlohmann/json.hpp>
-
-#include "rulenav/camera/detail/marked_image.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/camera/marked_image.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/inject/detail/stored_panoramas.h"
 
@@ -151,7 +149,7 @@ WrittenPanoramas write_panoramas(const RenderContext& context, std::span<const P
   const auto write = [&](std::size_t i) {
     try {
       if (const Json line = writer.write_once(nodes[i], journal); !line.empty())
-        lines[i] = line.dump() + '\n';
+        lines[i] = json_text(line) + '\n';
     } catch (const BadPanorama& error) {
       problems[i] = error.what();
     }

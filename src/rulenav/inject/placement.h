@@ -12,10 +12,8 @@ inline constexpr std::size_t kMaxAttempts = 3;
 
 /// With any status but kStands, the sign is removed from the rules.
 enum class PlacementStatus : std::uint8_t { kStands, kRejected, kNoPlace, kNoPanorama };
-
-inline constexpr Names<4> kPlacementStatusNames{"stands", "rejected", "no-place", "no-panorama"};
-constexpr std::span<const std::string_view> names_of(PlacementStatus /*unused*/) {
-  return kPlacementStatusNames;
+constexpr Names<4> names_of(PlacementStatus) {
+  return {"stands", "rejected", "no-place", "no-panorama"};
 }
 
 /// What became of one planned sign.

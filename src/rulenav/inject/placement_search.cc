@@ -1,8 +1,5 @@
 #include "rulenav/inject/placement_search.h"
 
-#include <nlohmann/json.hpp>
-
-#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "rulenav/camera/projection.h"
@@ -120,26 +117,26 @@ std::optional<PlacementAttempt> PlacementSearch::place(
     std::span<const PlacementAttempt> failed) const {
   const Vec2 eye = context_.graph.position(posting.reader());
   std::string setting =
-      std::format("{} {} {} {} {} {} {} {}", posting.position.lat, posting.position.lng,
-                  posting.height, posting.facing.degrees(), eye.x, eye.y, context_.eye_height,
-                  context_.grain(posting.reader(), posting));
+      formatted("{} {} {} {} {} {} {} {}", posting.position.lat, posting.position.lng,
+                posting.height, posting.facing.degrees(), eye.x, eye.y, context_.eye_height,
+                context_.grain(posting.reader(), posting));
   const bool searches = is_at_fixed_stand(posting, context_.graph);
   if (!searches) {
-    setting += std::format(" {} {} {} {} {}", posting.scale, name_of(posting.mount), posting.arm,
-                           posting.sited, posting.pinned);
+    setting += formatted(" {} {} {} {} {}", posting.scale, name_of(posting.mount), posting.arm,
+                         posting.sited, posting.pinned);
   }
   for (const Stretch& street : plan_.stretches_near(eye, 20)) {
-    setting += std::format(" s {} {} {}", street.key, street.start.x, street.start.y);
+    setting += formatted(" s {} {} {}", street.key, street.start.x, street.start.y);
   }
   for (const PlateSite& other : others) {
-    setting += std::format(" o {} {} {}", other.position.x, other.position.y, other.width);
+    setting += formatted(" o {} {} {}", other.position.x, other.position.y, other.width);
   }
-  for (const PlacementAttempt& attempt : failed) setting += to_json(attempt).dump();
+  for (const PlacementAttempt& attempt : failed) setting += json_text(to_json(attempt));
   const std::string key = fingerprint_of(
       {program_version(),
        or_bad_panorama([&] { return context_.backdrop.fingerprint(posting.reader()); }),
        context_.plates.of(posting)->fingerprint,
-       to_json(*catalogue_->find(posting.category)).dump(), setting,
+       json_text(to_json(*catalogue_->find(posting.category))), setting,
        models_->road_finder.fingerprint, models_->retoucher.fingerprint,
        models_->judge.fingerprint});
 

@@ -1,6 +1,5 @@
 #include "rulenav/inject/plates.h"
 
-#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "rulenav/core/hash.h"
@@ -38,7 +37,7 @@ Plate::Plate(const SignFace& artwork)
       front(face.image),
       back(bare_metal(face.image)),
       fingerprint(fingerprint_of({{face.image.ptr<char>(), 4 * face.image.total()},
-                                  std::format("{} {}", face.metres.width, face.metres.height)})) {}
+                                  formatted("{} {}", face.metres.width, face.metres.height)})) {}
 
 std::shared_ptr<const Plate> Plates::of(const Posting& posting) const {
   const std::size_t files = std::max(artwork_->files_for(posting.design).size(), 1UZ);

@@ -1,6 +1,5 @@
 #include "rulenav/inject/signed_pictures.h"
 
-#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "rulenav/core/hash.h"
@@ -37,9 +36,8 @@ SignedPictures::SignedPictures(const RenderContext& context, std::vector<Posting
   const StreetPlan plan(graph);
   const auto position = [&](std::size_t i) { return graph.plane().project(postings_[i].position); };
   for (std::size_t i = 0; i < postings_.size(); ++i) {
-    for (const NodeId node : plan.nodes_near(position(i), context.range)) {
+    for (const NodeId node : plan.nodes_near(position(i), context.range))
       near_[node.index()].push_back(i);
-    }
   }
   for (const NodeId node : graph.node_ids()) {
     std::vector<std::size_t>& signs = near_[node.index()];
@@ -62,16 +60,16 @@ void SignedPictures::sort_farthest_first(std::vector<std::size_t>& signs, Vec2 e
 std::string SignedPictures::fingerprint_of_signs(NodeId node) const {
   const Graph& graph = context_.graph;
   const Eye eye = context_.eye(node);
-  std::string scene = std::format("{} {} {} {} {}", graph.name(node), eye.position.x,
-                                  eye.position.y, eye.height, graph.nodes()[node].yaw.degrees());
+  std::string scene = formatted("{} {} {} {} {}", graph.name(node), eye.position.x, eye.position.y,
+                                eye.height, graph.nodes()[node].yaw.degrees());
   for (const std::size_t i : near(node)) {
     const Posting& posting = postings_[i];
     scene +=
-        std::format("\n{} {} {} {} {} {} {} {} {}", i, graph.name(posting.node), posting.category,
-                    posting.design, posting.position.lat, posting.position.lng, posting.height,
-                    posting.facing.degrees(), context_.plates.of(posting)->fingerprint);
+        formatted("\n{} {} {} {} {} {} {} {} {}", i, graph.name(posting.node), posting.category,
+                  posting.design, posting.position.lat, posting.position.lng, posting.height,
+                  posting.facing.degrees(), context_.plates.of(posting)->fingerprint);
     if (posting.scale != 1 || posting.mount != Mount::kPole)
-      scene += std::format(" {} {} {}", posting.scale, name_of(posting.mount), posting.arm);
+      scene += formatted(" {} {} {}", posting.scale, name_of(posting.mount), posting.arm);
   }
   return fingerprint_of({scene});
 }

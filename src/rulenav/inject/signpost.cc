@@ -129,11 +129,6 @@ Signpost::Signpost(const Graph& graph, const Posting& posting,
       mount(posting.mount),
       arm(posting.arm) {}
 
-double Signpost::degrees_wide(Vec2 from) const {
-  const Vec2 half = (metres().width / 2) * right_of(normal);
-  return angle_between(heading_of(position - half - from), heading_of(position + half - from));
-}
-
 SignLayer Signpost::project(const Lens& fine, const Eye& eye, const cv::Mat1b& depth) const {
   const bool front = faces(eye.position);
   const cv::Size2d size = metres();

@@ -19,8 +19,6 @@ struct Signpost {
 
   bool faces(Vec2 point) const { return dot(point - position, normal) > 0; }
   cv::Size2d metres() const { return plate->face.metres * scale; }
-  /// The angle between the plate's sides.
-  double degrees_wide(Vec2 from) const;
 
   /// `fine` is the picture's lens, magnified by kSamplesAcross. `depth` is as in Picture.
   /// Without one the picture is a photograph, and the pole gets a shadow at its foot.

@@ -1,18 +1,14 @@
 #include "rulenav/inject/view_export.h"
 
-#include <nlohmann/json.hpp>
-
 #include <atomic>
-#include <format>
-#include <ranges>
 #include <set>
 
-#include "rulenav/camera/detail/marked_image.h"
 #include "rulenav/camera/jpeg.h"
+#include "rulenav/camera/marked_image.h"
 #include "rulenav/camera/projection.h"
-#include "rulenav/core/detail/ownership.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/core/journal.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/inject/placement_search.h"
 
@@ -26,8 +22,8 @@ void export_view(const LevelPictures& pictures, NodeId node, const Camera& camer
                  const std::set<Json>& written_before) {
   const std::string key =
       fingerprint_of({program_version(), source, file.filename().string(),
-                      std::format("{} {} {} {} {}", camera.heading.degrees(), camera.pitch,
-                                  camera.fov, camera.size.width, camera.size.height)});
+                      formatted("{} {} {} {} {}", camera.heading.degrees(), camera.pitch,
+                                camera.fov, camera.size.width, camera.size.height)});
   bool in_journal = false;
   journal.result(
       key,
@@ -79,7 +75,7 @@ ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId
         Camera camera = options.camera;
         camera.heading = heading;
         export_view(pictures, node, camera, source,
-                    folder / std::format("{}_{}.jpg", file_name_of(graph.name(node)), degrees),
+                    folder / formatted("{}_{}.jpg", file_name_of(graph.name(node)), degrees),
                     journal, written_before);
         ++count;
       }

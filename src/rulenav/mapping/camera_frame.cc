@@ -2,8 +2,6 @@
 
 #include <ranges>
 
-#include "rulenav/core/error.h"
-
 namespace rulenav {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "rulenav/mapping/exit_verdicts.h"
 
-#include <format>
-
 namespace rulenav {
 
 const Verdict& ExitVerdicts::verdict_on(std::size_t sign, Manoeuvre move) {
@@ -24,8 +22,8 @@ Ruling ExitVerdicts::rule_on(ExitIndex exit) {
     const Evidence& evidence = evidence_[sign];
     if (evidence.exit && evidence.exit != exit) {
       if (evidence.binding) {
-        note(std::format("the {} sign closes another exit ({})", evidence.sign.category->name,
-                         name_of(exits_.at(*evidence.exit))));
+        note(formatted("the {} sign closes another exit ({})", evidence.sign.category->name,
+                       name_of(exits_.at(*evidence.exit))));
       }
       continue;
     }

@@ -1,6 +1,5 @@
 #include "rulenav/mapping/loop_check.h"
 
-#include <algorithm>
 #include <numeric>
 
 namespace rulenav {

@@ -1,7 +1,5 @@
 #include "rulenav/mapping/outlooks.h"
 
-#include <algorithm>
-
 namespace rulenav {
 namespace {
 

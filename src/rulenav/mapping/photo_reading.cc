@@ -1,10 +1,8 @@
 #include "rulenav/mapping/photo_reading.h"
 
-#include "rulenav/camera/boxes.h"
-#include "rulenav/camera/detail/blindness.h"
-#include "rulenav/camera/detail/covers.h"
+#include "rulenav/camera/blindness.h"
+#include "rulenav/camera/covers.h"
 #include "rulenav/camera/projection.h"
-#include "rulenav/mapping/observation.h"
 
 namespace rulenav {
 namespace {
@@ -107,9 +105,8 @@ std::vector<Evidence> read_close_up(const Image& photo, const SignPipeline& pipe
   for (const SignReading& sign : reading.signs) {
     const bool binding = sign.category != nullptr && sign.category->restricts(pipeline.traveller);
     evidence.push_back({sign, view, std::nullopt, binding});
-    if (binding && sign.category->closes_link) {
+    if (binding && sign.category->closes_link)
       evidence.back().exit = std::to_underlying(Manoeuvre::kStraight);
-    }
   }
   return evidence;
 }

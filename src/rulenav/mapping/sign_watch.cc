@@ -3,8 +3,8 @@
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
-#include "rulenav/camera/detail/blindness.h"
-#include "rulenav/camera/detail/covers.h"
+#include "rulenav/camera/blindness.h"
+#include "rulenav/camera/covers.h"
 
 namespace rulenav {
 namespace {
@@ -129,7 +129,7 @@ void SignWatch::pass(const Motion& motion, const CameraFrame& frame) try {
   const std::size_t views = views_.size();
   add(frame, std::move(frames->front()));
   views_.resize(views);
-  while (pictures_.size() > (pipeline_.judge->asks_vlm() ? kPicturesForTheVlm : 0))
+  while (pictures_.size() > (pipeline_.judge->has_second_opinion() ? kPicturesForTheVlm : 0))
     pictures_.pop_front();
 } catch (const std::exception& error) {
   miss(error.what());
@@ -147,7 +147,7 @@ Sighting SignWatch::look(const Arrival& arrival, std::span<const CameraFrame> fr
   missed_.clear();
   views_.clear();
   appearance_.clear();
-  while (pictures_.size() > (pipeline_.judge->asks_vlm() ? kPicturesForTheVlm : 0))
+  while (pictures_.size() > (pipeline_.judge->has_second_opinion() ? kPicturesForTheVlm : 0))
     pictures_.pop_front();
   ++tally_[Count::kSteps];
   if (!failure_.empty()) {
@@ -197,12 +197,12 @@ Sighting SignWatch::sighting() {
     evidence.binding = sign.binding;
     evidence.set_aside = sign.set_aside;
   }
-  const bool asks_vlm = pipeline_.judge->asks_vlm();
+  const bool asks_again = pipeline_.judge->has_second_opinion();
   // The referee rules on these signs. The map's beliefs stand, unless it may waive them.
-  if (asks_vlm) sighting.signs.clear();
+  if (asks_again) sighting.signs.clear();
   if (pipeline_.judge->may_waive()) sighting.beliefs.clear();
   const auto unread = [](const Evidence& each) { return each.sign.is_unread(); };
-  if (asks_vlm ? !evidence_.empty() : std::ranges::any_of(evidence_, unread)) {
+  if (asks_again ? !evidence_.empty() : std::ranges::any_of(evidence_, unread)) {
     sighting.referee = [verdicts = std::make_shared<ExitVerdicts>(
                             *pipeline_.judge, evidence_,
                             classify_exits(place.exits, place.way_back), tally_)](ExitIndex exit) {

@@ -1,9 +1,7 @@
 #include "rulenav/mapping/street_map.h"
 
-#include <format>
 #include <utility>
 
-#include "rulenav/core/error.h"
 #include "rulenav/mapping/detail/map_state.h"
 
 namespace rulenav {
@@ -88,7 +86,7 @@ void StreetMap::State::start_afresh() {
 
 void StreetMap::State::add_place(const Arrival& arrival, bool in_the_road) {
   if (arrival.exits.size() > kMaxExits)
-    throw Error(std::format("a place has over {} exits", kMaxExits), "Report fewer");
+    throw Error(formatted("a place has over {} exits", kMaxExits), "Report fewer");
   if (arrival.way_back >= arrival.exits.size() ||
       !std::ranges::all_of(arrival.exits, [](double exit) { return std::isfinite(exit); })) {
     throw Error("the exits are malformed", "Give degrees, and the way back as an index into them");
@@ -271,7 +269,7 @@ const StreetMemory& StreetMap::places() const { return state_->places(); }
 double StreetMap::risk(ExitIndex exit) {
   const std::vector<mapping::MoveRisk>& risks = state_->risks();
   if (exit >= risks.size())
-    throw Error(std::format("there is no exit {}", exit), "Give an index into the place's exits");
+    throw Error(formatted("there is no exit {}", exit), "Give an index into the place's exits");
   return risks[exit].chance;
 }
 

@@ -1,7 +1,5 @@
 #include "rulenav/mapping/street_memory.h"
 
-#include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace rulenav {

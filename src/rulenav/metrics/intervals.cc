@@ -1,7 +1,5 @@
 #include "rulenav/metrics/intervals.h"
 
-#include <algorithm>
-
 namespace rulenav {
 namespace {
 

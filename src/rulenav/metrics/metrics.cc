@@ -1,7 +1,5 @@
 #include "rulenav/metrics/metrics.h"
 
-#include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -92,9 +90,8 @@ double efficiency(double shortest, double moves) {
 double shortest_legal_moves(const Graph& graph, const MoveMask& mask, Path path, NodeId goal,
                             double rule_free) {
   for (const NodeId end : {goal, path.back()}) {
-    if (const auto legal = shortest_legal_path(graph, mask, {path.front(), {}, is_node(end)})) {
+    if (const auto legal = shortest_legal_path(graph, mask, {path.front(), {}, is_node(end)}))
       return static_cast<double>(legal->size());
-    }
   }
   return rule_free;
 }
@@ -111,9 +108,8 @@ std::size_t edit_distance(Path a, Path b) {
     for (std::size_t j = 1; j <= b.size(); ++j) {
       const std::size_t substitution = above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
       row[j] = std::min({above[j] + 1, row[j - 1] + 1, substitution});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
         row[j] = std::min(row[j], two_above[j - 2] + 1);
-      }
     }
     two_above.swap(above);
     above.swap(row);

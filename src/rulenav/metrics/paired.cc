@@ -1,9 +1,5 @@
 #include "rulenav/metrics/paired.h"
 
-#include <algorithm>
-#include <format>
-#include <ranges>
-
 #include "rulenav/core/parallel.h"
 #include "rulenav/core/random.h"
 
@@ -59,7 +55,7 @@ Resampled::Resampled(std::vector<Scores> episodes)
     : episodes_(std::move(episodes)), extra_weights_(kDraws), total_weights_(kDraws) {
   for (const Metric metric : kMetrics) weighted_sums_[metric].resize(kDraws);
   parallel_for(kDraws, [&](std::size_t draw) {
-    Random random(0, std::format("paired {}", draw));
+    Random random(0, formatted("paired {}", draw));
     const auto exponential = [&] { return -std::log(1 - random.uniform()); };
     double total = extra_weights_[draw] = exponential();
     Scores sums;

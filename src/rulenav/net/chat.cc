@@ -1,7 +1,6 @@
 #include "rulenav/net/chat.h"
 
 #include <chrono>
-#include <format>
 #include <thread>
 
 #include "rulenav/core/hash.h"
@@ -76,8 +75,8 @@ std::string complaint_of(const HttpReply& reply, const std::string& key) {
     if (body.contains(pointer) && body[pointer].is_string()) said = body[pointer];
   }
   constexpr std::size_t kLongest = 200;
-  return std::format("HTTP status {}, {:?}", reply.status,
-                     without_key(said, key).substr(0, kLongest));
+  return formatted("HTTP status {}, {:?}", reply.status,
+                   without_key(said, key).substr(0, kLongest));
 }
 
 /// OpenAI answers 400, and not with a completion, when the limit is too low to begin one.
@@ -119,18 +118,18 @@ ChatClient::ChatClient(ChatOptions options, const ResultCache& cache)
   const auto trial = try_out();
   if (!trial) {
     const std::string address = without_credentials(options_.url.substr(0, options_.url.find('?')));
-    throw Error(std::format("{} does not answer as {}: {}", address, excerpt(asked_for),
-                            trial.error().cause),
-                std::format("Start a server with `./run vlm`, or check {0}-url, {0}-model and {1}",
-                            options_.flag, kChatKeyVariable));
+    throw Error(
+        formatted("{} does not answer as {}: {}", address, excerpt(asked_for), trial.error().cause),
+        formatted("Start a server with `./run vlm`, or check {0}-url, {0}-model and {1}",
+                  options_.flag, kChatKeyVariable));
   }
   if (limits_completion_tokens_ || !sends_temperature_)
     options_.max_tokens = options_.max_reasoning_tokens.value_or(options_.max_tokens);
   served_model_ = (*trial)["model"];
   if (served_model_.empty()) served_model_ = options_.model;
   if (!folded(served_model_).contains(folded(options_.model))) {
-    throw Error(std::format("the server answers as {:?}, not as {}", served_model_.substr(0, 200),
-                            excerpt(options_.model)),
+    throw Error(formatted("the server answers as {:?}, not as {}", served_model_.substr(0, 200),
+                          excerpt(options_.model)),
                 "Serve the one that you want, or give the server's name for it as " +
                     options_.flag + "-model");
   }
@@ -160,7 +159,7 @@ std::expected<Json, ChatFailure> ChatClient::post(const Json& body, double timeo
   const auto start = std::chrono::steady_clock::now();
   const int attempts = failures_in_a_row_ >= kFailuresOfADeadServer ? 1 : options_.attempts;
   for (int attempt = 1;; ++attempt) {
-    const HttpReply reply = post_json(options_.url, body.dump(), key_, timeout_seconds);
+    const HttpReply reply = post_json(options_.url, json_text(body), key_, timeout_seconds);
     if (auto completion = reply.status == 200 ? read_completion(reply.body, key_) : std::nullopt) {
       failures_in_a_row_ = 0;
       return std::move(*completion);
@@ -184,7 +183,7 @@ std::expected<Json, ChatFailure> ChatClient::post(const Json& body, double timeo
 std::expected<ChatAnswer, ChatFailure> ChatClient::ask(const ChatRequest& request) const {
   const Json body = body_of(request, options_.max_tokens);
   try {
-    const TimedResult answer = cache_->get(fingerprint_of({served_model_, body.dump()}), [&] {
+    const TimedResult answer = cache_->get(fingerprint_of({served_model_, json_text(body)}), [&] {
       auto completion = post(body, options_.timeout_seconds);
       if (!completion) throw Unanswered(completion.error());
       return std::move(*completion);

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "rulenav/inference/chat_model.h"
+#include "rulenav/net/chat_model.h"
 #include "rulenav/net/result_cache.h"
 
 namespace rulenav {

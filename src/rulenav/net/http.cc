@@ -3,7 +3,6 @@
 #include <cpr/cpr.h>
 #include <chrono>
 #include <cmath>
-#include <format>
 #include <fstream>
 #include <thread>
 
@@ -54,7 +53,7 @@ std::optional<Failure> fetch_rest(const std::string& url, const fs::path& part,
   session.SetLowSpeed({1, 30s});
   // Ranges count bytes as sent, so they must be sent as stored.
   session.SetAcceptEncoding({cpr::AcceptEncodingMethods::identity});
-  if (size > 0) session.SetHeader({{"Range", std::format("bytes={}-", size)}});
+  if (size > 0) session.SetHeader({{"Range", formatted("bytes={}-", size)}});
 
   long status = 0;
   std::size_t length = 0;
@@ -62,9 +61,8 @@ std::optional<Failure> fetch_rest(const std::string& url, const fs::path& part,
     const std::string_view value = line.substr(line.find_first_of(" :") + 1);
     if (line.starts_with("HTTP/"))
       status = std::lround(parse_number(value.substr(0, 3)).value_or(0));
-    if (folded(line).starts_with("content-length:")) {
+    if (folded(line).starts_with("content-length:"))
       length = std::llround(parse_number(value).value_or(0));
-    }
     return true;
   }));
 
@@ -92,7 +90,7 @@ std::optional<Failure> fetch_rest(const std::string& url, const fs::path& part,
     return Failure{"the server refused to resume", true};
   }
   if (status != 0 && status != kOk && status != kPartialContent) {
-    return Failure{std::format("HTTP status {}", status),
+    return Failure{formatted("HTTP status {}", status),
                    status >= 500 || status == kTooManyRequests};
   }
   if (response.error) return Failure{response.error.message, true};
@@ -142,7 +140,7 @@ void download(const std::string& url, const fs::path& destination, const Progres
   fs::create_directories(destination.parent_path());
   for (int attempt = 1; const auto failure = fetch_rest(url, part, progress); ++attempt) {
     if (!failure->worth_retrying || attempt == kAttempts) {
-      throw Error(std::format("cannot download {}: {}", without_credentials(url), failure->cause),
+      throw Error(formatted("cannot download {}: {}", without_credentials(url), failure->cause),
                   "Check the address and the connection, then run this again to resume");
     }
     std::this_thread::sleep_for(attempt * 300ms);

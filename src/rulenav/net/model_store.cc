@@ -1,8 +1,6 @@
 #include "rulenav/net/model_store.h"
 
 #include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "rulenav/core/hash.h"
@@ -24,16 +22,16 @@ std::string source_of(const std::string& name) {
 
 fs::path folder_for(const std::string& source) {
   return cache_folder() / "models" /
-         std::format("{}-{}", file_name_of(fs::path(source).filename().string()),
-                     fingerprint_of({source}));
+         formatted("{}-{}", file_name_of(fs::path(source).filename().string()),
+                   fingerprint_of({source}));
 }
 
 std::string stamp_of(const fs::path& folder) {
   std::set<std::string> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (!entry.is_regular_file()) continue;
-    files.insert(std::format("{} {} {}", entry.path().filename().string(), entry.file_size(),
-                             entry.last_write_time().time_since_epoch().count()));
+    files.insert(formatted("{} {} {}", entry.path().filename().string(), entry.file_size(),
+                           entry.last_write_time().time_since_epoch().count()));
   }
   return fingerprint_of({joined(files)});
 }
@@ -56,9 +54,8 @@ StoredModel read_model(const fs::path& folder) {
     if (const auto width = index.find("max_width")) {
       model.canvas = {width->integer(), index.at("max_height").integer()};
     }
-    for (const JsonValue& file : index.at("files").items()) {
+    for (const JsonValue& file : index.at("files").items())
       model.files[file.at("name").text()] = file.at("fingerprint").text();
-    }
   });
   return model;
 }
@@ -74,7 +71,7 @@ std::string StoredModel::title() const {
   return is_folder(source) ? fs::path(source).filename().string() : source;
 }
 
-std::string StoredModel::fingerprint() const { return fingerprint_of({Json(files).dump()}); }
+std::string StoredModel::fingerprint() const { return fingerprint_of({json_text(Json(files))}); }
 
 Json StoredModel::original() const {
   return {{"source", source},
@@ -83,8 +80,8 @@ Json StoredModel::original() const {
 
 void StoredModel::require_kind(std::string_view wanted) const {
   if (kind == wanted) return;
-  throw Error(std::format("{} is a {} model", excerpt(title()), kind),
-              std::format("Name a {} model for this job", wanted));
+  throw Error(formatted("{} is a {} model", excerpt(title()), kind),
+              formatted("Name a {} model for this job", wanted));
 }
 
 void StoredModel::check_files() const {
@@ -140,7 +137,7 @@ StoredModel pull_model(const std::string& name, Worker& worker, bool again) {
     fs::rename(file, folder / file.filename());
   }
   fs::remove(partial);
-  write_atomically(folder / kIndexFile, index.dump(2) + '\n');
+  write_atomically(folder / kIndexFile, json_text(index, 2) + '\n');
   return read_model(folder);
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "rulenav/inference/network.h"
-#include "rulenav/net/worker.h"
+#include "rulenav/inference/worker.h"
 
 namespace rulenav {
 

@@ -18,9 +18,11 @@ TimedResult timed(const std::function<Json()>& compute) {
 }
 
 std::optional<TimedResult> read_entry(const fs::path& file) {
-  const Json entry = Json::parse(std::ifstream(file), nullptr, false);
+  std::ifstream stream(file);
+  const Json entry = parsed_json(std::string(std::istreambuf_iterator(stream), {}));
   if (!entry.contains("result") || !entry.contains("check") || !entry.contains("seconds") ||
-      !entry["seconds"].is_number() || entry["check"] != fingerprint_of({entry["result"].dump()})) {
+      !entry["seconds"].is_number() ||
+      entry["check"] != fingerprint_of({json_text(entry["result"])})) {
     return std::nullopt;
   }
   return TimedResult{entry["result"], entry["seconds"].get<double>()};
@@ -37,10 +39,10 @@ TimedResult ResultCache::get(const std::string& key, const std::function<Json()>
   TimedResult fresh = timed(compute);
   const Json entry{{"format", kFormatVersion},
                    {"seconds", fresh.seconds},
-                   {"check", fingerprint_of({fresh.value.dump()})},
+                   {"check", fingerprint_of({json_text(fresh.value)})},
                    {"result", fresh.value}};
   try {
-    write_atomically(file, entry.dump() + '\n');
+    write_atomically(file, json_text(entry) + '\n');
   } catch (const Error&) {
     // Another process may have been writing the same entry.
     if (!fs::is_regular_file(file)) throw;

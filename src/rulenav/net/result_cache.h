@@ -2,7 +2,6 @@
 
 #include <array>
 #include <mutex>
-#include <nlohmann/json.hpp>
 
 #include "rulenav/camera/image.h"
 #include "rulenav/core/json.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "rulenav/inference/worker.h"
 #include "rulenav/net/result_cache.h"
-#include "rulenav/net/worker.h"
 
 namespace rulenav {
 

@@ -1,11 +1,8 @@
 #include "rulenav/osm/access.h"
 
-#include <algorithm>
-#include <format>
 #include <ranges>
 #include <utility>
 
-#include "rulenav/core/text.h"
 #include "rulenav/osm/detail/permission.h"
 
 namespace rulenav::osm {
@@ -46,8 +43,8 @@ const Tag* separate_pavements(const Tags& way) {
 const Tag* no_open_lane(const Tags& way, std::string_view direction, Traveller traveller) {
   const auto every_lane = [&](std::string_view mode, const auto& is_shut) -> const Tag* {
     if (!way.has_key_beginning(mode)) return nullptr;
-    const Tag* tag = way.find(std::format("{}:lanes:{}", mode, direction));
-    if (tag == nullptr) tag = way.find(std::format("{}:lanes", mode));
+    const Tag* tag = way.find(formatted("{}:lanes:{}", mode, direction));
+    if (tag == nullptr) tag = way.find(formatted("{}:lanes", mode));
     if (tag == nullptr || tag->second.empty()) return nullptr;
     const auto shut = [&](const auto& lane) { return is_shut(std::string_view(lane)); };
     return std::ranges::all_of(std::views::split(tag->second, '|'), shut) ? tag : nullptr;
@@ -86,7 +83,7 @@ bool has_contraflow(const Tags& way, bool runs_forwards) {
   return std::ranges::any_of(
       std::array{"cycleway", "cycleway:left", "cycleway:right", "cycleway:both"},
       [&](const char* key) {
-        const std::string flow = folded(way[std::format("{}:oneway", key)]);
+        const std::string flow = folded(way[formatted("{}:oneway", key)]);
         // A separate cycleway is a way of its own.
         return way[key].starts_with("opposite") ||
                (among(flow, {"no", runs_forwards ? "-1" : "yes"}) &&
@@ -130,7 +127,7 @@ OneWay one_way_of(const Tags& way, const Profile& profile, UnusedTags& unused) {
   std::vector<std::string> keys;
   if (way.has_key_beginning("oneway:")) {
     for (const std::string_view mode : modes_of(profile.traveller))
-      keys.push_back(std::format("oneway:{}", mode));
+      keys.push_back(formatted("oneway:{}", mode));
   }
   if (heeds) keys.emplace_back("oneway");
   const auto [values, is_settled] = possible_values(way, keys, {profile}, is_known, unused);

@@ -1,12 +1,7 @@
 #include "rulenav/osm/extract.h"
 
-#include <algorithm>
-#include <array>
 #include <charconv>
-#include <format>
 #include <ranges>
-
-#include "rulenav/core/text.h"
 
 namespace rulenav::osm {
 namespace {
@@ -175,7 +170,7 @@ void Extract::add_relation(Relation relation) {
 }
 
 void Extract::fail_on_twin(char type, OsmId id) const {
-  source_.fail(std::format("it has {}{} twice, as a file of history or changes does", type, id),
+  source_.fail(formatted("it has {}{} twice, as a file of history or changes does", type, id),
                "Keep one version of each object, with `osmium time-filter`");
 }
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "rulenav/core/error.h"
-#include "rulenav/sim/poi.h"
 #include "rulenav/streets/geo.h"
+#include "rulenav/streets/poi.h"
 
 namespace rulenav::osm {
 

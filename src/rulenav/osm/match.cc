@@ -1,7 +1,5 @@
 #include "rulenav/osm/match.h"
 
-#include <algorithm>
-#include <format>
 #include <set>
 
 #include "rulenav/rules/move_mask.h"
@@ -138,7 +136,7 @@ void carry_restrictions(const Matcher& matcher, RealRules& rules) {
     if (sequences.empty()) {
       reason = "the graph does not have this turn";
     } else if (lost > 0) {
-      rules.unused.push_back({std::format("r{}", id), "the graph lacks some of its turns"});
+      rules.unused.push_back({formatted("r{}", id), "the graph lacks some of its turns"});
     }
   }
 }
@@ -170,7 +168,7 @@ Match match_rules(const Extract& extract, Traveller traveller, const Graph& grap
     const bool has_rule = original.closures[links[0].index()] ||
                           original.closures[network.graph.reverse(links[0]).index()];
     if (has_rule && !ways_met.contains(id))
-      match.rules.unused.push_back({std::format("w{}", id), "no link of the graph runs along it"});
+      match.rules.unused.push_back({formatted("w{}", id), "no link of the graph runs along it"});
   }
   carry_restrictions(matcher, match.rules);
   return match;

@@ -1,7 +1,5 @@
 #include "rulenav/osm/network.h"
 
-#include <algorithm>
-#include <format>
 #include <set>
 
 #include "rulenav/osm/access.h"
@@ -68,7 +66,7 @@ class NetworkBuilder {
           (metres - reached[next - 1]) / std::max(reached[next] - reached[next - 1], 1e-9);
       const LatLng at =
           plane.unproject(points[next - 1] + share * (points[next] - points[next - 1]));
-      const std::string name = std::format("w{}-{}", way.id, ++numbered_[way.id]);
+      const std::string name = formatted("w{}-{}", way.id, ++numbered_[way.id]);
       const NodeId to =
           nodes_.add({name, {}, {rounded(at.lat, 7), rounded(at.lng, 7)}}, extract_->source());
       steps_.push_back({&way, std::exchange(from, to), to});
@@ -123,7 +121,7 @@ class NetworkBuilder {
   LatLng location(OsmId node) const { return extract_->location(node).value_or(LatLng()); }
 
   NodeId junction(OsmId node) {
-    const std::string name = std::format("n{}", node);
+    const std::string name = formatted("n{}", node);
     const NodeId known = nodes_.find(name);
     return known ? known : nodes_.add({name, {}, location(node)}, extract_->source());
   }
@@ -138,7 +136,7 @@ class NetworkBuilder {
 
 }  // namespace
 
-NodeId Network::node(OsmId id) const { return graph.nodes().find(std::format("n{}", id)); }
+NodeId Network::node(OsmId id) const { return graph.nodes().find(formatted("n{}", id)); }
 
 std::string Network::street_of(LinkId link) const {
   const Tags& tags = origins[link.index()].way->tags;
@@ -148,7 +146,7 @@ std::string Network::street_of(LinkId link) const {
 Network network_of(const Extract& extract, Traveller traveller) {
   const std::vector<Course> courses = courses_of(extract, traveller);
   if (courses.empty()) {
-    extract.source().fail(std::format("it has no street for a {}", name_of(traveller)),
+    extract.source().fail(formatted("it has no street for a {}", name_of(traveller)),
                           kOverpassRemedy);
   }
   std::unordered_map<OsmId, int> uses;

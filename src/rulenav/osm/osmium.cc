@@ -1,11 +1,8 @@
 #include "rulenav/osm/osmium.h"
 
-#include <algorithm>
-#include <format>
 #include <reproc++/drain.hpp>
 #include <reproc++/reproc.hpp>
 
-#include "rulenav/core/text.h"
 #include "rulenav/osm/detail/overpass.h"
 #include "rulenav/osm/detail/xml.h"
 
@@ -24,12 +21,10 @@ std::string format_of(const fs::path& file) {
 
 void read_with_osmium(const fs::path& file, Extract& extract) {
   const Source source{file};
-  // An installed program has left its build's environment behind.
-  const std::string program = fs::exists(RULENAV_OSMIUM) ? RULENAV_OSMIUM : "osmium";
   // Osmium would download a path that looks like an address, and an absolute one never does.
   const std::vector<std::string> command{
-      program,         "cat", "--no-progress",          "-F",
-      format_of(file), "-f",  "opl,add_metadata=false", fs::absolute(file)};
+      tool_named("osmium"), "cat", "--no-progress",          "-F",
+      format_of(file),      "-f",  "opl,add_metadata=false", fs::absolute(file)};
   reproc::options options;
   options.redirect.err.type = reproc::redirect::pipe;
   options.stop.first = {reproc::stop::kill, reproc::infinite};
@@ -55,7 +50,7 @@ void read_with_osmium(const fs::path& file, Extract& extract) {
   const std::error_code broken = reproc::drain(process, take, reproc::sink::string(complaint));
   if (broken || process.wait(reproc::infinite).first != 0) {
     std::ranges::replace_if(complaint, [](unsigned char c) { return c < ' '; }, ' ');
-    source.fail(std::format("osmium cannot read it: {:.300}", trimmed(complaint)),
+    source.fail(formatted("osmium cannot read it: {:.300}", trimmed(complaint)),
                 "Download or export it again");
   }
 }

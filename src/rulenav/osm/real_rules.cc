@@ -1,11 +1,7 @@
 #include "rulenav/osm/real_rules.h"
 
-#include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "rulenav/benchmark/benchmark.h"
 #include "rulenav/core/version.h"
 #include "rulenav/streets/connected_parts.h"
 
@@ -14,7 +10,7 @@ namespace {
 
 void add_way(RealRules& rules, const Way& way, const Extract& extract, const Network& network,
              const Profile& profile) {
-  const std::string name = std::format("w{}", way.id);
+  const std::string name = formatted("w{}", way.id);
   const auto placed = [&](OsmId node) { return extract.location(node).has_value(); };
   const auto links = network.links_of_way.find(way.id);
   if (!std::ranges::all_of(way.nodes, placed)) {
@@ -51,7 +47,7 @@ void add_barrier(RealRules& rules, OsmId node, const Tags& tags, const Network& 
     }
   }
   for (const auto& [entry, links] : unused)
-    rules.unused.push_back({std::format("n{}", node), entry.second, entry.first, links});
+    rules.unused.push_back({formatted("n{}", node), entry.second, entry.first, links});
 }
 
 /// Driveways, and back streets that can be reached only through streets for destination traffic,
@@ -130,10 +126,10 @@ void settle_conflicts(RealRules& rules, const Prescribed& prescribed) {
     });
     for (const auto& [rival, approach] : rivals) {
       rules.unused.push_back(
-          {std::format("r{}", restriction.id),
+          {formatted("r{}", restriction.id),
            is_only ? "it conflicts with another only_* relation, so both exits are open"
                    : "it conflicts with an only_* relation, whose exit it bans",
-           std::format("r{}", rival), std::vector<LinkId>(is_only ? 1 : 0, approach)});
+           formatted("r{}", rival), std::vector<LinkId>(is_only ? 1 : 0, approach)});
     }
     if (restriction.sequences.empty())
       restriction.reason = "it conflicts with other only_* relations";
@@ -154,7 +150,7 @@ void add_restrictions(RealRules& rules, const Extract& extract, const Network& n
     rules.restrictions.push_back({id, {}, reason});
     if (may_bind) {
       rules.unenforced.push_back(
-          {std::format("r{}", id), reason, "", links_concerned(relation, network)});
+          {formatted("r{}", id), reason, "", links_concerned(relation, network)});
     }
   }
   settle_conflicts(rules, prescribed);

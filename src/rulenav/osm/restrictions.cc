@@ -1,9 +1,5 @@
 #include "rulenav/osm/restrictions.h"
 
-#include <algorithm>
-#include <format>
-
-#include "rulenav/core/text.h"
 #include "rulenav/osm/detail/tag_values.h"
 #include "rulenav/rules/posting.h"
 
@@ -29,7 +25,7 @@ std::optional<RestrictionKind> kind_named(std::string_view value) {
   // In the order of Manoeuvre.
   constexpr Names<4> kTurns{"straight-on", "left-turn", "right-turn", "u-turn"};
   for (std::size_t i = 0; i < kTurns.size(); ++i) {
-    if (word == std::format("no-{}", kTurns[i]) || word == std::format("only-{}", kTurns[i]))
+    if (word == formatted("no-{}", kTurns[i]) || word == formatted("only-{}", kTurns[i]))
       return RestrictionKind{word.starts_with("only"), static_cast<Manoeuvre>(i)};
   }
   // The members say which move is meant, however it is spelt.
@@ -40,12 +36,12 @@ std::optional<RestrictionKind> kind_named(std::string_view value) {
 /// Each that binds the traveller at some time.
 OrReason<std::vector<RestrictionKind>> kinds_for(const Tags& tags, const Profile& profile) {
   const Traveller traveller = profile.traveller;
-  const Reason not_ours = harmless(std::format("it does not apply to a {}", name_of(traveller)));
+  const Reason not_ours = harmless(formatted("it does not apply to a {}", name_of(traveller)));
   std::vector<std::string> keys;
   bool addressed = tags["type"] == "restriction" && !uses_pavements(traveller);
   for (const std::string_view mode : modes_of(traveller)) {
     if (std::ranges::contains(values_of(tags["except"]), folded(mode))) return not_ours;
-    keys.push_back(std::format("restriction:{}", mode));
+    keys.push_back(formatted("restriction:{}", mode));
     addressed = addressed || tags["type"] == keys.back();
   }
   if (addressed) keys.emplace_back("restriction");

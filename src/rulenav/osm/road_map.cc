@@ -1,21 +1,17 @@
 #include "rulenav/osm/road_map.h"
 
-#include <format>
-
-#include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/osm/osmium.h"
 #include "rulenav/osm/signs.h"
-#include "rulenav/streets/connected_parts.h"
 
 namespace rulenav::osm {
 namespace {
 
 std::string reason_of(const Closure& closure, OsmId way) {
   if (closure.tag == nullptr)
-    return std::format("w{} lies among streets for destination traffic", way);
+    return formatted("w{} lies among streets for destination traffic", way);
   const std::string tag = text_of(*closure.tag);
-  if (!closure.is_wrong_way()) return std::format("no access to w{} ({})", way, tag);
-  return std::format("one-way street w{}{}", way, tag == "oneway=yes" ? "" : " (" + tag + ")");
+  if (!closure.is_wrong_way()) return formatted("no access to w{} ({})", way, tag);
+  return formatted("one-way street w{}{}", way, tag == "oneway=yes" ? "" : " (" + tag + ")");
 }
 
 void add_barriers(RoadMap& map, const Extract& extract, const Network& network,
@@ -27,7 +23,7 @@ void add_barriers(RoadMap& map, const Extract& extract, const Network& network,
     const Closure& closure = rules.closures[spot.link.index()];
     if (!stop) continue;
     if (stop.tag == closure.tag)
-      map.reasons[{{}, spot.link}] = std::format("{} at n{}", text_of(*stop.tag), node);
+      map.reasons[{{}, spot.link}] = formatted("{} at n{}", text_of(*stop.tag), node);
     if (stop.kind == Closure::Kind::kBarrier && closure.kind == stop.kind)
       map.barriers.emplace(spot.link, spot.share);
   }
@@ -36,8 +32,8 @@ void add_barriers(RoadMap& map, const Extract& extract, const Network& network,
 void add_ferries(RoadMap& map, const Extract& extract) {
   for (const auto& [id, way] : extract.ferries()) {
     const std::string_view name = way.tags["name"];
-    RoadMap::Ferry ferry{std::format("the {} w{}{}", way.tags["route"], id,
-                                     name.empty() ? "" : " " + excerpt(name))};
+    RoadMap::Ferry ferry{
+        formatted("the {} w{}{}", way.tags["route"], id, name.empty() ? "" : " " + excerpt(name))};
     for (const OsmId node : way.nodes) {
       if (const std::optional<LatLng> place = extract.location(node))
         ferry.course.push_back(*place);
@@ -72,7 +68,7 @@ RoadMap map_of_extract(const Extract& extract, const Profile& profile) {
   for (const RealRules::Restriction& restriction : rules.restrictions) {
     for (const Sequence& links : restriction.sequences) {
       map.reasons[{links[links.size() - 2], links.back()}] =
-          std::format("turn restriction r{}", restriction.id);
+          formatted("turn restriction r{}", restriction.id);
     }
   }
   rules.unused.append_range(rules.unenforced);
@@ -80,38 +76,6 @@ RoadMap map_of_extract(const Extract& extract, const Profile& profile) {
     for (const LinkId link : links) map.not_applied.insert({link, {object, tag, reason}});
   }
   return map;
-}
-
-/// A benchmark has signs only at the ways into a street without access. What lies inside is a part
-/// of the graph that such signs lead into, and none out of.
-std::vector<bool> inside_closed_streets(const RoadMap& map) {
-  const Graph& graph = map.graph;
-  std::vector<bool> is_way_in(graph.link_count());
-  for (const Rules rules = map.rules(); const Rule& rule : rules.all()) {
-    const Posting& scope = rule.posting;
-    if (scope.approach || scope.category == "no-entry") continue;
-    for (ExitIndex exit = 0; exit < graph.exits(scope.node).size(); ++exit) {
-      if (rule.forbidden[exit]) is_way_in[graph.exit_link(scope.node, exit).index()] = true;
-    }
-  }
-  const std::vector<NodeId> part_of = connected_parts(graph, [&](LinkId link) {
-    const LinkId back = graph.reverse(link);
-    return !is_way_in[link.index()] && !(back && is_way_in[back.index()]);
-  });
-  std::vector<std::size_t> sizes(graph.node_count());
-  for (const NodeId part : part_of) ++sizes[part.index()];
-  std::vector<bool> is_inside(graph.node_count());
-  for (const auto end : {&Link::to, &Link::from}) {
-    for (std::size_t index = 0; index < graph.link_count(); ++index) {
-      const NodeId part = part_of[(graph.link(LinkId(index)).*end).index()];
-      if (is_way_in[index]) is_inside[part.index()] = end == &Link::to;
-    }
-  }
-  is_inside[std::ranges::max_element(sizes) - sizes.begin()] = false;
-  std::vector<bool> closed(graph.link_count());
-  for (std::size_t index = 0; index < closed.size(); ++index)
-    closed[index] = is_inside[part_of[graph.link(LinkId(index)).from.index()].index()];
-  return closed;
 }
 
 /// For trips that neither begin nor end in a street for destination traffic, as a benchmark's.
@@ -143,26 +107,8 @@ std::string RoadMap::reason_for(const Rule& rule, LinkId link) const {
 
 RoadMap read_road_map(const fs::path& path, std::optional<Traveller> traveller,
                       std::optional<VehicleSize> size) {
-  if (!fs::is_directory(path)) {
-    const Traveller who = traveller.value_or(Traveller::kCar);
-    return map_of_extract(read_extract(path), {who, size.value_or(default_size(who))});
-  }
-  if (size) Source{path}.fail("a benchmark keeps no limits of size", "Give the extract itself");
-  Benchmark benchmark = read_benchmark(path);
-  if (traveller && traveller != benchmark.traveller) {
-    Source{path}.fail(
-        std::format("this benchmark's streets are a {}'s", name_of(benchmark.traveller)),
-        "Give the extract itself, or leave out --traveller");
-  }
-  const std::string_view credit = benchmark.credit();
-  RoadMap map{std::move(benchmark.graph),
-              std::move(benchmark.catalogue),
-              benchmark.traveller,
-              benchmark.u_turns,
-              std::move(benchmark.levels.rbegin()->second),
-              credit};
-  if (benchmark.origin == kOsmOrigin) map.closed = inside_closed_streets(map);
-  return map;
+  const Traveller who = traveller.value_or(Traveller::kCar);
+  return map_of_extract(read_extract(path), {who, size.value_or(default_size(who))});
 }
 
 Rules rules_on(const Graph& graph, const RoadMap& map, const Source& source) {
@@ -207,7 +153,7 @@ Rules rules_on(const Graph& graph, const RoadMap& map, const Source& source) {
     }
   }
   if (lacking > 0)
-    warn(std::format("{}: {} rules are on links that the benchmark lacks.", source.file, lacking));
+    warn(formatted("{}: {} rules are on links that the benchmark lacks.", source.file, lacking));
   return {graph, postings, map.catalogue, map.traveller};
 }
 

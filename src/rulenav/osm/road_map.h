@@ -53,8 +53,7 @@ struct RoadMap {
   Posting closure_of(LinkId link, std::string_view category) const;
 };
 
-/// From an extract, by default for a car of the default size. Or from a benchmark's folder, whose
-/// hardest level gives the rules, and which must be that traveller's.
+/// From an extract, by default for a car of the default size.
 RoadMap read_road_map(const fs::path& path, std::optional<Traveller> traveller = {},
                       std::optional<VehicleSize> size = {});
 

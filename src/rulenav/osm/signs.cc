@@ -1,7 +1,5 @@
 #include "rulenav/osm/signs.h"
 
-#include <algorithm>
-
 namespace rulenav::osm {
 namespace {
 

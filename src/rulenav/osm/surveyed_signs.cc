@@ -1,11 +1,6 @@
 #include "rulenav/osm/surveyed_signs.h"
 
-#include <algorithm>
-#include <array>
 #include <ranges>
-
-#include "rulenav/core/names.h"
-#include "rulenav/core/text.h"
 
 namespace rulenav::osm {
 namespace {

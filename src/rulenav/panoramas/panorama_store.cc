@@ -1,6 +1,5 @@
 #include "rulenav/panoramas/panorama_store.h"
 
-#include <algorithm>
 #include <set>
 #include <unordered_map>
 

@@ -1,12 +1,11 @@
 #include "rulenav/panoramas/photographs.h"
 
-#include <format>
-
 #include "rulenav/camera/geotag.h"
 #include "rulenav/camera/jpeg.h"
 #include "rulenav/camera/orientation.h"
 #include "rulenav/camera/projection.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/text.h"
 
 namespace rulenav {
 namespace {
@@ -20,7 +19,7 @@ bool is_stored_level(const EncodedImage& image) {
 
 void check_panorama_shape(cv::Size size, const Source& source) {
   if (has_panorama_shape(size)) return;
-  source.fail(std::format("at {} by {} pixels it is no whole panorama", size.width, size.height),
+  source.fail(formatted("at {} by {} pixels it is no whole panorama", size.width, size.height),
               "Give an equirectangular picture, twice as wide as high");
 }
 
@@ -49,8 +48,8 @@ Picture Photographs::panorama(NodeId node) const {
 std::string Photographs::fingerprint(NodeId node) const {
   const StoredPanorama stored = read(node);
   return fingerprint_of(
-      {stored.image.bytes, std::format("{}{}", turn_to_yaw(node, stored),
-                                       is_stored_level(stored.image) ? "" : " levelled")});
+      {stored.image.bytes, formatted("{}{}", turn_to_yaw(node, stored),
+                                     is_stored_level(stored.image) ? "" : " levelled")});
 }
 
 std::string Photographs::encode(NodeId node, const Image& image, const Mask& changed) const {

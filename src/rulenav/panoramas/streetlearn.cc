@@ -3,8 +3,8 @@
 #include <leveldb/env.h>
 #include <atomic>
 #include <bit>
-#include <format>
 
+#include "rulenav/core/text.h"
 #include "rulenav/panoramas/panorama_store.h"
 
 namespace rulenav {
@@ -64,12 +64,11 @@ class StreetLearnStore : public PanoramaStore {
   }
 
   StoredPanorama read(const std::string& id) const override {
-    const Source source{std::format("{}[{}]", folder_.string(), excerpt(id))};
+    const Source source{formatted("{}[{}]", folder_.string(), excerpt(id))};
     std::string record;
     const leveldb::Status status = get(id, record);
-    if (status.IsNotFound()) {
+    if (status.IsNotFound())
       source.fail("this panorama is missing", "Check that the database is that of this graph");
-    }
     if (!status.ok()) source.fail("cannot read it: " + status.ToString(), kRemedy);
 
     using Field = google::protobuf::UnknownField;

@@ -2,8 +2,6 @@
 
 #include <yaml-cpp/yaml.h>
 
-#include <format>
-
 #include "rulenav/camera/image.h"
 #include "rulenav/core/text.h"
 
@@ -154,11 +152,11 @@ Calibration fitted_to(Calibration calibration, cv::Size picture, const Source& s
   }
   if (calibration.size == picture) return calibration;
   const bool stated = !calibration.size.empty();
-  source.fail(std::format("the calibration is for {}{} by {} pixels, and the frames have {} by {}",
-                          stated ? "" : "about ",
-                          stated ? calibration.size.width : cvRound(2 * calibration.cx),
-                          stated ? calibration.size.height : cvRound(2 * calibration.cy),
-                          picture.width, picture.height),
+  source.fail(formatted("the calibration is for {}{} by {} pixels, and the frames have {} by {}",
+                        stated ? "" : "about ",
+                        stated ? calibration.size.width : cvRound(2 * calibration.cx),
+                        stated ? calibration.size.height : cvRound(2 * calibration.cy),
+                        picture.width, picture.height),
               "Give the calibration of this size; if the frames were only scaled, scale its "
               "image_width, image_height and camera_matrix alike");
 }

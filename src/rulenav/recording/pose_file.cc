@@ -1,8 +1,8 @@
 #include "rulenav/recording/pose_file.h"
 
 #include <Eigen/Geometry>
-#include <format>
 
+#include "rulenav/core/text.h"
 #include "rulenav/recording/detail/pose_header.h"
 
 namespace rulenav {
@@ -54,7 +54,7 @@ void check_headings(const PoseTrack& track, const Source& source) {
   const double slip = track.heading_error();
   if (slip <= kLargestSlip) return;
   source.fail(
-      std::format("the robot mostly faces {:.0f} degrees off the way that it goes", slip),
+      formatted("the robot mostly faces {:.0f} degrees off the way that it goes", slip),
       "`yaw` is in radians anticlockwise from the x axis, `yaw_deg` likewise in degrees, and "
       "`heading` in degrees clockwise from north. Without them, it faces the way that it goes");
 }
@@ -71,7 +71,7 @@ class PoseRows {
     }
     const double time = as_seconds(number(row, kTime));
     if (time < latest_) {
-      row.source().fail(std::format("the clock goes back by {:.3f} s", latest_ - time),
+      row.source().fail(formatted("the clock goes back by {:.3f} s", latest_ - time),
                         "Sort the rows by time, or split the recording where its clock was set");
     }
     latest_ = time;

@@ -1,8 +1,5 @@
 #include "rulenav/recording/recording.h"
 
-#include <chrono>
-#include <format>
-
 #include "rulenav/core/hash.h"
 #include "rulenav/core/text.h"
 #include "rulenav/recording/detail/sources.h"
@@ -70,7 +67,7 @@ std::unique_ptr<CameraRecording> open_recording(const fs::path& path,
   for (const fs::path& file : files) {
     recording->fingerprint = fingerprint_of(
         {recording->fingerprint, file.filename().string(),
-         std::format("{} {}", fs::file_size(file), fs::last_write_time(file).time_since_epoch())});
+         formatted("{} {}", fs::file_size(file), fs::last_write_time(file).time_since_epoch())});
   }
   return recording;
 }

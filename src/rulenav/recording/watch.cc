@@ -1,8 +1,5 @@
 #include "rulenav/recording/watch.h"
 
-#include <chrono>
-#include <format>
-
 #include "rulenav/core/hash.h"
 #include "rulenav/core/version.h"
 #include "rulenav/mapping/camera_frame.h"
@@ -68,8 +65,8 @@ class WatchJob {
     const bool broke_off = summary_.failure.has_value();
     if (!broke_off && blind_spots_.unusable() == marks_.size()) {
       const std::vector<Gap> gaps = blind_spots_.gaps({});
-      summary_.failure = Error(std::format("{}: no frame is of use{}", options_->source.string(),
-                                           gaps.empty() ? "" : ": " + gaps.front().reason),
+      summary_.failure = Error(formatted("{}: no frame is of use{}", options_->source.string(),
+                                         gaps.empty() ? "" : ": " + gaps.front().reason),
                                "Check the camera");
     }
     add_warnings();
@@ -152,17 +149,17 @@ class WatchJob {
     std::vector<std::string>& warnings = summary_.warnings;
     if (frames_.dropped() > 0) {
       warnings.push_back(
-          std::format("About {:.0f} frames were dropped. The timeline says \"unknown\" where that "
-                      "could hide a sign.",
-                      frames_.dropped()));
+          formatted("About {:.0f} frames were dropped. The timeline says \"unknown\" where that "
+                    "could hide a sign.",
+                    frames_.dropped()));
     }
     if (blind_spots_.unusable() > 0) {
       warnings.push_back(
-          std::format("{} frames are of no use. The timeline says \"unknown\" there, and why.",
-                      blind_spots_.unusable()));
+          formatted("{} frames are of no use. The timeline says \"unknown\" there, and why.",
+                    blind_spots_.unusable()));
     }
     if (without_pose_ > 0 && !where_.track.poses().empty()) {
-      warnings.push_back(std::format(
+      warnings.push_back(formatted(
           "{} of the {} frames that were read have no pose, so the signs in them are not placed.",
           without_pose_, marks_.size()));
     }
@@ -209,15 +206,13 @@ class WatchJob {
 }  // namespace
 
 WatchSummary watch(const WatchOptions& options, const SignReader& reader,
-                   const Catalogue& catalogue, const Progress& progress) {
+                   const Catalogue& catalogue, const osm::RoadMap* map, const Progress& progress) {
   RecordingOptions wanted = options.recording;
   wanted.wants_calibration = options.calibration.empty() && !options.fov;
   wanted.wants_poses = options.poses.empty();
   wanted.needs_mount = !options.mount.any();
   const std::unique_ptr<CameraRecording> recording = open_recording(options.source, wanted);
-  std::optional<osm::RoadMap> map;
-  if (!options.map.empty()) map = osm::read_road_map(options.map, options.traveller);
-  return WatchJob(options, *recording, map ? &*map : nullptr, reader, catalogue).run(progress);
+  return WatchJob(options, *recording, map, reader, catalogue).run(progress);
 }
 
 }  // namespace rulenav

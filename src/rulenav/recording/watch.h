@@ -2,6 +2,7 @@
 
 #include "rulenav/core/parallel.h"
 #include "rulenav/detection/sign_reader.h"
+#include "rulenav/osm/road_map.h"
 #include "rulenav/recording/recording.h"
 
 namespace rulenav {
@@ -39,7 +40,7 @@ struct WatchOptions {
   std::optional<LatLng> origin;
   double origin_heading = 90;  ///< Of the odometry's x axis.
 
-  fs::path map;
+  fs::path map;  ///< Names the map in messages.
   std::optional<Traveller> traveller;
   bool overwrite = false;
 };
@@ -59,6 +60,7 @@ struct WatchSummary {
 /// Maps the signs of a recording into the folder `out`, which is brought up to date every few
 /// seconds. Called again after a kill, it reads no frame twice.
 WatchSummary watch(const WatchOptions& options, const SignReader& reader,
-                   const Catalogue& catalogue, const Progress& progress = {});
+                   const Catalogue& catalogue, const osm::RoadMap* map = nullptr,
+                   const Progress& progress = {});
 
 }  // namespace rulenav

@@ -63,9 +63,8 @@ bool Building::stands_between(Vec2 a, Vec2 b) const {
   for (int side = 0; side < 4; ++side) {
     const Wall edge = wall(side);
     const Wall sight{a, b};
-    if (edge.faces(a) != edge.faces(b) && sight.faces(edge.start) != sight.faces(edge.end)) {
+    if (edge.faces(a) != edge.faces(b) && sight.faces(edge.start) != sight.faces(edge.end))
       return true;
-    }
   }
   return false;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rulenav/artwork/cutout.h"
-#include "rulenav/siting/clutter.h"
+#include "rulenav/sim/clutter.h"
 
 namespace rulenav {
 

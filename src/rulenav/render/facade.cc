@@ -138,9 +138,8 @@ void Facade::draw_windows(const Brush& brush) const {
     brush.paint(sill - 0.22F, sill - 0.1F, Colour{}, 0.25F * frame);
     brush.paint(sill - 0.1F, lintel + 0.1F, trim_, frame);
     brush.paint(sill, lintel, glass_ * random.uniform(0.6, 1.35), pane);
-    if (random.chance(0.35)) {
+    if (random.chance(0.35))
       brush.paint(lintel - random.uniform(0.3, 1.1), lintel, rgb(0xBDB8AA), 0.7F * pane);
-    }
     brush.paint(lintel - 0.12F, lintel, Colour{}, 0.45F * pane);
   }
 }

@@ -1,20 +1,15 @@
 #include "rulenav/render/landmark_props.h"
 
-#include <format>
 #include <opencv2/imgproc.hpp>
 
+#include <embedded.h>
 #include "rulenav/artwork/lettering.h"
 #include "rulenav/artwork/sign_drawing.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/render/prop_drawing.h"
-#include "rulenav/sim/detail/crossings.h"
+#include "rulenav/sim/crossings.h"
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view landmark_parts_svg();
-}  // namespace embedded
-
 namespace {
 
 // In metres.
@@ -39,7 +34,7 @@ double height_of(PoiLook look) {
 }
 
 Texture draw_part(std::string_view part, double width, double height, unsigned colour = 0) {
-  const std::string svg = std::format(
+  const std::string svg = formatted(
       R"svg(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {}" preserveAspectRatio="none"
 fill="none">{}<use href="#{}" color="#{:06x}" transform="matrix(1 0 0 -1 0 {})"/></svg>)svg",
       width, height, embedded::landmark_parts_svg(), part, colour, height);
@@ -205,7 +200,7 @@ void LandmarkProps::clear_open_ground(std::vector<Building>& buildings, Vec2 poi
 std::string LandmarkProps::fingerprint(Vec2 eye, double radius) const {
   std::string scene = font_;
   for (const auto& [poi, centre, normal, width, storey] : plan_.frontages_near(eye, radius))
-    scene += std::format("\n{:?} {:?} {} {} {}", poi->name, poi->kind, centre.x, centre.y, storey);
+    scene += formatted("\n{:?} {:?} {} {} {}", poi->name, poi->kind, centre.x, centre.y, storey);
   for (const NodeId node : plan_.lights_near(eye, radius))
     scene += '\n' + plan_.streets().graph().name(node);
   return fingerprint_of({scene});

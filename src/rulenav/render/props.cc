@@ -37,9 +37,8 @@ void Props::furnish(const Stretch& lot, std::span<const Stretch> streets, const 
     props.push_back(
         Cutout::facing(random.pick(emblems_), point, normal, size, bottom, bottom + size));
   };
-  if (const auto point = place(is_park(lot) ? 0 : 0.3, kBuildingLine - 0.3)) {
+  if (const auto point = place(is_park(lot) ? 0 : 0.3, kBuildingLine - 0.3))
     hang(*point, random.uniform(2.8, 4));
-  }
   if (const auto point = place(0.08, 6.6)) {
     stand(post_, *point, 0.07, 2.15);
     hang(*point, 2.1);

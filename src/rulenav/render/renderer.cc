@@ -1,6 +1,5 @@
 #include "rulenav/render/renderer.h"
 
-#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "rulenav/camera/jpeg.h"
@@ -213,12 +212,12 @@ std::string StreetRenderer::fingerprint(NodeId node) const {
   const Graph& graph = plan_.graph();
   std::string streets;
   for (const Stretch& stretch : plan_.stretches_near(graph.position(node), kBuildingRange)) {
-    streets += std::format("{} {} {},", stretch.key, stretch.start.x, stretch.start.y);
+    streets += formatted("{} {} {},", stretch.key, stretch.start.x, stretch.start.y);
   }
   if (landmarks_) streets += landmarks_->fingerprint(graph.position(node), kBuildingRange + 50);
   return fingerprint_of({program_version(), graph.name(node), streets,
-                         std::format("{} {} {} {}", graph.nodes()[node].yaw.degrees(),
-                                     options_.seed, options_.panorama_width, options_.eye_height)});
+                         formatted("{} {} {} {}", graph.nodes()[node].yaw.degrees(), options_.seed,
+                                   options_.panorama_width, options_.eye_height)});
 }
 
 bool StreetRenderer::can_see(Vec2 from, Vec2 to) const {

@@ -4,7 +4,7 @@
 #include "rulenav/render/buildings.h"
 #include "rulenav/render/props.h"
 #include "rulenav/render/weather.h"
-#include "rulenav/sim/poi.h"
+#include "rulenav/streets/poi.h"
 
 namespace rulenav {
 

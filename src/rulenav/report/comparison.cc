@@ -1,11 +1,7 @@
 #include "rulenav/report/comparison.h"
 
-#include <format>
-#include <ranges>
-
-#include "rulenav/core/text.h"
 #include "rulenav/core/version.h"
-#include "rulenav/report/detail/escaping.h"
+#include "rulenav/report/escaping.h"
 #include "rulenav/report/run_text.h"
 
 namespace rulenav {
@@ -24,15 +20,15 @@ Json identity_of(const RunResults& run) {
 std::string heading_of(const Comparison& comparison) {
   std::string text;
   for (const auto& [letter, run] : {std::pair('A', comparison.first), {'B', comparison.second}})
-    text += std::format("{}: {}. {}\n", letter, plain_line(run->name), setup_text(*run));
+    text += formatted("{}: {}. {}\n", letter, plain_line(run->name), setup_text(*run));
   if (!comparison.unlike.empty()) {
-    text += std::format("These are unlike runs. What they were measured on differs in: {}.\n",
-                        plain_line(joined(comparison.unlike)));
+    text += formatted("These are unlike runs. What they were measured on differs in: {}.\n",
+                      plain_line(joined(comparison.unlike)));
   }
   if (const auto changes = system_differences(comparison); !changes.empty())
-    text += std::format("From A to B these change: {}.\n", plain_line(joined(changes)));
+    text += formatted("From A to B these change: {}.\n", plain_line(joined(changes)));
   return text +
-         std::format("{} shared episodes. In %, and SPD in links.\n\n", comparison.pairs.size());
+         formatted("{} shared episodes. In %, and SPD in links.\n\n", comparison.pairs.size());
 }
 
 }  // namespace
@@ -141,7 +137,7 @@ Json to_json(const Comparison& comparison) {
 std::string comparison_text(const Comparison& comparison) {
   constexpr std::string_view kRow = "{:<10}{:>7}{:>7}{:>8}{:>18}{:>10}{:>8}{:>7}\n";
   std::string text = heading_of(comparison);
-  text += std::format(kRow, "", "A", "B", "B - A", "95% interval", "p", "higher", "lower");
+  text += formatted(kRow, "", "A", "B", "B - A", "95% interval", "p", "higher", "lower");
   for (const Metric metric : kMetrics) {
     const std::optional<PairedDifference>& found = comparison.metrics[metric];
     if (!found) continue;
@@ -149,10 +145,10 @@ std::string comparison_text(const Comparison& comparison) {
     const auto gain = [&](double value) {
       return (value > 0 ? "+" : "") + figure_of(metric, value);
     };
-    text += std::format(kRow, title_of(metric), figure_of(metric, each.first),
-                        figure_of(metric, each.second), gain(each.difference.mean),
-                        gain(each.difference.low) + " to " + gain(each.difference.high),
-                        std::format("{:.2g}", each.p_value), each.higher, each.lower);
+    text += formatted(kRow, title_of(metric), figure_of(metric, each.first),
+                      figure_of(metric, each.second), gain(each.difference.mean),
+                      gain(each.difference.low) + " to " + gain(each.difference.high),
+                      formatted("{:.2g}", each.p_value), each.higher, each.lower);
   }
   for (const auto& [verb, change] : {std::pair("Gained", 1), std::pair("Lost", -1)}) {
     constexpr std::size_t kMostListed = 20;
@@ -164,9 +160,9 @@ std::string comparison_text(const Comparison& comparison) {
           change)
         ids.push_back(excerpt(before.id));
     }
-    text += std::format("\n{} by B, in legal TC: {}{}{}{}", verb, ids.size(),
-                        ids.empty() ? "" : ": ", joined(ids | std::views::take(kMostListed)),
-                        ids.size() > kMostListed ? ", and more (--json lists all)" : "");
+    text += formatted("\n{} by B, in legal TC: {}{}{}{}", verb, ids.size(), ids.empty() ? "" : ": ",
+                      joined(ids | std::views::take(kMostListed)),
+                      ids.size() > kMostListed ? ", and more (--json lists all)" : "");
   }
   const std::string credit = comparison.first->setup.option("credit");
   return text + (credit.empty() ? "\n" : "\n" + credit + "\n");

@@ -1,7 +1,5 @@
 #include "rulenav/report/picture_data.h"
 
-#include <nlohmann/json.hpp>
-
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/injection_record.h"
 #include "rulenav/benchmark/levels.h"

@@ -1,9 +1,5 @@
 #include "rulenav/report/replay_frames.h"
 
-#include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/eval/outcome.h"
 #include "rulenav/eval/run_folder.h"
 
@@ -22,8 +18,8 @@ bool FrameSelector::covers(const fs::path& folder, const nlohmann::json& run) {
     }
     if (run["signs"] == signs_[level]) return true;
   }
-  warn(std::format("{} was played among other streets or signs, so it gets no frames.",
-                   folder.string()));
+  warn(formatted("{} was played among other streets or signs, so it gets no frames.",
+                 folder.string()));
   return false;
 }
 

@@ -1,13 +1,8 @@
 #include "rulenav/report/report.h"
 
-#include <algorithm>
-#include <map>
-#include <nlohmann/json.hpp>
-#include <set>
-#include <unordered_map>
 #include <utility>
 
-#include "rulenav/core/text.h"
+#include <embedded.h>
 #include "rulenav/core/version.h"
 #include "rulenav/eval/run_folder.h"
 #include "rulenav/eval/snapshots.h"
@@ -15,21 +10,6 @@
 #include "rulenav/report/picture_data.h"
 
 namespace rulenav {
-
-namespace embedded {
-std::string_view page_html();
-std::string_view page_css();
-std::string_view results_js();
-std::string_view exports_js();
-std::string_view map_js();
-std::string_view beliefs_js();
-std::string_view sketch_js();
-std::string_view replay_js();
-std::string_view comparison_js();
-std::string_view viewer_js();
-std::string_view pictures_js();
-}  // namespace embedded
-
 namespace {
 
 using Data = nlohmann::json;
@@ -80,17 +60,15 @@ class Streets {
   }
 
   static std::size_t renumber_one(const JsonValue& item, std::span<const std::size_t> indices) {
-    if (item.integer() < 0 || item.integer() >= std::ssize(indices)) {
+    if (item.integer() < 0 || item.integer() >= std::ssize(indices))
       item.source().fail("a node's index is out of range", kRemedy);
-    }
     return indices[item.integer()];
   }
 
   std::size_t index_of(const JsonValue& name) const {
     const auto entry = index_by_name_.find(name.id());
-    if (entry == index_by_name_.end()) {
+    if (entry == index_by_name_.end())
       name.source().fail("the run's map.json lacks the node " + excerpt(name.id()), kRemedy);
-    }
     return entry->second;
   }
 
@@ -132,9 +110,8 @@ class PageData {
     const bool filmed = film_->covers(folder, run);
     for_each_record(read_text(folder / kRunEpisodesFile), [&](const JsonValue& line) {
       const std::size_t index = run["episodes"].size();
-      if (index >= routes.size() || routes[index]["id"] != line.at("id").id()) {
+      if (index >= routes.size() || routes[index]["id"] != line.at("id").id())
         line.source().fail("this episode does not match the run's map.json", Streets::kRemedy);
-      }
       run["episodes"].push_back(episode_data(line, streets, routes[index]["route"]));
       if (filmed) film_->offer(run, line);
       for (const JsonValue& intervention : line.at("interventions").items()) {
@@ -269,15 +246,12 @@ class PageData {
 /// With no "<" in it, users' text cannot end the script element.
 std::string script_safe(const Data& data) {
   std::string safe;
-  for (const char c : data.dump(-1, ' ', false, Data::error_handler_t::replace)) {
+  for (const char c : data.dump(-1, ' ', false, Data::error_handler_t::replace))
     safe += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
-  }
   return safe;
 }
 
 }  // namespace
-
-std::string report_html(std::span<const fs::path> folders) { return report_html(folders, folders); }
 
 std::string report_html(std::span<const fs::path> folders, std::span<const fs::path> benchmarks,
                         const FrameSource& frame_source) {

@@ -1,6 +1,5 @@
 #include "rulenav/report/run_results.h"
 
-#include <format>
 #include <set>
 
 #include "rulenav/core/hash.h"
@@ -25,15 +24,15 @@ std::string data_set_text(const RunResults& named) {
   const RunSetup& setup = named.setup;
   const std::size_t count = named.episodes.size();
   const auto fingerprint = setup.task.find("episodes");
-  return std::format("{} ({} episode{}{})",
-                     setup.data_set.empty() ? "an unnamed data set" : "data set " + setup.data_set,
-                     setup.episodes_of_data_set > count
-                         ? std::format("{} of its {}", count, setup.episodes_of_data_set)
-                         : std::to_string(count),
-                     std::max(count, setup.episodes_of_data_set) == 1 ? "" : "s",
-                     fingerprint == setup.task.end()
-                         ? ""
-                         : ", fingerprint " + fingerprint->second.substr(0, kDigitsShown));
+  return formatted("{} ({} episode{}{})",
+                   setup.data_set.empty() ? "an unnamed data set" : "data set " + setup.data_set,
+                   setup.episodes_of_data_set > count
+                       ? formatted("{} of its {}", count, setup.episodes_of_data_set)
+                       : std::to_string(count),
+                   std::max(count, setup.episodes_of_data_set) == 1 ? "" : "s",
+                   fingerprint == setup.task.end()
+                       ? ""
+                       : ", fingerprint " + fingerprint->second.substr(0, kDigitsShown));
 }
 
 }  // namespace
@@ -48,9 +47,9 @@ std::size_t RunResults::total(const std::string& key) const {
 std::vector<std::string> RunResults::remarks() const {
   std::vector<std::string> found;
   if (const std::size_t count = total("ended/not-run"); count > 0)
-    found.push_back(std::format("episodes with no run, which count as failed: {}", count));
+    found.push_back(formatted("episodes with no run, which count as failed: {}", count));
   if (const std::size_t count = total("unusable_answers"); count > 0)
-    found.push_back(std::format("unusable answers of the agent: {}", count));
+    found.push_back(formatted("unusable answers of the agent: {}", count));
   return found;
 }
 
@@ -154,8 +153,8 @@ std::string_view title_of(Metric metric) {
 std::string figure_of(Metric metric, double value) {
   if (!is_scored(value)) return "-";
   // Adding zero turns -0 into 0.
-  return std::format("{:.1f}",
-                     std::round((metric == Metric::kSpd ? 1 : 100) * value * 10) / 10 + 0.0);
+  return formatted("{:.1f}",
+                   std::round((metric == Metric::kSpd ? 1 : 100) * value * 10) / 10 + 0.0);
 }
 
 }  // namespace rulenav

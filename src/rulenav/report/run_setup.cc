@@ -1,7 +1,5 @@
 #include "rulenav/report/run_setup.h"
 
-#include <format>
-
 #include "rulenav/agents/agent.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/eval/provenance.h"
@@ -28,7 +26,7 @@ const Facts& unstated_defaults() {
 }
 
 std::string value_text(const nlohmann::json& value) {
-  return value.is_string() ? value.get<std::string>() : value.dump();
+  return value.is_string() ? value.get<std::string>() : json_text(value);
 }
 
 void add_facts(const JsonValue& object, std::string_view suffix, Facts& facts) {
@@ -75,8 +73,8 @@ std::string RunSetup::option(const std::string& key) const {
 }
 
 std::string RunSetup::parts() const {
-  std::string text = std::format("Level {}, agent {}, shield {}", option("level"), option("agent"),
-                                 option("shield"));
+  std::string text = formatted("Level {}, agent {}, shield {}", option("level"), option("agent"),
+                               option("shield"));
   for (const auto& [name, value] : system) {
     if (is_notable(name, value)) text += ", " + fact_text(name, value);
   }
@@ -116,7 +114,7 @@ std::vector<std::string> disagreements(const Facts& first, const Facts& second) 
     const auto other = second.find(name);
     if (other == second.end() || other->second == value) continue;
     found.push_back(is_fingerprint(value) ? name
-                                          : std::format("{} ({}, {})", name, value, other->second));
+                                          : formatted("{} ({}, {})", name, value, other->second));
   }
   return found;
 }

@@ -1,11 +1,8 @@
 #include "rulenav/report/table.h"
 
-#include <format>
-#include <functional>
 #include <set>
 
-#include "rulenav/core/text.h"
-#include "rulenav/report/detail/escaping.h"
+#include "rulenav/report/escaping.h"
 #include "rulenav/shield/make_shield.h"
 
 namespace rulenav {
@@ -117,11 +114,10 @@ Table table_of(std::span<const RunResults> runs) {
     row.notes.append_range(row.run->remarks());
   }
 
-  table.caption = std::format(
+  table.caption = formatted(
       "Means and 95% Wilson intervals, in %, and SPD in links. Measured on {}.", task_text(runs));
-  if (!settings.empty()) table.caption += std::format(" Setting: {}.", joined(settings));
-  if (!privileges.empty())
-    table.caption += std::format(" Privileged: {}.", joined(privileges, "; "));
+  if (!settings.empty()) table.caption += formatted(" Setting: {}.", joined(settings));
+  if (!privileges.empty()) table.caption += formatted(" Privileged: {}.", joined(privileges, "; "));
   for (const std::string& credit : credits) table.caption += ' ' + credit;
   return table;
 }
@@ -150,8 +146,8 @@ std::vector<Cells> cells_of(
       cells.push_back(escaped(run->setup.option(key)));
     for (const Metric metric : kPaperMetrics) {
       const auto [mean, low, high] = run->metrics[metric];
-      cells.push_back(std::format(with_interval, figure_of(metric, mean), figure_of(metric, low),
-                                  figure_of(metric, high)));
+      cells.push_back(formatted(with_interval, figure_of(metric, mean), figure_of(metric, low),
+                                figure_of(metric, high)));
     }
     if (has_notes) cells.push_back(escaped(joined(notes, "; ")));
   }
@@ -169,10 +165,10 @@ std::string markdown_of(const Table& table) {
   std::string text;
   for (const Cells& cells : lines) {
     for (const auto [width, cell] : std::views::zip(widths, cells))
-      text += std::format("| {:{}} ", cell, width);
+      text += formatted("| {:{}} ", cell, width);
     text += "|\n";
   }
-  return std::format("{}\n{}\n", text, markdown_text(table.caption));
+  return formatted("{}\n{}\n", text, markdown_text(table.caption));
 }
 
 /// To fit a narrow page, intervals stand under their means, and notes in the caption.
@@ -186,16 +182,16 @@ std::string latex_of(const Table& table) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (i > 0 && !table.rows[i - 1].notes.empty()) {
       const std::string& note = lines[i].back();
-      const std::string mark = std::format(R"(\textsuperscript{{{}}})",
-                                           std::ranges::find(notes, note) - notes.begin() + 1);
+      const std::string mark = formatted(R"(\textsuperscript{{{}}})",
+                                         std::ranges::find(notes, note) - notes.begin() + 1);
       lines[i][kShieldColumn] += mark;
       if (!std::ranges::contains(notes, note))
-        caption += std::format(" {}~{}.", mark, notes.emplace_back(note));
+        caption += formatted(" {}~{}.", mark, notes.emplace_back(note));
     }
     if (i > 0 && lines[i].front() != lines[i - 1].front()) body += "\\midrule\n";
     body += joined(lines[i] | std::views::take(kColumns), " & ") + " \\\\\n";
   }
-  return std::format(R"(% Needs \usepackage{{booktabs}}
+  return formatted(R"(% Needs \usepackage{{booktabs}}
 \begin{{table*}}
 \centering\footnotesize\setlength{{\tabcolsep}}{{3pt}}
 \def\estimate#1#2{{\begin{{tabular}}[t]{{@{{}}r@{{}}}}#1\\[-3pt]\tiny #2\end{{tabular}}}}
@@ -206,7 +202,7 @@ std::string latex_of(const Table& table) {
 \end{{tabular}}
 \end{{table*}}
 )",
-                     caption, body);
+                   caption, body);
 }
 
 constexpr std::array kCsvOptions{"agent", "level", "shield", "protocol"};
@@ -216,9 +212,8 @@ constexpr std::array kCsvTask{"pictures", "siting", "conditions"};
 std::string csv_titles() {
   // The mark at the start tells a spreadsheet of UTF-8.
   std::string text = "\uFEFFrun,episodes";
-  for (const Metric metric : kMetrics)
-    text += std::format(",{0},{0}_low,{0}_high", name_of(metric));
-  return text + std::format(
+  for (const Metric metric : kMetrics) text += formatted(",{0},{0}_low,{0}_high", name_of(metric));
+  return text + formatted(
                     ",{},{},credit,privileges,notes,table,data_set,{},unusable_answers,"
                     "measured_on\r\n",
                     joined(kCsvOptions, ","), joined(kCsvSystem, ","), joined(kCsvTask, ","));
@@ -233,7 +228,7 @@ std::string csv_row(const TableRow& row, std::size_t table_number) {
   Cells cells{csv_text(run.name), std::to_string(run.episodes.size())};
   for (const Metric metric : kMetrics) {
     const auto [mean, low, high] = run.metrics[metric];
-    cells.push_back(is_scored(mean) ? std::format("{},{},{}", mean, low, high) : ",,");
+    cells.push_back(is_scored(mean) ? formatted("{},{},{}", mean, low, high) : ",,");
   }
   for (const char* key : kCsvOptions) cells.push_back(csv_text(setup.option(key)));
   for (const char* name : kCsvSystem) cells.push_back(cell_of(setup.system, name));
@@ -264,8 +259,8 @@ std::string table_text(std::span<const RunResults> runs, TableFormat format) {
     }
     if (i > 0) {
       text += '\n';
-      table.caption += std::format(" Not comparable with the first table, as it differs in: {}.",
-                                   reason_apart(groups.front(), groups[i]));
+      table.caption += formatted(" Not comparable with the first table, as it differs in: {}.",
+                                 reason_apart(groups.front(), groups[i]));
     }
     text += format == TableFormat::kLatex ? latex_of(table) : markdown_of(table);
   }

@@ -1,8 +1,6 @@
 #include "rulenav/rules/catalogue.h"
 
 #include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
 #include <ranges>
 #include <set>
 
@@ -104,7 +102,7 @@ void Catalogue::extend(const TextFile& file) {
       const auto listed = entry.find("designs");
       designs += listed ? listed->items().size() : 0;
       if (designs > kMaxDesigns) {
-        entry.source().fail(std::format("over the limit of {} designs", kMaxDesigns), "List fewer");
+        entry.source().fail(formatted("over the limit of {} designs", kMaxDesigns), "List fewer");
       }
       merge(entry);
     }
@@ -125,7 +123,7 @@ void Catalogue::merge(const JsonValue& entry) {
     const Category* owner = find_design(design.id);
     if (owner != nullptr && owner->name != name && !may_change_category(design.id)) {
       item.source().fail(
-          std::format("the design id {} belongs to {}", excerpt(design.id), owner->name),
+          formatted("the design id {} belongs to {}", excerpt(design.id), owner->name),
           "Choose another id");
     }
     for (Category& each : categories_)
@@ -166,9 +164,8 @@ std::vector<const Category*> Catalogue::search(std::string_view query) const {
     const auto starts_a_word = [&](const auto& word) {
       return text.contains('-' + std::string(std::string_view(word)));
     };
-    if (has_id || std::ranges::all_of(std::views::split(words, '-'), starts_a_word)) {
+    if (has_id || std::ranges::all_of(std::views::split(words, '-'), starts_a_word))
       found.push_back(&category);
-    }
   }
   return found;
 }
@@ -176,9 +173,9 @@ std::vector<const Category*> Catalogue::search(std::string_view query) const {
 std::string Catalogue::to_text() const {
   std::vector<std::string> lines;
   lines.reserve(categories_.size());
-  for (const Category& category : categories_) lines.push_back(to_json(category).dump());
-  return std::format("{{\"format\":{},\"categories\":[\n{}\n]}}\n", kFormatVersion,
-                     joined(lines, ",\n"));
+  for (const Category& category : categories_) lines.push_back(json_text(to_json(category)));
+  return formatted("{{\"format\":{},\"categories\":[\n{}\n]}}\n", kFormatVersion,
+                   joined(lines, ",\n"));
 }
 
 Json to_json(const Category& category) {

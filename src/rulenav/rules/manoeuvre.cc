@@ -18,9 +18,8 @@ std::vector<Manoeuvre> classify_exits(std::span<const double> turns,
   const double divide = straight ? turns[*straight] : 0;
   std::vector<Manoeuvre> manoeuvres;
   manoeuvres.reserve(turns.size());
-  for (const double turn : turns) {
+  for (const double turn : turns)
     manoeuvres.push_back(turn < divide ? Manoeuvre::kLeft : Manoeuvre::kRight);
-  }
   if (straight) manoeuvres[*straight] = Manoeuvre::kStraight;
   if (way_back) manoeuvres[*way_back] = Manoeuvre::kUTurn;
   return manoeuvres;

@@ -1,6 +1,5 @@
 #include "rulenav/rules/move_mask.h"
 
-#include <algorithm>
 #include <set>
 #include <utility>
 

@@ -1,7 +1,5 @@
 #include "rulenav/rules/regulation.h"
 
-#include <unordered_map>
-
 namespace rulenav {
 
 std::vector<Posting> Regulation::scopes(const Graph& graph) const {

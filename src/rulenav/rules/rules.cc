@@ -1,7 +1,5 @@
 #include "rulenav/rules/rules.h"
 
-#include <algorithm>
-
 namespace rulenav {
 namespace {
 

@@ -1,8 +1,5 @@
 #include "rulenav/rules/rules_io.h"
 
-#include <algorithm>
-#include <format>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "rulenav/core/table.h"
@@ -26,7 +23,7 @@ ExitSet read_exits(const JsonValue& list, const Graph& graph, NodeId node) {
 std::vector<LinkId> read_trail(const JsonValue& list, const Graph& graph, NodeId end) {
   const std::vector<JsonValue> names = list.items();
   if (names.size() > kMaxTrailLinks)
-    list.source().fail(std::format("`after` has over {} nodes", kMaxTrailLinks), "Shorten it");
+    list.source().fail(formatted("`after` has over {} nodes", kMaxTrailLinks), "Shorten it");
   std::vector<LinkId> links;
   for (const JsonValue& name : names | std::views::reverse) {
     const NodeId from = graph.nodes().require(name.id(), list.source());
@@ -40,9 +37,8 @@ void read_scope(const JsonValue& line, const Graph& graph, const Category& categ
                 Posting& posting) {
   const Source& source = line.source();
   if (const auto codes = line.find("action_node")) {
-    for (const JsonValue& code : codes->items()) {
+    for (const JsonValue& code : codes->items())
       posting.action_codes.push_back(static_cast<int>(code.integer()));
-    }
   }
   if (category.closes_link || !posting.action_codes.empty()) {
     posting.closes = read_exits(line.at("closes"), graph, posting.node);
@@ -56,7 +52,7 @@ void read_scope(const JsonValue& line, const Graph& graph, const Category& categ
 
 double read_within(const JsonValue& value, double low, double high) {
   if (!(value.number() >= low && value.number() <= high))
-    value.source().fail(value.key() + " is out of range", std::format("Give {} to {}", low, high));
+    value.source().fail(value.key() + " is out of range", formatted("Give {} to {}", low, high));
   return value.number();
 }
 
@@ -81,17 +77,15 @@ Posting read_subject(const JsonValue& line, const Graph& graph, const Catalogue&
   line.check_format_up_to(kBenchmarkFormatVersion);
   const std::string name = line.at("category").text();
   const Category* category = catalogue.find(name);
-  if (category == nullptr) {
+  if (category == nullptr)
     line.source().fail("unknown category " + excerpt(name), "`rulenav rules` lists them");
-  }
   const auto design = line.find("design");
   Posting posting{.category = category->name,
                   .design = design ? design->id() : category->designs.front().id,
                   .node = graph.nodes().require(line.at("node").id(), line.source())};
   if (!std::ranges::contains(category->designs, posting.design, &Design::id)) {
-    line.source().fail(
-        std::format("{} is no design of {}", excerpt(posting.design), category->name),
-        "Leave it out, or choose one that `rulenav rules` lists");
+    line.source().fail(formatted("{} is no design of {}", excerpt(posting.design), category->name),
+                       "Leave it out, or choose one that `rulenav rules` lists");
   }
   return posting;
 }
@@ -123,7 +117,7 @@ RegulationsById read_regulations(const fs::path& file, const Graph& graph,
   for_each_record(read_text(file), [&](const JsonValue& line) {
     auto regulation = std::make_shared<Regulation>(read_regulation(line, graph, catalogue));
     if (!all.try_emplace(regulation->id, regulation).second)
-      line.source().fail(std::format("the id {} is taken", regulation->id), "Give it another");
+      line.source().fail(formatted("the id {} is taken", regulation->id), "Give it another");
   });
   return all;
 }
@@ -176,7 +170,7 @@ std::set<std::string> forbidden_rows(const Rules& rules, const Graph& graph) {
     if (!posting.after.empty()) continue;
     const std::string from = posting.approach ? graph.name(graph.link(posting.approach).from) : "*";
     for (const std::string& to : exit_names(graph, posting.node, rule.forbidden)) {
-      rows.insert(std::format("{}\t{}\t{}", from, graph.name(posting.node), to));
+      rows.insert(formatted("{}\t{}\t{}", from, graph.name(posting.node), to));
     }
   }
   return rows;
@@ -205,7 +199,7 @@ std::vector<Posting> read_postings(const TextFile& file, const Graph& graph,
                                      catalogue);
     }
     if (!regulations->contains(id->integer())) {
-      line.source().fail(std::format("{} has no regulation {}", kRegulationsFile, id->integer()),
+      line.source().fail(formatted("{} has no regulation {}", kRegulationsFile, id->integer()),
                          "Name another, or 0 for none, or delete this sign too");
     }
     posting.regulation = regulations->at(id->integer());
@@ -224,7 +218,7 @@ std::string postings_text(const Rules& rules, const Graph& graph) {
       line["regulation"] = posting.regulation ? posting.regulation->id : kNoRegulation;
     write_scope(posting, graph, line);
     write_pose(posting, graph, line);
-    text += line.dump() + '\n';
+    text += json_text(line) + '\n';
   }
   return text;
 }
@@ -244,7 +238,7 @@ std::string regulations_text(const Rules& rules, const Graph& graph) {
     if (regulation->street.empty()) write_scope(regulation->scope, graph, line);
     for (const LinkId link : regulation->street)
       line["street"].push_back(graph.name(graph.link(link).to));
-    text += line.dump() + '\n';
+    text += json_text(line) + '\n';
   }
   return text;
 }
@@ -264,14 +258,14 @@ void check_forbidden(const TextFile& file, const Rules& rules, const Graph& grap
   const TableLayout layout{{{"from"}, {"via"}, {"to"}},
                            [&](std::string_view cell) { return bool(graph.nodes().find(cell)); }};
   for_each_row(file, layout, [&](const Row& row) {
-    const std::string move = std::format("{}\t{}\t{}", canonical_id(row.text(0)),
-                                         canonical_id(row.text(1)), canonical_id(row.text(2)));
+    const std::string move = formatted("{}\t{}\t{}", canonical_id(row.text(0)),
+                                       canonical_id(row.text(1)), canonical_id(row.text(2)));
     if (!expected.contains(move)) row.source().fail("no posting forbids this move", kRemedy);
     listed.insert(move);
   });
   if (listed.size() < expected.size()) {
-    Source{file.name}.fail(std::format("it lacks {} of the moves that the postings forbid",
-                                       expected.size() - listed.size()),
+    Source{file.name}.fail(formatted("it lacks {} of the moves that the postings forbid",
+                                     expected.size() - listed.size()),
                            kRemedy);
   }
 }

@@ -1,7 +1,5 @@
 #include "rulenav/sensors/conditions.h"
 
-#include <format>
-
 #include "rulenav/core/random.h"
 
 namespace rulenav {
@@ -42,7 +40,7 @@ Vec2 EpisodeConditions::offset(std::size_t moves) const {
 }
 
 std::uint64_t EpisodeConditions::picture_seed(std::size_t moves, std::size_t frame) const {
-  return hash_of(std::format("{} {}", moves, frame), seed);
+  return hash_of(formatted("{} {}", moves, frame), seed);
 }
 
 }  // namespace rulenav

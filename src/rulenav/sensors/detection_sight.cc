@@ -1,6 +1,5 @@
 #include "rulenav/sensors/detection_sight.h"
 
-#include "rulenav/core/hash.h"
 #include "rulenav/sensors/detail/camera_episode.h"
 #include "rulenav/sensors/detail/reader_rates.h"
 
@@ -14,8 +13,6 @@ class DetectionSight final : public Sight {
         level_(level),
         judge_(nullptr, benchmark.traveller, {}),
         pipeline_{.judge = &judge_, .traveller = benchmark.traveller, .tracker = tracker} {}
-
-  std::unique_ptr<EpisodeSight> lookout() const override { return begin_episode({}); }
 
   std::unique_ptr<EpisodeSight> begin_episode(const EpisodeConditions& conditions) const override {
     const auto make_frames = [this, streets = &geometry(conditions.conditions)](
@@ -34,7 +31,7 @@ class DetectionSight final : public Sight {
                     {"risk", pipeline_.tracker.risk},
                     {"left_hand_traffic", pipeline_.tracker.left_hand_traffic}});
     inputs["sight"] = fingerprint_of(
-        {ReaderRates::built_in().to_json().dump(), std::to_string(benchmark_->seed)});
+        {json_text(ReaderRates::built_in().to_json()), std::to_string(benchmark_->seed)});
   }
 
  private:

@@ -1,7 +1,5 @@
 #include "rulenav/sensors/landmark_sight.h"
 
-#include <format>
-
 #include "rulenav/core/hash.h"
 #include "rulenav/sensors/landmark_reader.h"
 #include "rulenav/sensors/street_camera.h"
@@ -13,7 +11,7 @@ LandmarkSight::LandmarkSight(const Benchmark& benchmark, fs::path folder, Option
   const bool from_map = options_.source == LandmarkSource::kMap;
   if (options_.source && benchmark.pois.empty() &&
       (from_map || options_.pictures.panoramas.empty()))
-    warn(std::format("{} has no landmarks. Build it with --pois.", folder_.string()));
+    warn(formatted("{} has no landmarks. Build it with --pois.", folder_.string()));
   if (from_map) {
     plan_ = std::make_unique<LandmarkPlan>(benchmark.graph, benchmark.pois);
   } else if (options_.source) {

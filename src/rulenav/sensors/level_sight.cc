@@ -1,11 +1,8 @@
 #include "rulenav/sensors/level_sight.h"
 
-#include <format>
-
-#include "rulenav/core/hash.h"
 #include "rulenav/inject/placement_search.h"
-#include "rulenav/sensors/camera_sight.h"
 #include "rulenav/sensors/detail/camera_episode.h"
+#include "rulenav/sensors/detection_sight.h"
 #include "rulenav/sensors/street_camera.h"
 #include "rulenav/streets/graph_io.h"
 
@@ -43,33 +40,28 @@ class LevelSight final : public Sight {
         level_(level),
         perception_(std::move(perception)),
         pictures_(benchmark, folder, level, source),
-        camera_(benchmark.graph, pictures_.with_signs(), perception_->pipeline(),
-                [this](NodeId node) { return fingerprint_at(pictures_, node); }),
+        reader_(perception_->pipeline().reader->fingerprint()),
         kind_(source.kind()),
         fingerprint_(fingerprint_of_pictures(pictures_, benchmark, level)),
         world_(
             fingerprint_of({fingerprint_, fingerprint_of(benchmark.graph),
-                            std::format("{} {} {} {}", level, benchmark.seed,
-                                        name_of(benchmark.siting), name_of(benchmark.traffic_side)),
-                            perception_->pipeline().reader->fingerprint()})) {}
-
-  std::unique_ptr<EpisodeSight> lookout() const override { return camera_.lookout(); }
+                            formatted("{} {} {} {}", level, benchmark.seed,
+                                      name_of(benchmark.siting), name_of(benchmark.traffic_side)),
+                            reader_})) {}
 
   std::unique_ptr<EpisodeSight> begin_episode(const EpisodeConditions& conditions) const override {
-    if (!conditions.is_real() && conditions.rig == CameraRig::kPanorama) return lookout();
     if (conditions.rig == CameraRig::kForward && pictures_.resources().photographs() != nullptr)
       throw Error("there are no photographs between the nodes", "Use --camera panorama");
-    const auto make_frames = [this, street = &street_camera(conditions.conditions),
-                              real = conditions.is_real()](const CameraVisit& visit,
-                                                           std::span<const Camera> cameras) {
+    const bool real = conditions.is_real();
+    const StreetCamera* street = real || conditions.rig == CameraRig::kForward
+                                     ? &street_camera(conditions.conditions)
+                                     : nullptr;
+    const auto make_frames = [=, this](const CameraVisit& visit, std::span<const Camera> cameras) {
       const std::string place = fingerprint_at(pictures_, visit.node);
       std::vector<CameraFrame> frames;
       for (const Camera& camera : cameras) {
-        const std::string pose = std::format("{} {} {} {} {} {}", visit.position.x,
-                                             visit.position.y, camera.heading.degrees(), camera.fov,
-                                             real ? visit.seed : 0, std::to_underlying(visit.sky));
-        frames.push_back({.picture = [=] { return street->view(visit, camera); },
-                          .key = fingerprint_of({world_, place, pose})});
+        frames.push_back(street != nullptr ? frame_in(*street, visit, camera, place, real)
+                                           : frame_from_node(visit.node, camera, place));
       }
       return frames;
     };
@@ -83,6 +75,24 @@ class LevelSight final : public Sight {
   }
 
  private:
+  CameraFrame frame_in(const StreetCamera& street, const CameraVisit& visit, const Camera& camera,
+                       const std::string& place, bool real) const {
+    const std::string pose =
+        formatted("{} {} {} {} {} {}", visit.position.x, visit.position.y, camera.heading.degrees(),
+                  camera.fov, real ? visit.seed : 0, std::to_underlying(visit.sky));
+    return {.picture = [=, &street] { return street.view(visit, camera); },
+            .key = fingerprint_of({world_, place, pose})};
+  }
+
+  /// It is the same at every visit.
+  CameraFrame frame_from_node(NodeId node, const Camera& camera, const std::string& place) const {
+    const std::string heading = std::to_string(camera.heading.degrees());
+    return {.picture = [=, this] { return pictures_.with_signs().view(node, camera); },
+            .key = place.empty()
+                       ? ""
+                       : fingerprint_of({reader_, benchmark_->graph.name(node), place, heading})};
+  }
+
   /// Made when it is first wanted, since its clutter takes a while to place.
   const StreetCamera& street_camera(Conditions conditions) const {
     const std::scoped_lock lock(mutex_);
@@ -94,7 +104,7 @@ class LevelSight final : public Sight {
   int level_;
   std::shared_ptr<const Perception> perception_;
   LevelPictures pictures_;
-  CameraSight camera_;
+  std::string reader_;  ///< Its fingerprint.
   std::string_view kind_;
   std::string fingerprint_;
   std::string world_;  ///< A fingerprint of the reader, and of all that the clutter depends on.
@@ -104,10 +114,21 @@ class LevelSight final : public Sight {
 
 }  // namespace
 
-std::unique_ptr<Sight> level_sight(const Benchmark& benchmark, const fs::path& folder, int level,
-                                   const PictureSource& source,
-                                   std::shared_ptr<const Perception> perception) {
-  return std::make_unique<LevelSight>(benchmark, folder, level, source, std::move(perception));
+std::function<std::unique_ptr<Sight>(int level)> level_sights(const Benchmark& benchmark,
+                                                              const fs::path& folder,
+                                                              const PictureSource& source,
+                                                              PerceptionOptions options) {
+  // A robot knows which side of the road it drives on.
+  options.tracker.left_hand_traffic |= benchmark.traffic_side == TrafficSide::kLeft;
+  if (options.kind == SightKind::kDetections)
+    return [&benchmark, options](int level) {
+      return detection_sight(benchmark, level, options.tracker);
+    };
+  const auto perception =
+      std::make_shared<const Perception>(benchmark.catalogue, benchmark.traveller, options);
+  return [=, &benchmark](int level) {
+    return std::make_unique<LevelSight>(benchmark, folder, level, source, perception);
+  };
 }
 
 }  // namespace rulenav

@@ -6,10 +6,11 @@
 
 namespace rulenav {
 
-/// A sight that reads the pictures of one level of the benchmark in `folder`. The benchmark must
-/// outlive it.
-std::unique_ptr<Sight> level_sight(const Benchmark& benchmark, const fs::path& folder, int level,
-                                   const PictureSource& source,
-                                   std::shared_ptr<const Perception> perception);
+/// Makes the sight of any level of the benchmark in `folder`, which must outlive it. The kind in
+/// `options` is not the oracle. Its models are made ready once, here.
+std::function<std::unique_ptr<Sight>(int level)> level_sights(const Benchmark& benchmark,
+                                                              const fs::path& folder,
+                                                              const PictureSource& source,
+                                                              PerceptionOptions options);
 
 }  // namespace rulenav

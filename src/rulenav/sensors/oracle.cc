@@ -1,7 +1,5 @@
 #include "rulenav/sensors/oracle.h"
 
-#include <algorithm>
-
 namespace rulenav {
 
 OracleSight::OracleSight(const Graph& graph, const Rules& rules, const Catalogue& catalogue,

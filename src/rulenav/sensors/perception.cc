@@ -23,7 +23,7 @@ PerceptionOptions completed(PerceptionOptions options) {
     if (options.verdict == Decider::kRule)
       throw Error("a cascade ends in the VLM", "Leave out --verdict, or use --sight builtin");
     options.verdict = Decider::kVlm;
-    options.judge.doubt = options.doubt;
+    options.vlm.doubt = options.doubt;
   }
   const auto fill = [&](std::string& name, const char* paper, const char* small) {
     if (name.empty()) name = options.preset == ModelPreset::kPaper ? paper : small;
@@ -39,9 +39,8 @@ PerceptionOptions completed(PerceptionOptions options) {
     throw Error("the VLM is to decide, but no server is named",
                 "Start one with `./run vlm`, and give its address as --vlm-url");
   }
-  if (options.verdict == Decider::kRule && !options.grounding) {
+  if (options.verdict == Decider::kRule && !options.grounding)
     throw Error("without grounding there is no rule to decide by", "Name a VLM with --vlm-url");
-  }
   return options;
 }
 
@@ -71,7 +70,8 @@ Perception::Perception(const Catalogue& catalogue, Traveller traveller, Percepti
                                              : nullptr),
       reader_(reader_for(catalogue, options_, cache_)),
       memory_(store_for(catalogue, options_)),
-      judge_(vlm_.get(), traveller, options_.judge),
+      vlm_judge_(vlm_ ? std::make_unique<VlmJudge>(*vlm_, traveller, options_.vlm) : nullptr),
+      judge_(vlm_judge_.get(), traveller, options_.judge),
       pipeline_{reader_.get(),    &judge_,           traveller,
                 options_.tracker, reader_->models(), options_.cache ? &memory_ : nullptr} {
   if (vlm_) pipeline_.models.push_back({"vlm", vlm_->model()});
@@ -87,12 +87,12 @@ void Perception::describe(Json& options, Json& inputs) const {
                   {"left_hand_traffic", options_.tracker.left_hand_traffic}});
   if (options_.own_reader) options["sight"] = "own";
   if (options_.reader.cue_threshold) options["cue_threshold"] = *options_.reader.cue_threshold;
-  if (options_.judge.doubt) options["doubt"] = *options_.judge.doubt;
+  if (options_.vlm.doubt) options["doubt"] = *options_.vlm.doubt;
   if (vlm_) {
     options.update({{"grounding", options_.grounding},
-                    {"macro_micro", options_.judge.macro_micro},
-                    {"reasoning", options_.judge.reasoning},
-                    {"on_vlm_failure", name_of(options_.judge.on_failure)},
+                    {"macro_micro", options_.vlm.macro_micro},
+                    {"reasoning", options_.vlm.reasoning},
+                    {"on_vlm_failure", name_of(options_.vlm.on_failure)},
                     {"sure", options_.judge.sure},
                     {"vlm_max_tokens", vlm_->max_tokens()}});
   }

@@ -3,6 +3,7 @@
 #include "rulenav/mapping/sign_watch.h"
 #include "rulenav/net/chat.h"
 #include "rulenav/sensors/sight.h"
+#include "rulenav/vlm/vlm_judge.h"
 #include "rulenav/zero_shot/zero_shot.h"
 
 namespace rulenav {
@@ -16,7 +17,7 @@ constexpr Names<2> names_of(Decider) { return {"rule", "vlm"}; }
 struct PerceptionOptions {
   SightKind kind = SightKind::kBuiltin;  ///< One that reads pictures.
   fs::path weights;                      ///< Of `./run train`, in place of the built-in ones.
-  double doubt = 0.1;                    ///< For the cascade: see JudgeOptions.
+  double doubt = 0.1;                    ///< For the cascade: see VlmOptions.
   /// Gives each model that `reader` and `chat` leave unnamed.
   ModelPreset preset = ModelPreset::kPaper;
   ZeroShotOptions reader;
@@ -25,6 +26,7 @@ struct PerceptionOptions {
   bool detection = true;           ///< Not needed where the boxes are given.
   bool grounding = true;
   bool cache = true;
+  VlmOptions vlm;
   JudgeOptions judge;
   TrackerOptions tracker;
   /// If set, it makes the reader, whose readings are not kept on disk.
@@ -49,6 +51,7 @@ class Perception {
   std::unique_ptr<ChatClient> vlm_;
   std::unique_ptr<SignReader> reader_;
   ViewMemory memory_;
+  std::unique_ptr<VlmJudge> vlm_judge_;
   Judge judge_;
   SignPipeline pipeline_;
 };

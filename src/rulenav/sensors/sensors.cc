@@ -40,9 +40,8 @@ Observation Sensors::move(LinkId link) {
 }
 
 Observation Sensors::look_round(const Viewpoint& viewpoint, Arrival arrival) {
-  for (const Link& exit : graph_->exits(viewpoint.node)) {
+  for (const Link& exit : graph_->exits(viewpoint.node))
     arrival.exits.push_back(turn_between(facing_, exit.heading));
-  }
   Sighting sighting = episode_sight_ ? episode_sight_->look(viewpoint.node, facing_, arrival)
                                      : sight_->look(viewpoint, sight_random_);
   return {std::move(arrival.exits), arrival.way_back, arrival.motion, std::move(sighting)};

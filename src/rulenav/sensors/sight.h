@@ -57,14 +57,12 @@ class Sight {
 
   /// Exits are numbered as the graph lists them. `random` is the episode's own.
   virtual Sighting look(const Viewpoint& /*viewpoint*/, Random& /*random*/) const {
-    return {.failure = "this sight looks only through a lookout"};
+    return {.failure = "this sight looks only within an episode"};
   }
   /// If there is one, an episode uses it instead of `look`. The sight must outlive it.
-  virtual std::unique_ptr<EpisodeSight> lookout() const { return nullptr; }
-  /// The same, for a sight that heeds the conditions.
   virtual std::unique_ptr<EpisodeSight> begin_episode(
       const EpisodeConditions& /*conditions*/) const {
-    return lookout();
+    return nullptr;
   }
   /// Adds what decides its readings to the options and fingerprints of a run.
   virtual void describe(Json& /*options*/, Json& /*inputs*/) const {}

@@ -1,6 +1,5 @@
 #include "rulenav/shield/greedy.h"
 
-#include <algorithm>
 #include <ranges>
 
 namespace rulenav {
@@ -47,9 +46,8 @@ DetourStep GreedyPlanner::leave_origin(Detour& detour, const Place& here) {
     // A ban on a turn does not hold for another approach.
     if (situation_.allows(blocked))
       return follow(detour.known_way.emplace(1, here.exits[blocked]), here);
-    if (situation_.way_back == blocked) {
+    if (situation_.way_back == blocked)
       return follow(detour.known_way.emplace(detour.trail.rbegin() + 1, detour.trail.rend()), here);
-    }
   }
 
   // The start of a detour, or the paper's closed-loop trap, which forces another exit.
@@ -57,13 +55,11 @@ DetourStep GreedyPlanner::leave_origin(Detour& detour, const Place& here) {
   detour.visited.clear();
   detour.trail.clear();
   ExitSet excluded;
-  for (ExitIndex exit = 0; exit < here.exits.size(); ++exit) {
+  for (ExitIndex exit = 0; exit < here.exits.size(); ++exit)
     excluded[exit] = detour.tried[detour.origin.exit_nearest(here.exits[exit])];
-  }
   DetourStep step = choose(detour, here, excluded);
-  if (const Go* go = std::get_if<Go>(&step)) {
+  if (const Go* go = std::get_if<Go>(&step))
     detour.tried.set(detour.origin.exit_nearest(here.exits[go->exit]));
-  }
   return step;
 }
 

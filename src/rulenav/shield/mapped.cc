@@ -1,6 +1,5 @@
 #include "rulenav/shield/mapped.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace rulenav {

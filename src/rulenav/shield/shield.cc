@@ -1,6 +1,5 @@
 #include "rulenav/shield/shield.h"
 
-#include <format>
 #include <ranges>
 #include <utility>
 
@@ -22,7 +21,7 @@ void Shield::observe(Observation observation) {
   here_.sighting.failure = "the latest place could not be observed";
   awaiting_a_look_.reset();
   if (observation.exits.size() > kMaxExits) {
-    throw Error(std::format("a place has over {} exits", kMaxExits), "Report fewer");
+    throw Error(formatted("a place has over {} exits", kMaxExits), "Report fewer");
   }
   const bool in_detour = places_since_detour_++ == 0;
   if (++places_since_forgetting_ > kMostPlaces && !in_detour) {
@@ -91,7 +90,7 @@ std::optional<Objection> Shield::not_seen(ExitIndex exit) const {
                              ? *known
                              : BlindSpot{exit, turn_between({}, Heading(here_.exits[exit]))};
   return Objection{
-      .reason = std::format("exit {} was not seen: {}", exit, why_not_seen(spot)),
+      .reason = formatted("exit {} was not seen: {}", exit, why_not_seen(spot)),
       .chance = sighting.beliefs.empty() ? 0 : sighting.beliefs.back().risks.at(exit).chance,
       .look = Look{spot.turn, exit}};
 }
@@ -127,17 +126,16 @@ std::optional<Objection> Shield::refusal(ExitIndex exit) const {
   if (forbidden_by_map_[exit]) return Objection{"", "the map's rules forbid this move"};
   for (const SeenSign& sign : here_.sighting.signs) {
     const auto objection = [&](std::string_view effect) {
-      return Objection{
-          sign.category,
-          std::format("{} {}{}", sign.category, effect, sign.plate ? kUnreadPlate : ""),
-          sign.chance, sign.offset};
+      return Objection{sign.category,
+                       formatted("{} {}{}", sign.category, effect, sign.plate ? kUnreadPlate : ""),
+                       sign.chance, sign.offset};
     };
     if (sign.closes.test(exit)) return objection("closes the way");
     if (sign.bans.test(exit)) return objection("forbids this turn");
     if (banned_by(sign).test(exit)) {
       const Manoeuvre move =
           sign.allowed.contains(manoeuvres_[exit]) ? Manoeuvre::kUTurn : manoeuvres_[exit];
-      return objection(std::format("forbids the manoeuvre \"{}\"", name_of(move)));
+      return objection(formatted("forbids the manoeuvre \"{}\"", name_of(move)));
     }
   }
   if (here_.is_barred_u_turn(exit)) return Objection{"", "one may turn round only at a junction"};
@@ -192,7 +190,7 @@ DetourStep Shield::next() {
       return Halt{objection->reason, objection->look};
     }
     if (++detour_moves_ > max_detour_moves_) {
-      return Halt{std::format("no way round was found in {} moves", max_detour_moves_)};
+      return Halt{formatted("no way round was found in {} moves", max_detour_moves_)};
     }
   }
   return step;

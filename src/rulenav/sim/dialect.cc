@@ -1,8 +1,5 @@
 #include "rulenav/sim/dialect.h"
 
-#include <algorithm>
-#include <array>
-
 namespace rulenav {
 namespace {
 
@@ -91,9 +88,8 @@ ExitIndex chosen_exit(const Graph& graph, Dialect dialect, const State& state, A
   const Fan fan(exits, hidden);
   if (fan.size() <= 2) return fan.nearest(state.heading);
   if (state.just_took) {
-    if (const LinkId back = graph.reverse(state.just_took); back && dialect == Dialect::kVelma) {
+    if (const LinkId back = graph.reverse(state.just_took); back && dialect == Dialect::kVelma)
       hidden.set(graph.exit_index(back));
-    }
     return Fan(exits, hidden).on_arrival(state.heading, action, fan.size() == 3);
   }
   const ExitIndex nearest = fan.nearest(state.heading);
@@ -153,9 +149,8 @@ State step(const Graph& graph, Dialect dialect, const State& state, Action actio
 }
 
 LinkId intended_link(const Graph& graph, Dialect dialect, const State& state) {
-  if (dialect != Dialect::kRuleVln || graph.exits(state.node).empty()) {
+  if (dialect != Dialect::kRuleVln || graph.exits(state.node).empty())
     return step(graph, dialect, state, Action::kForward).just_took;
-  }
   return graph.exit_link(state.node, chosen_exit(graph, dialect, state, Action::kForward, {}));
 }
 

@@ -12,7 +12,7 @@ enum class Action : std::uint8_t { kForward, kLeft, kRight, kTurnAround, kStop }
 constexpr Names<5> names_of(Action) { return {"forward", "left", "right", "turn_around", "stop"}; }
 
 /// What the actions do. A trained policy works only with the dialect that it was trained on.
-/// docs/simulator.md defines them.
+/// docs/metrics.md defines them.
 enum class Dialect : std::uint8_t { kTouchdown, kVelma, kRuleVln };
 constexpr Names<3> names_of(Dialect) { return {"touchdown", "velma", "rule-vln"}; }
 

@@ -1,9 +1,5 @@
 #include "rulenav/sim/episode.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-#include <ranges>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "rulenav/core/random.h"
@@ -32,9 +28,8 @@ Heading initial_heading(const Graph& graph, const Episode& episode, StartHeading
   if (choice == StartHeading::kKeep || exits.empty()) return episode.start_heading;
   if (choice == StartHeading::kRandom)
     return Random(seed, "start " + episode.id).pick(exits).heading;
-  if (choice == StartHeading::kRoute && episode.route.size() > 1) {
+  if (choice == StartHeading::kRoute && episode.route.size() > 1)
     return graph.link(graph.find_link(episode.route[0], episode.route[1])).heading;
-  }
   return nearest_link(exits, episode.start_heading).heading;
 }
 
@@ -46,7 +41,7 @@ std::vector<NodeId> read_path(const JsonValue& list, const Graph& graph, std::si
     if (!path.empty() && path.back() == node) continue;
     if (!path.empty()) graph.require_link(path.back(), node, source);
     if (path.size() == limit) {
-      source.fail(std::format("{} is over the limit of {} nodes", excerpt(list.key()), limit),
+      source.fail(formatted("{} is over the limit of {} nodes", excerpt(list.key()), limit),
                   "Shorten it");
     }
     path.push_back(node);
@@ -78,8 +73,8 @@ std::vector<Episode> read_episodes(const TextFile& file, const Graph& graph) {
   std::unordered_map<std::string_view, std::size_t> line_by_id;
   for (const auto& [episode, line] : std::views::zip(episodes, lines)) {
     if (const auto [first, fresh] = line_by_id.emplace(episode.id, line); !fresh) {
-      Source{file.name, line}.fail(std::format("duplicate episode id {}, first used on line {}",
-                                               excerpt(episode.id), first->second),
+      Source{file.name, line}.fail(formatted("duplicate episode id {}, first used on line {}",
+                                             excerpt(episode.id), first->second),
                                    "Give each episode its own id");
     }
   }
@@ -95,13 +90,13 @@ std::string episodes_text(std::span<const Episode> episodes, const Graph& graph)
                     {"navigation_text", episode.instruction},
                     {"route_panoids", path_json(episode.route, graph)},
                     {"start_heading", plain_number(episode.start_heading.degrees())}};
-    text += line.dump() + '\n';
+    text += json_text(line) + '\n';
   }
   return text;
 }
 
 Json id_json(const Episode& episode) {
-  return episode.id_is_number ? Json::parse(episode.id) : Json(episode.id);
+  return episode.id_is_number ? parsed_json(episode.id) : Json(episode.id);
 }
 
 Json path_json(std::span<const NodeId> path, const Graph& graph) {

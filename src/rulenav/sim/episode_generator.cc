@@ -1,8 +1,5 @@
 #include "rulenav/sim/episode_generator.h"
 
-#include <algorithm>
-#include <array>
-#include <format>
 #include <unordered_set>
 
 #include "rulenav/core/parallel.h"
@@ -32,15 +29,15 @@ std::string turn_words(const Graph& graph, LinkId in, LinkId out) {
 }
 
 std::string turn_sentence(const std::string& turn, std::size_t junction, Random& random) {
-  const std::string place = std::format("the {} {}", ordinal(junction),
-                                        random.pick(std::array{"intersection", "junction"}));
+  const std::string place = formatted("the {} {}", ordinal(junction),
+                                      random.pick(std::array{"intersection", "junction"}));
   switch (random.below(3)) {
     case 0:
-      return std::format("Make {} at {}. ", turn, place);
+      return formatted("Make {} at {}. ", turn, place);
     case 1:
-      return std::format("Go to {} and take {}. ", place, turn);
+      return formatted("Go to {} and take {}. ", place, turn);
     default:
-      return std::format("At {}, make {}. ", place, turn);
+      return formatted("At {}, make {}. ", place, turn);
   }
 }
 
@@ -67,9 +64,8 @@ std::vector<NodeId> random_route(const Graph& graph, NodeId start, int moves, Ra
     ring = end;
   }
   std::vector<NodeId> route;
-  for (std::size_t i = ring + random.below(visits.size() - ring); i != 0; i = visits[i].parent) {
+  for (std::size_t i = ring + random.below(visits.size() - ring); i != 0; i = visits[i].parent)
     route.push_back(visits[i].node);
-  }
   route.push_back(start);
   std::ranges::reverse(route);
   return route;
@@ -80,7 +76,7 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
   const auto street = [&](std::string_view preposition, std::size_t from) {
     const std::string name =
         street_of ? street_of(graph.find_link(route[from], route[from + 1])) : "";
-    return name.empty() ? name : std::format(" {} {}", preposition, name);
+    return name.empty() ? name : formatted(" {} {}", preposition, name);
   };
   std::string text = random.pick(
       std::array{"Head the way you are facing. ", "Start straight ahead. ", "Go forward. "});
@@ -93,7 +89,7 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
     ++junctions;
     if (i + 1 == route.size())
       return text +
-             std::format("Stop at the {} junction{}.", ordinal(junctions), street("on", i - 1));
+             formatted("Stop at the {} junction{}.", ordinal(junctions), street("on", i - 1));
     metres = 0;
     const std::string turn = turn_words(graph, graph.find_link(route[i - 1], route[i]),
                                         graph.find_link(route[i], route[i + 1]));
@@ -101,10 +97,8 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
     text += turn_sentence(turn + street("onto", i), junctions, random);
     junctions = 0;
   }
-  if (junctions > 0)
-    text += std::format("Go straight through the {} junction. ", ordinal(junctions));
-  return text +
-         std::format("Stop after about {} metres.", std::max(5.0, 5 * std::round(metres / 5)));
+  if (junctions > 0) text += formatted("Go straight through the {} junction. ", ordinal(junctions));
+  return text + formatted("Stop after about {} metres.", std::max(5.0, 5 * std::round(metres / 5)));
 }
 
 void check_episode_options(const EpisodeOptions& options) {
@@ -113,8 +107,8 @@ void check_episode_options(const EpisodeOptions& options) {
       options.min_moves > options.max_moves ||
       std::cmp_greater_equal(options.max_moves, kMaxRouteNodes)) {
     throw Error("the number or the length of the episodes is out of range",
-                std::format("Ask for 1 to {} episodes, with 1 <= min moves <= max moves < {}",
-                            kMaxCount, kMaxRouteNodes));
+                formatted("Ask for 1 to {} episodes, with 1 <= min moves <= max moves < {}",
+                          kMaxCount, kMaxRouteNodes));
   }
 }
 
@@ -143,8 +137,8 @@ std::vector<Episode> generate_episodes(const Graph& graph, const EpisodeOptions&
     return std::ssize(episode.route) <= options.min_moves;
   });
   if (too_short > 0) {
-    warn(std::format("{} routes have fewer than {} moves: the graph is too small for more.",
-                     too_short, options.min_moves));
+    warn(formatted("{} routes have fewer than {} moves: the graph is too small for more.",
+                   too_short, options.min_moves));
   }
   return episodes;
 }

@@ -1,9 +1,7 @@
 #include "rulenav/sim/landmark_directions.h"
 
-#include <format>
-
 #include "rulenav/core/parallel.h"
-#include "rulenav/sim/detail/crossings.h"
+#include "rulenav/sim/crossings.h"
 #include "rulenav/sim/detail/phrases.h"
 
 namespace rulenav {
@@ -82,11 +80,11 @@ class DirectionWriter {
                                                                                        : 0.6;
     if (!poi.name.empty() && !chance(by_kind)) return poi.name;
     const std::string kind = look == PoiLook::kParking ? "parking lot" : poi.kind;
-    return std::format("{} {}",
-                       chance(0.3)                        ? "the"
-                       : kind.find_first_of("aeiou") == 0 ? "an"
-                                                          : "a",
-                       kind);
+    return formatted("{} {}",
+                     chance(0.3)                        ? "the"
+                     : kind.find_first_of("aeiou") == 0 ? "an"
+                                                        : "a",
+                     kind);
   }
 
   PhraseSlots slots_of(const PlaceBeside& place) {
@@ -221,7 +219,7 @@ class DirectionWriter {
 
   std::string distance_words(double metres) {
     const auto steps = static_cast<std::size_t>(std::max(1L, std::lround(metres / kMetresPerStep)));
-    if (steps > 5 || chance(0.2)) return std::format("about {} metres", steps * 10);
+    if (steps > 5 || chance(0.2)) return formatted("about {} metres", steps * 10);
     if (steps > 1 && steps < 4 && chance(0.4)) return steps == 2 ? "a couple steps" : "a few steps";
     return count_word(steps) + (steps == 1 ? " step" : " steps");
   }

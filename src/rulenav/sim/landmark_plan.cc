@@ -1,7 +1,5 @@
 #include "rulenav/sim/landmark_plan.h"
 
-#include <algorithm>
-
 namespace rulenav {
 namespace {
 

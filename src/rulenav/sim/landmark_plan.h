@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "rulenav/sim/poi.h"
+#include "rulenav/streets/poi.h"
 #include "rulenav/streets/point_grid.h"
 #include "rulenav/streets/street_plan.h"
 

@@ -1,4 +1,3 @@
-#include <format>
 
 #include "rulenav/sim/landmark_directions.h"
 #include "rulenav/streets/town.h"
@@ -44,7 +43,7 @@ TEST_CASE("a list of places reads the same as people save it, and a bad row is n
     CHECK(read(saved) == clean);
   for (const char* bad : {"8,40.5,{}", "8,40.5,-73.5", "8,40.5,-73.5,{shop}", "8,140.5,-73.5,{}"})
     CHECK(error_of([&] {
-            read(std::format("7,1,2,{{\"shop\": \"x\"}}\n{}", bad));
+            read(formatted("7,1,2,{{\"shop\": \"x\"}}\n{}", bad));
           }).starts_with("f:2"));
   for (const std::string first : {"8,40.5,-73.5", "8,40.5,-73.5,shop=x", "#REF!,40.5,-73.5,{}"})
     CHECK(error_of([&] { read(first + "\n7,1,2,{\"shop\": \"x\"}"); }).starts_with("f:1"));

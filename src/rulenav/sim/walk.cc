@@ -57,9 +57,8 @@ void Walk::resume_as_if_heading(Heading heading) {
 LinkId Walk::link_proposed_by(Action action) const {
   const State next = step(*graph_, options_.dialect, state_, action);
   const bool turns = action == Action::kLeft || action == Action::kRight;
-  if (options_.protocol == Protocol::kRelease && turns) {
+  if (options_.protocol == Protocol::kRelease && turns)
     return step(*graph_, options_.dialect, next, Action::kForward).just_took;
-  }
   return next.just_took;
 }
 

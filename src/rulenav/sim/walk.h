@@ -9,7 +9,7 @@
 
 namespace rulenav {
 
-/// How violations and exposures are counted, and when an episode is over. See docs/simulator.md.
+/// How violations and exposures are counted, and when an episode is over. See docs/metrics.md.
 enum class Protocol : std::uint8_t {
   kStrict,   ///< A forbidden move happens and is counted, whoever chose it.
   kRelease,  ///< The authors': it is counted and prevented, and detours go unchecked.

@@ -1,7 +1,5 @@
 #include "rulenav/siting/region.h"
 
-#include <array>
-
 namespace rulenav {
 namespace {
 

@@ -33,9 +33,8 @@ std::vector<std::vector<NodeId>> trace_chains(const Graph& graph, std::vector<bo
         std::vector<NodeId> run = follow(graph, is_anchor, anchor, next);
         // Halve a chain that has a short cut, or its inner nodes would use it between themselves.
         const auto length = static_cast<Hops>(run.size() - 1);
-        if (length > 1 && distance_between(graph, anchor, run.back()) < length) {
+        if (length > 1 && distance_between(graph, anchor, run.back()) < length)
           run.resize(run.size() / 2 + 1);
-        }
         is_anchor[run.back().index()] = true;
         pending.push_back(run.back());
         for (std::size_t i = 1; i + 1 < run.size(); ++i) traced[run[i].index()] = true;

@@ -1,6 +1,5 @@
 #include "rulenav/streets/distances.h"
 
-#include <algorithm>
 #include <array>
 
 namespace rulenav {
@@ -73,9 +72,8 @@ Hops DistanceTable::operator()(std::size_t row, std::size_t column) const {
   if (a.chain == b.chain) return std::abs(a.hops[0] - b.hops[0]);
   Hops shortest = kUnreachable;
   for (const int i : {0, 1}) {
-    for (const int j : {0, 1}) {
+    for (const int j : {0, 1})
       shortest = std::min(shortest, a.hops[i] + between_anchors_[a.ends[i]][b.ends[j]] + b.hops[j]);
-    }
   }
   return shortest;
 }
@@ -89,9 +87,8 @@ std::vector<NodeId> nodes_near(const Graph& graph, std::span<const NodeId> centr
   };
   std::ranges::for_each(centres, reach);
   for (std::size_t next = 0; radius > 0; --radius) {
-    for (const std::size_t end = found.size(); next < end; ++next) {
+    for (const std::size_t end = found.size(); next < end; ++next)
       std::ranges::for_each(graph.neighbours(found[next]), reach);
-    }
   }
   return found;
 }

@@ -1,7 +1,5 @@
 #include "rulenav/streets/graph.h"
 
-#include <algorithm>
-#include <format>
 #include <numeric>
 
 #include "rulenav/core/text.h"
@@ -28,16 +26,15 @@ NodeId NodeList::add(Node node, const Source& source) {
                 "Use 1 to 200 characters, without , ; | \" or a leading #, and not * alone");
   }
   if (std::abs(node.location.lat) > 90 || std::abs(node.location.lng) > 180) {
-    source.fail(std::format("{}, {} is not on Earth", node.location.lat, node.location.lng),
+    source.fail(formatted("{}, {} is not on Earth", node.location.lat, node.location.lng),
                 "Give the columns id, yaw, latitude and longitude, in degrees");
   }
   if (size() == kMaxNodes) {
-    source.fail(std::format("the graph is over the limit of {} nodes", kMaxNodes), "Cut it down");
+    source.fail(formatted("the graph is over the limit of {} nodes", kMaxNodes), "Cut it down");
   }
   const NodeId id(size());
-  if (!id_by_name_.emplace(node.name, id).second) {
+  if (!id_by_name_.emplace(node.name, id).second)
     source.fail("duplicate node id " + excerpt(node.name), "Give each node its own id");
-  }
   nodes_.push_back(std::move(node));
   return id;
 }
@@ -84,8 +81,8 @@ LinkId Graph::find_link(NodeId from, NodeId to) const {
 
 LinkId Graph::require_link(NodeId from, NodeId to, const Source& source) const {
   if (const LinkId id = find_link(from, to)) return id;
-  source.fail(std::format("it jumps from {} to {}, and no link leads that way", excerpt(name(from)),
-                          excerpt(name(to))),
+  source.fail(formatted("it jumps from {} to {}, and no link leads that way", excerpt(name(from)),
+                        excerpt(name(to))),
               "List every node on the way, and check that this is the right graph");
 }
 
@@ -106,8 +103,8 @@ void GraphBuilder::add_link(Link link, const Source& source) {
     source.fail("duplicate link, with another heading than before", "Keep one of the two rows");
   }
   if (exits.size() == kMaxExits) {
-    source.fail(std::format("{} is over the limit of {} links from one node",
-                            excerpt(nodes_[link.from].name), kMaxExits),
+    source.fail(formatted("{} is over the limit of {} links from one node",
+                          excerpt(nodes_[link.from].name), kMaxExits),
                 "Split the node");
   }
   while (std::ranges::contains(exits, link.heading, &Link::heading)) {

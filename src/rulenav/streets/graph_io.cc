@@ -1,11 +1,9 @@
 #include "rulenav/streets/graph_io.h"
 
-#include <algorithm>
-#include <format>
 #include <set>
 
-#include "rulenav/core/detail/ownership.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/table.h"
 #include "rulenav/core/text.h"
 
@@ -18,12 +16,6 @@ void read_rows(const fs::path& path, const TableLayout& layout,
     Source{path, 1}.fail("the file is empty, or has no row of data",
                          "Check the path, or copy the file again");
   }
-}
-
-bool is_number(std::string_view cell) {
-  std::string text(cell);
-  std::ranges::replace(text, ',', '.');
-  return parse_number(text).has_value();
 }
 
 NodeList read_nodes(const fs::path& path) {
@@ -80,8 +72,7 @@ fs::path find_file(const fs::path& folder, std::string_view pattern) {
     if (pattern.starts_with('*') ? !name.ends_with(pattern.substr(1)) : name != pattern) continue;
     if (name.starts_with('.')) continue;
     if (!found.empty()) {
-      Source{folder}.fail(std::format("several files match {}", pattern),
-                          "Keep one graph a folder");
+      Source{folder}.fail(formatted("several files match {}", pattern), "Keep one graph a folder");
     }
     found = entry.path();
   }
@@ -93,8 +84,8 @@ void warn_of_stranded_nodes(const Graph& graph, const fs::path& links) {
   const auto stranded =
       std::ranges::count_if(graph.node_ids(), [&](NodeId id) { return graph.exits(id).empty(); });
   if (stranded > 0) {
-    warn(std::format("{}: no link leaves {} of the nodes. Check that the file is whole.",
-                     links.string(), stranded));
+    warn(formatted("{}: no link leaves {} of the nodes. Check that the file is whole.",
+                   links.string(), stranded));
   }
 }
 
@@ -131,8 +122,8 @@ std::string nodes_text(const Graph& graph) {
   std::string text;
   for (const NodeId id : graph.node_ids()) {
     const Node& node = graph.nodes()[id];
-    text += std::format("{},{},{},{}\n", node.name, node.yaw.degrees(), node.location.lat,
-                        node.location.lng);
+    text += formatted("{},{},{},{}\n", node.name, node.yaw.degrees(), node.location.lat,
+                      node.location.lng);
   }
   return text;
 }
@@ -141,8 +132,7 @@ std::string links_text(const Graph& graph) {
   std::string text;
   for (const NodeId id : graph.node_ids()) {
     for (const Link& link : graph.exits(id)) {
-      text +=
-          std::format("{},{},{}\n", graph.name(id), link.heading.degrees(), graph.name(link.to));
+      text += formatted("{},{},{}\n", graph.name(id), link.heading.degrees(), graph.name(link.to));
     }
   }
   return text;

@@ -1,7 +1,5 @@
 #include "rulenav/streets/street_plan.h"
 
-#include <limits>
-
 #include "rulenav/core/hash.h"
 
 namespace rulenav {
@@ -28,9 +26,8 @@ StreetPlan::StreetPlan(const Graph& graph) : graph_(&graph) {
   for (const NodeId node : graph.node_ids()) {
     cells_[cell_of(graph.position(node))].nodes.push_back(node);
     for (const Link& link : graph.exits(node)) {
-      if (graph.name(node) < graph.name(link.to) || !graph.find_link(link.to, node)) {
+      if (graph.name(node) < graph.name(link.to) || !graph.find_link(link.to, node))
         add_street(link);
-      }
     }
   }
 }
@@ -58,9 +55,8 @@ std::vector<const StreetPlan::Cell*> StreetPlan::cells_near(Vec2 point, double r
   std::vector<const Cell*> cells;
   for (auto x = cell_line(point.x - radius); x <= cell_line(point.x + radius); ++x) {
     for (auto y = cell_line(point.y - radius); y <= cell_line(point.y + radius); ++y) {
-      if (const auto cell = cells_.find(cell_key(x, y)); cell != cells_.end()) {
+      if (const auto cell = cells_.find(cell_key(x, y)); cell != cells_.end())
         cells.push_back(&cell->second);
-      }
     }
   }
   return cells;

@@ -1,10 +1,9 @@
 #include "rulenav/streets/town.h"
 
-#include <algorithm>
-#include <format>
 #include <numeric>
 
 #include "rulenav/core/random.h"
+#include "rulenav/core/text.h"
 
 namespace rulenav {
 namespace {
@@ -81,7 +80,7 @@ void thin_out(Plan& plan, Random& random) {
 
 Graph generate_town(const TownOptions& options) {
   if (options.blocks < 1 || options.blocks > 400) {
-    throw Error(std::format("a town cannot be {} blocks across", options.blocks), "Use 1 to 400");
+    throw Error(formatted("a town cannot be {} blocks across", options.blocks), "Use 1 to 400");
   }
   Random random(options.seed, "town");
   Plan plan = grid(options.blocks + 1, random);
@@ -92,7 +91,7 @@ Graph generate_town(const TownOptions& options) {
   NodeList nodes;
   const auto add_node = [&](Vec2 position, Vec2 along) {
     const LatLng location = plane.unproject(position);
-    return nodes.add({std::format("t{}", nodes.size()),
+    return nodes.add({formatted("t{}", nodes.size()),
                       Heading(std::round(heading_of(along).degrees())),
                       {rounded(location.lat, 7), rounded(location.lng, 7)}});
   };

@@ -1,7 +1,6 @@
 #include "rulenav/testing/fixtures.h"
 
 #include <cstdlib>
-#include <map>
 
 #include "rulenav/core/random.h"
 #include "rulenav/sim/episode_generator.h"

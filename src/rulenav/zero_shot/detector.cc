@@ -1,9 +1,5 @@
 #include "rulenav/zero_shot/detector.h"
 
-#include <format>
-
-#include "rulenav/camera/boxes.h"
-
 namespace rulenav {
 
 bool is_detector(const StoredModel& model) {
@@ -28,7 +24,7 @@ std::vector<Cue> cues_in(std::span<const float> output, cv::Size picture) {
 Detector::Detector(const StoredModel& model, std::optional<double> threshold)
     : network_(model), threshold_(threshold.value_or(usual_threshold(model))) {
   if (is_detector(model)) return;
-  throw Error(std::format("{} is a {} model", excerpt(model.title()), model.kind),
+  throw Error(formatted("{} is a {} model", excerpt(model.title()), model.kind),
               "Name a Grounding DINO or a DETR as the detector");
 }
 

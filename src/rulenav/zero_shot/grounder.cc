@@ -1,6 +1,5 @@
 #include "rulenav/zero_shot/grounder.h"
 
-#include <format>
 #include <opencv2/core.hpp>
 
 #include "rulenav/core/hash.h"
@@ -44,13 +43,13 @@ Grounder::Grounder(const Catalogue& catalogue, Siglip& siglip) {
     Candidate& candidate = candidates_.emplace_back(&category);
     for (const Design& design : category.designs) {
       candidate.wordings.push_back(embed_all(
-          siglip, {words_for(category, design), std::format("a photo of a {} traffic sign", name)},
+          siglip, {words_for(category, design), formatted("a photo of a {} traffic sign", name)},
           fingerprint_));
     }
   }
   for (const char* thing : kNotSigns) {
     candidates_.push_back(
-        {nullptr, {embed_all(siglip, {std::format("a photo of {}", thing)}, fingerprint_)}});
+        {nullptr, {embed_all(siglip, {formatted("a photo of {}", thing)}, fingerprint_)}});
   }
 }
 

@@ -1,7 +1,5 @@
 #include "rulenav/zero_shot/siglip.h"
 
-#include <nlohmann/json.hpp>
-
 #include "rulenav/core/hash.h"
 
 namespace rulenav {

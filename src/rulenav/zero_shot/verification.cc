@@ -1,8 +1,5 @@
 #include "rulenav/zero_shot/verification.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/zero_shot/detector.h"
 
 namespace rulenav {
@@ -36,8 +33,8 @@ Verification compare_cues(std::span<const Cue> own, std::vector<Cue> expected, d
 }  // namespace
 
 std::string Verification::figures() const {
-  return std::format("cosine {:.6f}", cosine) +
-         (box_gap ? std::format(", boxes within {:.2f} px", *box_gap) : "");
+  return formatted("cosine {:.6f}", cosine) +
+         (box_gap ? formatted(", boxes within {:.2f} px", *box_gap) : "");
 }
 
 Verification verify_model(const StoredModel& model, const Image& picture, Worker& worker) {
@@ -58,8 +55,8 @@ Verification verify_model(const StoredModel& model, const Image& picture, Worker
   }
   result.device = network.device();
   if (!(result.cosine >= kLeastAgreement && result.box_gap.value_or(0) <= kLargestBoxGap)) {
-    throw Error(std::format("the export of {} differs from the original ({})",
-                            excerpt(model.title()), result.figures()),
+    throw Error(formatted("the export of {} differs from the original ({})", excerpt(model.title()),
+                          result.figures()),
                 "Run `rulenav models pull` with its name and --again");
   }
   return result;

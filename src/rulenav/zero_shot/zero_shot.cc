@@ -1,17 +1,15 @@
 #include "rulenav/zero_shot/zero_shot.h"
 
-#include <format>
-
 #include "rulenav/core/geometry.h"
 #include "rulenav/core/hash.h"
-#include "rulenav/mapping/visual_prompt.h"
+#include "rulenav/detection/sign_pictures.h"
 
 namespace rulenav {
 namespace {
 
 StoredModel obtain(const std::string& name, Worker& worker) {
   if (std::optional<StoredModel> stored = find_model(name)) return std::move(*stored);
-  warn(std::format("{} has to be pulled first, which takes minutes.", excerpt(name)));
+  warn(formatted("{} has to be pulled first, which takes minutes.", excerpt(name)));
   return pull_model(name, worker);
 }
 
@@ -23,7 +21,7 @@ ZeroShotReader::ZeroShotReader(const Catalogue& catalogue, const ZeroShotOptions
   if (!options.detector.empty()) {
     const StoredModel model = obtain(options.detector, worker_);
     detector_.emplace(model, options.cue_threshold);
-    detector_key_ = std::format("{} {} {}", model.fingerprint(), detector_->threshold(), kMaxCues);
+    detector_key_ = formatted("{} {} {}", model.fingerprint(), detector_->threshold(), kMaxCues);
     models_.push_back({"detector", model.title()});
   }
   if (!options.grounder.empty()) {

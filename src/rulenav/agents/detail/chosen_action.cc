@@ -1,6 +1,5 @@
 #include "rulenav/agents/detail/chosen_action.h"
 
-#include <algorithm>
 #include <set>
 
 #include "rulenav/agents/orar_senses.h"

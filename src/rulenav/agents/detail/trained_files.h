@@ -2,12 +2,11 @@
 
 #pragma once
 
-#include <format>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "rulenav/core/json.h"
+#include "rulenav/core/text.h"
 #include "rulenav/inference/network.h"
 
 namespace rulenav {
@@ -37,7 +36,7 @@ class Vocabulary {
 /// `folder` is empty for built-in weights.
 inline void describe_weights(const fs::path& folder, const std::string& fingerprint, Json& options,
                              Json& inputs) {
-  options["weights"] = std::format("{} {:.8}", folder.empty() ? "builtin" : "own", fingerprint);
+  options["weights"] = formatted("{} {:.8}", folder.empty() ? "builtin" : "own", fingerprint);
   inputs["agent"] = fingerprint;
 }
 

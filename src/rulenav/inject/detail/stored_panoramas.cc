@@ -1,10 +1,8 @@
 #include "rulenav/inject/detail/stored_panoramas.h"
 
-#include <nlohmann/json.hpp>
-
-#include "rulenav/camera/detail/marked_image.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/camera/marked_image.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/inject/panorama_writer.h"
 
 namespace rulenav {

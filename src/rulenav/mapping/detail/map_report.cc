@@ -1,7 +1,5 @@
 // What a map tells the shield and the judge.
 
-#include <format>
-
 #include "rulenav/mapping/detail/map_state.h"
 
 namespace rulenav {
@@ -22,9 +20,9 @@ constexpr double kFarthestAddressed = 20;
 constexpr double kLeastShareAddressed = 0.3;
 
 std::string whereabouts(Vec2 offset) {
-  return std::format("about {:.0f} m {} and {:.0f} m to the {}", std::abs(offset.y),
-                     offset.y < 0 ? "behind" : "ahead", std::abs(offset.x),
-                     offset.x < 0 ? "left" : "right");
+  return formatted("about {:.0f} m {} and {:.0f} m to the {}", std::abs(offset.y),
+                   offset.y < 0 ? "behind" : "ahead", std::abs(offset.x),
+                   offset.x < 0 ? "left" : "right");
 }
 
 GoverningSign identity_of(const SignTrack& sign, const Category* category) {
@@ -125,7 +123,7 @@ std::string StreetMap::State::why_set_aside(const SignTrack& sign) const {
   const auto [category, chance] = odds.front();
   const mapping::Stay& stay = visits_.back().stay;
   if (chance < options_.risk)
-    return std::format("it is there with a chance of {:.2f}, below {}", chance, options_.risk);
+    return formatted("it is there with a chance of {:.2f}, below {}", chance, options_.risk);
   if (!category->closes_link && !sign.is_arrow() && !category->fits(stay.manoeuvres))
     return "it makes no sense among this place's exits";
   double share = 0;
@@ -139,8 +137,8 @@ std::string StreetMap::State::why_set_aside(const SignTrack& sign) const {
   if (share * chance >= options_.risk) return "";
   const Vec2 offset = offset_of(sign);
   if (offset.length() > std::max(kFarOff, 2 * options_.reach))
-    return std::format("it stands {}, too far off to be for this place", whereabouts(offset));
-  return std::format(
+    return formatted("it stands {}, too far off to be for this place", whereabouts(offset));
+  return formatted(
       "it stands {}, and is likelier for another place: one for this place would mostly face you "
       "from within {} m",
       whereabouts(offset), options_.reach);

@@ -1,7 +1,5 @@
 #include "rulenav/mapping/detail/sign_follower.h"
 
-#include <algorithm>
-
 #include "rulenav/mapping/detail/summed_odds.h"
 
 namespace rulenav::mapping {

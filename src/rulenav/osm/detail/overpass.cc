@@ -1,10 +1,8 @@
 #include "rulenav/osm/detail/overpass.h"
 
-#include <nlohmann/json.hpp>
 #include <ranges>
 
 #include "rulenav/core/json.h"
-#include "rulenav/core/text.h"
 
 namespace rulenav::osm {
 namespace {

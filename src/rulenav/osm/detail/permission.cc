@@ -1,8 +1,5 @@
 #include "rulenav/osm/detail/permission.h"
 
-#include <format>
-
-#include "rulenav/core/text.h"
 #include "rulenav/osm/detail/size_limits.h"
 
 namespace rulenav::osm {
@@ -41,7 +38,7 @@ Closure access_closure(std::string_view direction, const Tags& tags,
   std::vector<std::string_view> modes;
   for (const std::string_view mode : modes_of(traveller)) {
     if (!tags.has_key_beginning(mode)) continue;
-    keys.insert(keys.end(), {std::format("{}:{}", mode, direction), std::string(mode)});
+    keys.insert(keys.end(), {formatted("{}:{}", mode, direction), std::string(mode)});
     modes.insert(modes.end(), 2, mode);
   }
   const auto is_known = [&](std::string_view value) {

@@ -1,8 +1,5 @@
 #include "rulenav/osm/detail/size_limits.h"
 
-#include <format>
-
-#include "rulenav/core/text.h"
 #include "rulenav/osm/detail/measures.h"
 
 namespace rulenav::osm {
@@ -42,11 +39,11 @@ std::optional<double> limit_in(std::string_view value, const Limit& limit) {
 std::vector<std::string> keys_for(const Limit& limit, std::string_view direction,
                                   const Circumstances& circumstances) {
   std::vector<std::string> keys;
-  if (circumstances.is_local) keys.push_back(std::format("{}:destination", limit.key));
+  if (circumstances.is_local) keys.push_back(formatted("{}:destination", limit.key));
   for (const std::string_view mode : modes_of(circumstances.profile.traveller)) {
-    const std::string key = std::format("{}:{}", limit.key, mode);
-    keys.push_back(mode == "access" ? std::format("{}:{}", limit.key, direction)
-                                    : std::format("{}:{}", key, direction));
+    const std::string key = formatted("{}:{}", limit.key, mode);
+    keys.push_back(mode == "access" ? formatted("{}:{}", limit.key, direction)
+                                    : formatted("{}:{}", key, direction));
     keys.push_back(mode == "access" ? std::string(limit.key) : key);
   }
   return keys;

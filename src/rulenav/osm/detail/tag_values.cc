@@ -1,9 +1,7 @@
 #include "rulenav/osm/detail/tag_values.h"
 
-#include <algorithm>
 #include <ranges>
 
-#include "rulenav/core/text.h"
 #include "rulenav/osm/detail/measures.h"
 
 namespace rulenav::osm {

@@ -2,10 +2,8 @@
 
 #include <archive.h>
 #include <expat.h>
-#include <format>
 #include <memory>
 
-#include "rulenav/core/text.h"
 #include "rulenav/osm/detail/overpass.h"
 
 namespace rulenav::osm {
@@ -25,7 +23,7 @@ class Attributes {
   OsmId id(std::string_view name) const {
     const auto number = parse_number((*this)[name]);
     if (!number || *number != std::floor(*number) || std::abs(*number) > 0x1p53)
-      source_.fail(std::format("{} is no id", excerpt((*this)[name])), "Export the map again");
+      source_.fail(formatted("{} is no id", excerpt((*this)[name])), "Export the map again");
     return static_cast<OsmId>(*number);
   }
 
@@ -65,8 +63,8 @@ class XmlReader {
         XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), last ? 1 : 0);
     if (failure_) std::rethrow_exception(failure_);
     if (status == XML_STATUS_OK) return;
-    here().fail(std::format("the XML is faulty at line {}: {}", here().line,
-                            XML_ErrorString(XML_GetErrorCode(parser_.get()))),
+    here().fail(formatted("the XML is faulty at line {}: {}", here().line,
+                          XML_ErrorString(XML_GetErrorCode(parser_.get()))),
                 "Download or export it again");
   }
 
@@ -153,7 +151,7 @@ void read_xml(const fs::path& file, Extract& extract) {
   const auto check = [&](auto result) {
     if (result >= 0) return result;
     const char* cause = archive_error_string(stream.get());
-    Source{file}.fail(std::format("cannot read it: {}", cause != nullptr ? cause : "it is damaged"),
+    Source{file}.fail(formatted("cannot read it: {}", cause != nullptr ? cause : "it is damaged"),
                       "Download or export it again");
   };
   archive_entry* entry = nullptr;

@@ -1,7 +1,6 @@
-#include <format>
-#include <nlohmann/json.hpp>
 
-#include "rulenav/net/worker.h"
+#include "rulenav/core/text.h"
+#include "rulenav/inference/worker.h"
 #include "rulenav/recording/calibration_file.h"
 #include "rulenav/recording/detail/sources.h"
 
@@ -44,7 +43,7 @@ class Bag final : public CameraRecording {
     if (answer.is_null()) return std::nullopt;
     RecordedFrame frame{answer["time"]};
     if (answer["saved"]) {
-      frame.picture = [encoded = EncodedImage{std::format("{} at {:.3f} s", name_, frame.time),
+      frame.picture = [encoded = EncodedImage{formatted("{} at {:.3f} s", name_, frame.time),
                                               read_bytes(file, kMaxImageBytes)}] {
         return decode_image(encoded);
       };

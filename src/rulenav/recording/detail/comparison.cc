@@ -1,6 +1,6 @@
 #include "rulenav/recording/detail/comparison.h"
 
-#include "rulenav/recording/geojson.h"
+#include "rulenav/routing/geojson.h"
 #include "rulenav/rules/route.h"
 
 namespace rulenav {

@@ -1,7 +1,5 @@
 #include "rulenav/recording/detail/findings.h"
 
-#include <format>
-
 namespace rulenav {
 namespace {
 
@@ -61,7 +59,7 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
   const Category& category = *sign.category;
   if (!category.restricts(traveller)) {
     if (sign.risk(traveller) >= kLeastReportedChance)
-      sign.doubt = std::format("a sign that was read as {} may be a restriction", category.name);
+      sign.doubt = formatted("a sign that was read as {} may be a restriction", category.name);
     return;
   }
   const std::optional<TimedPose> robot = where.track.at(sign.best_time);
@@ -73,7 +71,7 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
   sign.forbids = forbidden_by(category, sign.stand->facing, *robot, aside);
   if (std::abs(aside) > kWidestStreet && !sign.forbids.empty()) {
     sign.forbids.clear();
-    sign.doubt = std::format("a {} stands {:.0f} m to the side", category.name, std::abs(aside));
+    sign.doubt = formatted("a {} stands {:.0f} m to the side", category.name, std::abs(aside));
   }
 }
 

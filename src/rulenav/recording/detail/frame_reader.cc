@@ -1,9 +1,8 @@
 #include "rulenav/recording/detail/frame_reader.h"
 
-#include <format>
 #include <opencv2/imgproc.hpp>
 
-#include "rulenav/camera/detail/blindness.h"
+#include "rulenav/camera/blindness.h"
 #include "rulenav/camera/projection.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/recording/detail/sources.h"
@@ -44,7 +43,7 @@ std::optional<RecordedFrame> FrameReader::choose(std::vector<Gap>& gaps) {
   while (std::optional<RecordedFrame> frame = recording_->next(wanted_from_)) {
     const double pause = seen_ == 0 ? 0 : frame->time - latest_;
     if (pause < 0) {
-      source_.fail(std::format("its clock goes back by {:.3f} s at frame {}", -pause, seen_),
+      source_.fail(formatted("its clock goes back by {:.3f} s at frame {}", -pause, seen_),
                    "Split the recording there");
     }
     if (usual > 0 && pause > kLate * usual) dropped_ += std::round(pause / usual) - 1;

@@ -1,7 +1,5 @@
 #include "rulenav/recording/detail/localisation.h"
 
-#include <format>
-
 #include "rulenav/recording/detail/pose_clock.h"
 #include "rulenav/streets/track_fitting.h"
 #include "rulenav/streets/track_matching.h"
@@ -18,11 +16,11 @@ constexpr double kLongestGuessedPause = 1.5;
 void tell_of(const TrackRepairs& repairs, std::string_view what, std::string_view remedy,
              std::vector<std::string>& warnings) {
   if (repairs.left_out > 0)
-    warnings.push_back(std::format("Outliers left out of the {}: {}.", what, repairs.left_out));
+    warnings.push_back(formatted("Outliers left out of the {}: {}.", what, repairs.left_out));
   if (repairs.jumps.empty()) return;
   const PoseJump& first = repairs.jumps.front();
-  warnings.push_back(std::format("Jumps in the {}: {}, the first by {:.1f} m at {:.3f} s. {}.",
-                                 what, repairs.jumps.size(), first.metres, first.time, remedy));
+  warnings.push_back(formatted("Jumps in the {}: {}, the first by {:.1f} m at {:.3f} s. {}.", what,
+                               repairs.jumps.size(), first.metres, first.time, remedy));
 }
 
 PoseTrack odometry_track(RecordedPoses& poses, const WatchOptions& options,
@@ -35,8 +33,8 @@ PoseTrack odometry_track(RecordedPoses& poses, const WatchOptions& options,
         (!options.origin || (jump.is_reset && jump.pause <= kLongestGuessedPause)))
       continue;
     source.fail(
-        std::format("the odometry jumps by {:.1f} m and {:.0f} degrees at {:.3f} s", jump.metres,
-                    jump.degrees, jump.time),
+        formatted("the odometry jumps by {:.1f} m and {:.0f} degrees at {:.3f} s", jump.metres,
+                  jump.degrees, jump.time),
         "Give poses that do not jump, as in ROS's `odom` frame, or split the recording there");
   }
   tell_of(repairs, "odometry", "It is joined up there, and x and y go on from before", warnings);
@@ -44,7 +42,7 @@ PoseTrack odometry_track(RecordedPoses& poses, const WatchOptions& options,
                                        : PoseTrack::of_rough(std::move(poses.odometry), false);
   if (const auto scale = scale_of(track, poses.fixes);
       scale && !options.origin && (*scale > kLargestScale || *scale < 1 / kLargestScale)) {
-    source.fail(std::format("the odometry goes {:.3g} times as far as the fixes do", *scale),
+    source.fail(formatted("the odometry goes {:.3g} times as far as the fixes do", *scale),
                 "Give x and y in metres. A monocular track must be scaled first");
   }
   return track;
@@ -67,14 +65,14 @@ void match_to(const osm::RoadMap& map, const WatchOptions& options, Localisation
   const auto off = std::ranges::count(found.points, LinkId(), &TrackPoint::link);
   if (off == std::ssize(found.points)) {
     Source{options.map}.fail(
-        std::format("the track, which starts at {:.6f},{:.6f}, is off this map's streets",
-                    start.lat, start.lng),
+        formatted("the track, which starts at {:.6f},{:.6f}, is off this map's streets", start.lat,
+                  start.lng),
         "Give a map of that area, and check the order of latitude and longitude");
   }
   if (off > 0) {
     warnings.push_back(
-        std::format("{:.0f}% of the track is off the map's streets, and is not compared.",
-                    std::ceil(100.0 * off / found.points.size())));
+        formatted("{:.0f}% of the track is off the map's streets, and is not compared.",
+                  std::ceil(100.0 * off / found.points.size())));
   }
 }
 
@@ -85,9 +83,8 @@ Localisation localise(const CameraRecording& recording, const WatchOptions& opti
   RecordedPoses poses = poses_on_the_frames_clock(recording, options, warnings);
   if (options.origin && poses.odometry.empty())
     throw Error("--origin is for odometry, and there is none", "Give --poses with x and y");
-  if (!options.origin) {
+  if (!options.origin)
     tell_of(repair_fixes(poses.fixes), "fixes", "The signs near them have larger errors", warnings);
-  }
   Localisation found;
   if (!poses.odometry.empty()) {
     found.track = odometry_track(poses, options, warnings);

@@ -1,7 +1,5 @@
 #include "rulenav/recording/detail/pose_clock.h"
 
-#include <format>
-
 namespace rulenav {
 namespace {
 
@@ -28,8 +26,8 @@ std::vector<PoseRow> rows_of(RecordedPoses& poses) {
 void pair_with_frames(std::span<const PoseRow> rows, const CameraRecording& recording,
                       const Source& source) {
   if (rows.size() != recording.times.size()) {
-    source.fail(std::format("its {} poses cannot be paired with the {} frames", rows.size(),
-                            recording.frames),
+    source.fail(formatted("its {} poses cannot be paired with the {} frames", rows.size(),
+                          recording.frames),
                 "Give one for each frame; or give them times, and a folder of frames its --fps");
   }
   for (const auto& [row, time] : std::views::zip(rows, recording.times)) {
@@ -49,13 +47,13 @@ void check_duration(std::span<const PoseRow> rows, const CameraRecording& record
   const double ratio = is_paired ? kLargestRatioIfPaired : kLargestDurationRatio;
   if (std::max(own, frames) <= ratio * std::min(own, frames) + slack) return;
   Source{options.poses}.fail(
-      std::format("the poses last {:.3g} times as long as the frames: {:.1f} s against {:.1f} s",
-                  own / frames, own, frames),
-      std::format("If the frames were taken over that time, give --fps {:.4g}{}",
-                  static_cast<double>(recording.frames - 1) / own,
-                  is_paired ? ""
-                            : ". If not, give the first frame's time by the poses' clock as "
-                              "--start-time, even if it is 0"));
+      formatted("the poses last {:.3g} times as long as the frames: {:.1f} s against {:.1f} s",
+                own / frames, own, frames),
+      formatted("If the frames were taken over that time, give --fps {:.4g}{}",
+                static_cast<double>(recording.frames - 1) / own,
+                is_paired ? ""
+                          : ". If not, give the first frame's time by the poses' clock as "
+                            "--start-time, even if it is 0"));
 }
 
 void check_overlap(const auto& timed, std::string_view what, const CameraRecording& recording,
@@ -64,9 +62,9 @@ void check_overlap(const auto& timed, std::string_view what, const CameraRecordi
       (timed.back().time >= recording.start && timed.front().time <= recording.end))
     return;
   source.fail(
-      std::format("the times of its {} run from {:.3f} to {:.3f} s, and the frames' from "
-                  "{:.3f} to {:.3f} s",
-                  what, timed.front().time, timed.back().time, recording.start, recording.end),
+      formatted("the times of its {} run from {:.3f} to {:.3f} s, and the frames' from "
+                "{:.3f} to {:.3f} s",
+                what, timed.front().time, timed.back().time, recording.start, recording.end),
       "Export the poses, and give them as --poses with --start-time");
 }
 
@@ -78,9 +76,8 @@ double clock_offset(double first, double last, const CameraRecording& recording,
   const double longer_by = (last - first) - (recording.end - recording.start);
   if (options.start_time || std::abs(longer_by) > kSameDurationInFrames * recording.usual_step) {
     Source{options.poses}.fail(
-        std::format(
-            "its times run from {:.3f} to {:.3f} s, and the frames' from {:.3f} to {:.3f} s", first,
-            last, recording.start + offset, recording.end + offset),
+        formatted("its times run from {:.3f} to {:.3f} s, and the frames' from {:.3f} to {:.3f} s",
+                  first, last, recording.start + offset, recording.end + offset),
         "Give the first frame's time, by the poses' clock, as --start-time");
   }
   warnings.emplace_back(

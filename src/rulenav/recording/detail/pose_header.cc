@@ -1,7 +1,6 @@
 #include "rulenav/recording/detail/pose_header.h"
 
 #include <algorithm>
-#include <format>
 #include <optional>
 #include <ranges>
 
@@ -132,9 +131,8 @@ struct Label {
     if (unit.empty() || quantity_of(own) == Quantity::kCount) return 1;
     const Unit* known = unit_named(unit);
     if (known == nullptr || known->quantity != quantity_of(own)) {
-      source.fail(
-          std::format("{} is no unit of `{}` that is known", excerpt(unit), names()[own][0]),
-          "Use s, ms, us or ns; m, cm, mm, km or ft; deg or rad");
+      source.fail(formatted("{} is no unit of `{}` that is known", excerpt(unit), names()[own][0]),
+                  "Use s, ms, us or ns; m, cm, mm, km or ft; deg or rad");
     }
     return own == kYaw ? known->size * kRadiansPerDegree : known->size;
   }
@@ -147,28 +145,15 @@ char separator_in(std::string_view line) {
   return line.contains(',') ? ',' : ' ';
 }
 
+/// A unit in brackets belongs to the name before it, even where spaces separate the cells.
 Words cells_of(std::string_view line) {
   const char separator = separator_in(line);
-  Words cells(1);
-  bool quoted = false;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    const bool before_a_unit = line.substr(i).starts_with(" [") || line.substr(i).starts_with(" (");
-    if (line[i] == '"') {
-      quoted = !quoted;
-    } else if (line[i] != separator || quoted || before_a_unit) {
-      cells.back() += line[i];
-    } else if (separator != ' ' || !cells.back().empty()) {
-      cells.emplace_back();
-    }
+  Words cells;
+  for (const std::string& cell : rulenav::cells_of(line, separator)) {
+    const bool is_unit = separator == ' ' && !cells.empty() && cell.find_first_of("[(") == 0;
+    (is_unit ? cells.back() : cells.emplace_back()) += cell;
   }
-  while (!cells.empty() && trimmed(cells.back()).empty()) cells.pop_back();
   return cells;
-}
-
-bool is_number(std::string_view cell) {
-  std::string text(cell);
-  std::ranges::replace(text, ',', '.');
-  return parse_number(text).has_value();
 }
 
 /// Without what may stand before the names in a comment, as in "# columns: t x y".

@@ -1,45 +1,17 @@
 #include "rulenav/recording/detail/reading_log.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-
 #include "rulenav/core/hash.h"
 #include "rulenav/core/version.h"
+#include "rulenav/detection/sign_record.h"
 
 namespace rulenav {
 namespace {
-
-Json box_json(const cv::Rect2d& box) {
-  return {rounded(box.x, 2), rounded(box.y, 2), rounded(box.width, 2), rounded(box.height, 2)};
-}
-
-cv::Rect2d box_of(const Json& box) { return {box.at(0), box.at(1), box.at(2), box.at(3)}; }
-
-Json sign_json(const SignReading& sign) {
-  const auto name = [](const Category* category) {
-    return category != nullptr ? category->name : "";
-  };
-  Json entry{{"category", name(sign.category)},
-             {"confidence", rounded(sign.confidence, 4)},
-             {"box", box_json(sign.box)},
-             {"odds", Json::object()}};
-  for (const auto& [category, chance] : sign.odds)
-    entry["odds"][name(category)] = rounded(chance, 5);
-  if (sign.corners) {
-    for (const cv::Point2d corner : *sign.corners)
-      entry["corners"].push_back({rounded(corner.x, 2), rounded(corner.y, 2)});
-  }
-  if (sign.plate) entry["plate"] = box_json(*sign.plate);
-  if (sign.back) entry["back"] = true;
-  return entry;
-}
 
 constexpr std::string_view kCheckKey = R"(,"check":")";
 
 /// Closes a line's open object with a checksum, of the line and of the picture that was read.
 std::string with_check(std::string_view open_object, std::string_view picture) {
-  return std::format(R"({}{}{}"}})", open_object, kCheckKey,
-                     fingerprint_of({open_object, picture}));
+  return formatted(R"({}{}{}"}})", open_object, kCheckKey, fingerprint_of({open_object, picture}));
 }
 
 }  // namespace
@@ -48,7 +20,7 @@ ReadingLog::ReadingLog(const fs::path& file, const std::string& fingerprint,
                        const Catalogue& catalogue)
     : file_(file), catalogue_(&catalogue), stored_(file) {
   const std::string header =
-      Json{{"format", kWatchFormatVersion}, {"readings_of", fingerprint}}.dump();
+      json_text(Json{{"format", kWatchFormatVersion}, {"readings_of", fingerprint}});
   whole_bytes_ = header.size() + 1;
   if (std::string line; std::getline(stored_, line) && line == header && !stored_.eof()) return;
   write_atomically(file, header + '\n');
@@ -64,19 +36,7 @@ void ReadingLog::start_writing() {
 ViewReading ReadingLog::parse(const Json& line) const {
   ViewReading reading{.size = {line.at("size").at(0), line.at("size").at(1)}};
   if (line.contains("unusable")) reading.blind = line["unusable"];
-  for (const Json& entry : line.at("signs")) {
-    SignReading& sign = reading.signs.emplace_back(
-        box_of(entry.at("box")), catalogue_->find(entry.at("category").get<std::string>()));
-    sign.confidence = entry.at("confidence");
-    for (const auto& [name, chance] : entry.at("odds").items())
-      sign.odds.push_back({catalogue_->find(name), chance});
-    if (entry.contains("corners")) {
-      for (auto [i, corner] : std::views::enumerate(sign.corners.emplace()))
-        corner = {entry["corners"].at(i).at(0), entry["corners"].at(i).at(1)};
-    }
-    if (entry.contains("plate")) sign.plate = box_of(entry["plate"]);
-    sign.back = entry.contains("back");
-  }
+  reading.signs = signs_from(line.at("signs"), *catalogue_);
   return reading;
 }
 
@@ -86,7 +46,7 @@ std::optional<ViewReading> ReadingLog::recall(std::size_t frame, std::string_vie
   if (std::string text;
       std::getline(stored_, text) && !stored_.eof() &&
       text == with_check(std::string_view(text).substr(0, text.rfind(kCheckKey)), picture)) {
-    if (const Json line = Json::parse(text); line.at("frame") == frame) {
+    if (const Json line = parsed_json(text); line.at("frame") == frame) {
       whole_bytes_ += text.size() + 1;
       return parse(line);
     }
@@ -99,10 +59,9 @@ ViewReading ReadingLog::store(std::size_t frame, std::string_view picture,
                               const ViewReading& reading) {
   Json line{{"frame", frame},
             {"size", {reading.size.width, reading.size.height}},
-            {"signs", Json::array()}};
+            {"signs", record_of(reading.signs, Precision::kRounded)}};
   if (reading.blind) line["unusable"] = *reading.blind;
-  for (const SignReading& sign : reading.signs) line["signs"].push_back(sign_json(sign));
-  std::string text = line.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string text = json_text(line);
   text.pop_back();
   if (!(stream_ << with_check(text, picture) << '\n' << std::flush))
     Source{file_}.fail("it cannot be written", "Check the free space");

@@ -1,10 +1,9 @@
 #include "rulenav/recording/detail/sign_sheet.h"
 
-#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "rulenav/camera/jpeg.h"
-#include "rulenav/mapping/visual_prompt.h"
+#include "rulenav/detection/sign_pictures.h"
 
 namespace rulenav {
 namespace {
@@ -65,11 +64,11 @@ Image sign_sheet(std::span<const Finding> signs, Traveller traveller) {
     const Image picture = decode_image({"a sign's picture", sign.picture});
     picture.copyTo(tile({{}, picture.size()}));
     write(tile, 0,
-          std::format("{}  {}  {:.0f}%", sign.id, sign.category->name, 100 * sign.probability),
+          formatted("{}  {}  {:.0f}%", sign.id, sign.category->name, 100 * sign.probability),
           sign.category->restricts(traveller));
     write(tile, 1,
-          std::format("frame {}, found in {}{}", sign.best_frame, sign.frames,
-                      sign.forbids.empty() ? "" : "; forbids " + joined(sign.forbids)),
+          formatted("frame {}, found in {}{}", sign.best_frame, sign.frames,
+                    sign.forbids.empty() ? "" : "; forbids " + joined(sign.forbids)),
           false);
     ++i;
   }

@@ -1,6 +1,5 @@
 #include "rulenav/recording/detail/timeline.h"
 
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "rulenav/core/version.h"
@@ -52,7 +51,7 @@ std::string timeline_text(std::span<const Finding> passes, std::span<const Gap> 
               {"forbidden", stretch.moves},
               {"signs", stretch.signs}};
     if (!stretch.unseen.empty()) line["unseen"] = stretch.unseen;
-    text += line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    text += json_text(line) + '\n';
     from = to;
   }
   return text;

@@ -1,5 +1,4 @@
 #include <deque>
-#include <format>
 #include <reproc++/drain.hpp>
 #include <reproc++/reproc.hpp>
 
@@ -14,9 +13,7 @@ constexpr std::string_view kCopyItAgain = "Copy it again, or mend it with `ffmpe
 /// `program` is ffmpeg or ffprobe. It opens files only, whatever a playlist may name.
 void start_on(reproc::process& process, const std::string& program, std::vector<std::string> before,
               const fs::path& file, const std::vector<std::string>& after) {
-  // An installed program has left its build's environment behind.
-  const fs::path own = fs::path(RULENAV_FFMPEG).replace_filename(program);
-  before.insert(before.begin(), {fs::exists(own) ? own.string() : program, "-hide_banner"});
+  before.insert(before.begin(), {tool_named(program), "-hide_banner"});
   before.insert(before.end(),
                 {"-protocol_whitelist", "file", "-i", "file:" + fs::absolute(file).string()});
   before.append_range(after);
@@ -25,7 +22,7 @@ void start_on(reproc::process& process, const std::string& program, std::vector<
   options.redirect.err.type = reproc::redirect::pipe;
   options.stop.first = {reproc::stop::kill, reproc::infinite};
   if (const std::error_code error = process.start(before, options)) {
-    throw Error(std::format("cannot start {}: {}", program, error.message()),
+    throw Error(formatted("cannot start {}: {}", program, error.message()),
                 "Install ffmpeg 5.1 or later, from your distribution or conda-forge");
   }
 }
@@ -70,7 +67,7 @@ class Video final : public CameraRecording {
     announced_.pop_front();
     if (pixels_.empty()) pixels_.create(size);
     if (size != pixels_.size())
-      source_.fail(std::format("its size changes at {:.1f} s", time), "Split it there");
+      source_.fail(formatted("its size changes at {:.1f} s", time), "Split it there");
     if (!read_pixels()) return finish();
     latest_ = time;
     RecordedFrame frame{time};
@@ -122,7 +119,7 @@ class Video final : public CameraRecording {
     set_times(std::move(stamps));
     // AVI counts the frames that were dropped too.
     if (usual_step > 0 && declared > std::max(packets, end / usual_step + 3))
-      shortfall_ = std::format("it is cut short: it has {} of {:.0f} frames", frames, declared);
+      shortfall_ = formatted("it is cut short: it has {} of {:.0f} frames", frames, declared);
     if (fps_) {
       std::vector<double> taken(frames);
       for (std::size_t i = 0; i < frames; ++i) taken[i] = static_cast<double>(i) / *fps_;
@@ -188,8 +185,8 @@ class Video final : public CameraRecording {
     const bool failed = process_.wait(reproc::infinite).first != 0;
     if (!complaint_.empty() || failed) {
       source_.fail(
-          std::format("it is cut short or damaged, and was read up to {:.1f} s: ffmpeg says {}",
-                      latest_, complaint_.empty() ? "nothing" : complaint_),
+          formatted("it is cut short or damaged, and was read up to {:.1f} s: ffmpeg says {}",
+                    latest_, complaint_.empty() ? "nothing" : complaint_),
           kCopyItAgain);
     }
     if (!shortfall_.empty()) source_.fail(shortfall_, kCopyItAgain);

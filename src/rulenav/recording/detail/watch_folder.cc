@@ -1,12 +1,10 @@
 #include "rulenav/recording/detail/watch_folder.h"
 
-#include <format>
-
 #include "rulenav/camera/jpeg.h"
-#include "rulenav/core/detail/ownership.h"
+#include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/recording/detail/sign_sheet.h"
-#include "rulenav/recording/geojson.h"
+#include "rulenav/routing/geojson.h"
 
 namespace rulenav {
 namespace {
@@ -20,13 +18,13 @@ constexpr std::string_view kSheetFile = "signs.jpg";
 std::string disagreement_text(const Json& entry) {
   const Json& own = entry["properties"];
   std::string text =
-      std::format("{}: {}", own["verdict"].get<std::string>(), own["category"].get<std::string>());
-  if (own.contains("sign")) text += std::format(" (sign {})", own["sign"].dump());
+      formatted("{}: {}", own["verdict"].get<std::string>(), own["category"].get<std::string>());
+  if (own.contains("sign")) text += formatted(" (sign {})", json_text(own["sign"]));
   if (own.contains("move")) text += ", " + own["move"].get<std::string>();
   if (!own.value("street", "").empty()) text += ", " + excerpt(own["street"].get<std::string>());
   if (const Json& point = entry["geometry"]; !point.is_null())
-    text +=
-        std::format(" at {},{}", point["coordinates"][1].dump(), point["coordinates"][0].dump());
+    text += formatted(" at {},{}", json_text(point["coordinates"][1]),
+                      json_text(point["coordinates"][0]));
   return text;
 }
 

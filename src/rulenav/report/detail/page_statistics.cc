@@ -1,8 +1,5 @@
 #include "rulenav/report/detail/page_statistics.h"
 
-#include <format>
-
-#include "rulenav/core/text.h"
 #include "rulenav/report/comparison.h"
 #include "rulenav/report/table.h"
 
@@ -34,8 +31,8 @@ std::string note_of(std::span<const RunResults> own, std::span<const RunResults>
         (is_notable(name, value) || std::ranges::any_of(all, differs)))
       settings.push_back(fact_text(name, value));
   }
-  return std::format("Measured on {}.", task_text(own)) +
-         (settings.empty() ? "" : std::format(" Setting: {}.", joined(settings)));
+  return formatted("Measured on {}.", task_text(own)) +
+         (settings.empty() ? "" : formatted(" Setting: {}.", joined(settings)));
 }
 
 nlohmann::json tables_of(std::span<const RunResults> runs) {
@@ -53,7 +50,7 @@ nlohmann::json tables_of(std::span<const RunResults> runs) {
 
 nlohmann::json comparison_data(const Comparison& comparison) {
   const auto brief = [](double value) {
-    return parse_number(std::format("{:.7g}", value)).value_or(0);
+    return parse_number(formatted("{:.7g}", value)).value_or(0);
   };
   auto rows = nlohmann::json::array();
   for (const Metric metric : kMetrics) {
@@ -76,7 +73,7 @@ nlohmann::json comparisons_of(std::span<const RunResults> runs) {
     for (std::size_t first = 0; first < second && comparisons.size() < kMostComparisons; ++first) {
       const Comparison comparison = comparer.compare(runs[first], runs[second]);
       if (comparison.pairs.empty()) continue;
-      comparisons[std::format("{} {}", first, second)] = comparison_data(comparison);
+      comparisons[formatted("{} {}", first, second)] = comparison_data(comparison);
     }
   }
   return comparisons;

@@ -1,7 +1,6 @@
 #include "rulenav/sensors/detail/camera_episode.h"
 
 #include <opencv2/imgproc.hpp>
-#include <utility>
 
 namespace rulenav {
 namespace {

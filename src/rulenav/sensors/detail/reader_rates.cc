@@ -1,10 +1,5 @@
 #include "rulenav/sensors/detail/reader_rates.h"
 
-#include <format>
-#include <nlohmann/json.hpp>
-
-#include "rulenav/camera/boxes.h"
-
 namespace rulenav {
 namespace embedded {
 std::string_view reader_rates_json();
@@ -59,7 +54,7 @@ cv::Point2d middle_of(const Camera& camera) {
 }  // namespace
 
 const ReaderRates& ReaderRates::built_in() {
-  static const ReaderRates kRates(Json::parse(embedded::reader_rates_json()));
+  static const ReaderRates kRates(parsed_json(embedded::reader_rates_json()));
   return kRates;
 }
 
@@ -102,11 +97,11 @@ Json ReaderRates::to_json() const {
 
 std::string ReaderRates::key_of(const ThingInView& thing, std::string_view kind, Sky sky) {
   if (thing.slope < kLevelSlopes[0] || thing.slope > kLevelSlopes[1])
-    return std::format("{} {} steep", kind, name_of(sky));
+    return formatted("{} {} steep", kind, name_of(sky));
   const double side = std::min(thing.box.width, thing.box.height);
   const auto above = std::ranges::upper_bound(kPixelSteps, side);
-  return std::format("{} {} {}px", kind, name_of(sky),
-                     above == kPixelSteps.begin() ? 0 : *(above - 1));
+  return formatted("{} {} {}px", kind, name_of(sky),
+                   above == kPixelSteps.begin() ? 0 : *(above - 1));
 }
 
 const ReaderRates::Cell* ReaderRates::cell_of(const ThingInView& thing, Sky sky) const {

@@ -4,11 +4,10 @@
 #include "rulenav/sensors/detail/view_store.h"
 
 #include <charconv>
-#include <format>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "rulenav/core/hash.h"
+#include "rulenav/detection/sign_record.h"
 
 namespace rulenav {
 
@@ -22,33 +21,8 @@ constexpr std::size_t kFingerprintDigits = 16;
 constexpr std::size_t kSizeDigits = 8;
 constexpr std::size_t kHeadOfRecord = 2 * kFingerprintDigits + kSizeDigits;
 
-Json numbers_of(const cv::Rect2d& box) { return {box.x, box.y, box.width, box.height}; }
-cv::Rect2d rectangle_of(const Json& box) { return {box[0], box[1], box[2], box[3]}; }
-std::string name_or_nothing(const Category* category) {
-  return category != nullptr ? category->name : "";
-}
-
-Json record_of(const SignReading& sign) {
-  Json odds = Json::array();
-  for (const Guess& guess : sign.odds)
-    odds.push_back(Json::array({name_or_nothing(guess.category), guess.chance}));
-  Json corners;
-  if (const auto points = sign.corners) {
-    for (const auto& corner : *points) corners.push_back({corner.x, corner.y});
-  }
-  const Json plate = sign.plate.transform(numbers_of).value_or(Json());
-  return {numbers_of(sign.box),
-          name_or_nothing(sign.category),
-          sign.confidence,
-          odds,
-          corners,
-          plate,
-          sign.back};
-}
-
 std::string encoded(const ViewReading& view) {
-  Json signs = Json::array();
-  for (const SignReading& sign : view.signs) signs.push_back(record_of(sign));
+  const Json signs = record_of(view.signs, Precision::kExact);
   Json covered = Json::array();
   for (const cv::Range& columns : view.covered) covered.push_back({columns.start, columns.end});
   std::string bytes;
@@ -61,22 +35,7 @@ std::string encoded(const ViewReading& view) {
 
 ViewReading decoded(std::string_view bytes, const Catalogue& catalogue) {
   const Json fields = Json::from_cbor(bytes);
-  const auto category_of = [&](const Json& name) {
-    return catalogue.find(name.get<std::string>());
-  };
-  ViewReading view{{fields[0].get<int>(), fields[1].get<int>()}};
-  for (const Json& each : fields[2]) {
-    SignReading& sign = view.signs.emplace_back(rectangle_of(each[0]), category_of(each[1]));
-    if (sign.category != nullptr) sign.design = &sign.category->designs.front();
-    sign.confidence = each[2];
-    for (const Json& guess : each[3]) sign.odds.push_back({category_of(guess[0]), guess[1]});
-    if (!each[4].is_null()) {
-      for (auto [corner, point] : std::views::zip(sign.corners.emplace(), each[4]))
-        corner = {point[0].get<double>(), point[1].get<double>()};
-    }
-    if (!each[5].is_null()) sign.plate = rectangle_of(each[5]);
-    sign.back = each[6];
-  }
+  ViewReading view{{fields[0].get<int>(), fields[1].get<int>()}, signs_from(fields[2], catalogue)};
   fields[3].get_to(view.tally.counts);
   fields[4].get_to(view.tally.seconds);
   if (const auto blind = fields[5].get<std::string>(); !blind.empty()) view.blind = blind;
@@ -117,7 +76,7 @@ ViewStore::ViewStore(fs::path folder, const Catalogue& catalogue)
 
 ViewReading ViewStore::get(const std::string& key, const std::function<ViewReading()>& read) const {
   const std::string own_key = fingerprint_of({version_, key});
-  const fs::path file = folder_ / std::format("{:03x}.cbor", hash_of(own_key) % kFiles);
+  const fs::path file = folder_ / formatted("{:03x}.cbor", hash_of(own_key) % kFiles);
   std::string records = records_in(file);
   if (const auto stored = find_record(records, own_key)) return decoded(*stored, *catalogue_);
 
@@ -128,7 +87,7 @@ ViewReading ViewStore::get(const std::string& key, const std::function<ViewReadi
   if (const auto stored = find_record(records, own_key)) return decoded(*stored, *catalogue_);
   const std::string contents = encoded(view);
   std::string record =
-      std::format("{}{}{:08x}{}", own_key, fingerprint_of({contents}), contents.size(), contents);
+      formatted("{}{}{:08x}{}", own_key, fingerprint_of({contents}), contents.size(), contents);
   const bool full = records.size() + record.size() > kLargestFile;
   if (full) record.insert(0, records, records.size() / 2);
   std::error_code ignored;

@@ -1,8 +1,6 @@
 #include "rulenav/shield/detail/detour_search.h"
 
-#include <bitset>
 #include <limits>
-#include <map>
 #include <queue>
 
 #include "rulenav/shield/detail/explore_constants.h"

@@ -1,8 +1,5 @@
 #include "rulenav/shield/detail/detour_target.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "rulenav/shield/detail/explore_constants.h"
 
 namespace rulenav::exploring {

@@ -1,7 +1,5 @@
 #include "rulenav/shield/detail/unexplored_land.h"
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "rulenav/shield/detail/explore_constants.h"

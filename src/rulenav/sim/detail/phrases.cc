@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cctype>
-#include <format>
 #include <ranges>
+#include "rulenav/core/text.h"
 
 namespace rulenav {
 namespace {
@@ -152,7 +152,7 @@ std::string ordinal(std::size_t number) {
   if (number <= kWords.size()) return kWords[number - 1];
   constexpr std::array kSuffixes{"th", "st", "nd", "rd"};
   const bool teen = number % 100 / 10 == 1;
-  return std::format("{}{}", number, kSuffixes[teen || number % 10 > 3 ? 0 : number % 10]);
+  return formatted("{}{}", number, kSuffixes[teen || number % 10 > 3 ? 0 : number % 10]);
 }
 
 }  // namespace rulenav

@@ -1,7 +1,5 @@
 #include "rulenav/siting/detail/level_siting.h"
 
-#include <format>
-
 namespace rulenav::siting {
 namespace {
 
@@ -41,7 +39,7 @@ LevelSiting::LevelSiting(const Benchmark& benchmark, const StreetPlan& plan, con
       style_(style),
       stands_(plan, benchmark.traffic_side),
       knowability_(plan, rules, benchmark.catalogue, benchmark.traveller, benchmark.episodes),
-      random_(benchmark.seed, std::format("siting {}", level)) {}
+      random_(benchmark.seed, formatted("siting {}", level)) {}
 
 bool LevelSiting::make_room(Posting& sign) const {
   for (const std::size_t index :
@@ -118,7 +116,7 @@ Posting LevelSiting::arrow(const Subject& subject, NodeId node, const Stand& sta
   if (category == nullptr)
     throw Error("the catalogue has no one-way arrows", "Restore them, or give --siting fixed");
   // One street has one design.
-  Random of_street(benchmark_->seed, std::format("arrow {}", subject.regulation->id));
+  Random of_street(benchmark_->seed, formatted("arrow {}", subject.regulation->id));
   Posting sign{.category = category->name,
                .design = design_in(*subject.style, *category, of_street),
                .node = node,

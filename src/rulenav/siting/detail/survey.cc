@@ -1,7 +1,5 @@
 #include "rulenav/siting/detail/survey.h"
 
-#include <map>
-
 namespace rulenav::siting {
 namespace {
 
