@@ -14,7 +14,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 # Each library that is linked for nothing slows every start.
 add_link_options(LINKER:--as-needed)
 
-option(RULENAV_TESTS "Build the tests and the speed benchmark" ON)
+option(RULENAV_TESTS "Build the tests and the benchmark's trials" ON)
 option(RULENAV_CORE_TESTS "Build the core's tests even without RULENAV_PICTURES" OFF)
 option(RULENAV_BINDINGS "Build the Python module" OFF)
 option(RULENAV_PICTURES "Build the program, and the libraries that need OpenCV or ONNX Runtime" ON)
@@ -102,9 +102,9 @@ target_link_libraries(rulenav PRIVATE rulenav::app CLI11::CLI11)
 set_target_properties(rulenav PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS rulenav)
 
-# Optimising takes most of a build's time, so only loops over pixels get -O3.
-rulenav_optimise(-O2 benchmark core mapping metrics routing rules shield sim streets)
-rulenav_optimise(-O1 agents eval inference osm panoramas siting)
+# Optimising takes most of a build's time, so only the tightest loops get -O3.
+rulenav_optimise(-O2 benchmark core eval mapping routing rules shield)
+rulenav_optimise(-O1 agents inference osm panoramas siting)
 rulenav_optimise(-Og app net recording report vlm zero_shot)
 target_compile_options(rulenav PRIVATE -Og)
 
@@ -119,7 +119,6 @@ if(RULENAV_TESTS)
 
   file(GLOB trials CONFIGURE_DEPENDS bench/trials/*.cc)
   add_executable(rulenav_trials ${trials})
-  target_compile_options(rulenav_trials PRIVATE -O1)
   # Only the fuzz preset builds it, and only `test_packages.py` the examples. Lint reads them all.
   add_executable(rulenav_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cc)
   target_link_options(rulenav_fuzz PRIVATE -fsanitize=fuzzer)

@@ -15,9 +15,10 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 HELSINKI = (60.1699, 24.9384)
 
 PRELUDE = """
-import gymnasium, numpy, rulenav
+import functools, gymnasium, numpy, rulenav
 from PIL import Image
 
+rulenav.evaluate = functools.partial(rulenav.evaluate, max_moves=4)
 image = numpy.array(Image.open("photo.jpg"))
 K, D = [[900, 0, 640], [0, 900, 360], [0, 0, 1]], [0] * 5
 policy = lambda seen: "forward" if seen.steps < 3 else "stop"

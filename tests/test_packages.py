@@ -25,6 +25,8 @@ def prefix(tmp_path_factory):
 
 def build(project, prefix, folder):
     options = (f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
+    # ccache does not serve a compiler that looks for modules.
+    options += ("-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",)
     call("cmake", "-GNinja", "-S", ROOT / project, "-B", folder, *options)
     call("cmake", "--build", folder, env=os.environ | {"CCACHE_BASEDIR": str(prefix.parent)})
 

@@ -15,7 +15,6 @@ from rulenav.gym.vector import (
     Fields,
     Levels,
     NavigateVectorEnv,
-    check_render_mode,
     check_reset_options,
 )
 from rulenav.level import Landmark
@@ -35,7 +34,6 @@ class NavigateEnv(gymnasium.Env[Fields, Any]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        check_render_mode(render_mode)
         self.render_mode = render_mode
         self._given: Fields = {"benchmark": opened(benchmark), "level": level}
         self.configure(**options)
@@ -45,7 +43,7 @@ class NavigateEnv(gymnasium.Env[Fields, Any]):
     def configure(self, **options: Any) -> None:
         """Changes some options. A reset must follow."""
         self._given |= options
-        self._one = NavigateVectorEnv(**self._given)
+        self._one = NavigateVectorEnv(**self._given, render_mode=self.render_mode)
         self._playing = False
 
     def reset(

@@ -59,11 +59,6 @@ def check_reset_options(options: Fields | None, *known: str) -> None:
         warn(f"the reset option {name!r} has no effect. There is only {' and '.join(known)}.")
 
 
-def check_render_mode(render_mode: str | None) -> None:
-    if render_mode not in (None, "rgb_array"):
-        warn(f"render_mode {render_mode!r} is taken for 'rgb_array', the only one.")
-
-
 def weights_of(level: Levels) -> dict[int, float]:
     listed = level if isinstance(level, Sequence | Mapping) else [level]
     weights = dict(listed if isinstance(listed, Mapping) else Counter(listed))
@@ -116,7 +111,8 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Unpack[RunOptions],
     ) -> None:
-        check_render_mode(render_mode)
+        if render_mode not in (None, "rgb_array"):
+            warn(f"render_mode {render_mode!r} is taken for 'rgb_array', the only one.")
         if max_tokens < 1:
             raise _core.Error(f"max_tokens is {max_tokens}. Give 1 or more.")
         signs, landmarks = bool(options.get("signs")), bool(options.get("landmark_source"))

@@ -18,17 +18,13 @@ namespace {
 struct DemoArguments {
   fs::path out = "demo";
   std::uint64_t seed = 0;
-  std::size_t limit = 10;
+  std::size_t limit = 6;
   Siting siting = Siting::kMixed;
 };
 
-fs::path run_from_pixels_in(const fs::path& out, ShieldKind shield) {
-  return out / "runs" / formatted("from-pixels-{}", name_of(shield));
-}
-
 /// The demo replaces an earlier one unasked, so it must not take other work for one.
 void claim_folder(const fs::path& out) {
-  const fs::path mark = run_from_pixels_in(out, ShieldKind::kOff);
+  const fs::path mark = out / "runs/from-pixels-off";
   if (!fs::exists(mark)) {
     for (const char* name : {"bench", "runs", "report.html"}) {
       if (fs::exists(out / name))
@@ -41,13 +37,13 @@ void claim_folder(const fs::path& out) {
 }
 
 std::vector<fs::path> run_from_pixels(const Benchmark& benchmark, const DemoArguments& arguments) {
-  std::println("From pixels");
+  std::println("\nFrom pixels");
   std::vector<fs::path> runs;
   std::vector<std::string> rows;
   for (const ShieldKind shield : {ShieldKind::kOff, ShieldKind::kExplore}) {
     const RunOptions options{
         .level = kLevels, .shield = shield, .seed = arguments.seed, .limit = arguments.limit};
-    runs.push_back(run_from_pixels_in(arguments.out, shield));
+    runs.push_back(arguments.out / formatted("runs/from-pixels-{}", name_of(shield)));
     const Summary summary =
         run_level(benchmark, options, runs.back(), true, show_progress("episodes"));
     const auto [mean, low, high] = summary.metrics[Metric::kLegalTc];
@@ -73,11 +69,9 @@ void run(const DemoArguments& arguments) {
   benchmark.folder = fs::canonical(arguments.out / "bench");
   std::print("A generated town: ");
   print_audit(benchmark, audit(benchmark));
-  std::println("");
   const InjectOptions options{
       .level = kLevels, .store_panoramas = false, .examples = 4, .progress = show_progress};
   print_injection(inject(benchmark, arguments.out / "bench", options), options);
-  std::println("");
   std::vector<fs::path> runs = run_from_pixels(benchmark, arguments);
   std::println("\nThe planners compared, with the oracle's sight");
   runs.append_range(

@@ -4,7 +4,6 @@
 
 #include "rulenav/app/progress_bar.h"
 #include "rulenav/benchmark/benchmark_io.h"
-#include "rulenav/inject/road_finder.h"
 
 namespace rulenav::app {
 namespace {

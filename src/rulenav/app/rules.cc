@@ -5,12 +5,6 @@
 namespace rulenav::app {
 namespace {
 
-struct RulesArguments {
-  Inputs inputs;
-  CategorySearch search;
-  bool json = false;
-};
-
 void print_category(const Category& category) {
   std::println("{}: {}", category.name, category.meaning);
   const auto binds = category.binds.names();
@@ -19,24 +13,28 @@ void print_category(const Category& category) {
   for (const Design& design : category.designs) std::println("  {}  {}", design.id, design.look);
 }
 
-void run(const RulesArguments& arguments) {
-  const Catalogue catalogue = arguments.inputs.read_catalogue();
-  for (const Category* category : arguments.search.find(catalogue)) {
-    if (arguments.json) {
-      std::println("{}", json_text(to_json(*category)));
-    } else {
-      print_category(*category);
-    }
-  }
-}
-
 }  // namespace
 
 void add_rules(Command& command) {
-  auto& arguments = command.calls<RulesArguments>(run);
+  struct Arguments {
+    Inputs inputs;
+    CategorySearch search;
+    bool json = false;
+  };
+  auto& arguments = command.arguments<Arguments>();
   arguments.search.bind(command);
   command.flag("--json", arguments.json, "Print one JSON line a category");
   arguments.inputs.bind_catalogues(command);
+  command.action = [&] {
+    const Catalogue catalogue = arguments.inputs.read_catalogue();
+    for (const Category* category : arguments.search.find(catalogue)) {
+      if (arguments.json) {
+        std::println("{}", json_text(to_json(*category)));
+      } else {
+        print_category(*category);
+      }
+    }
+  };
 }
 
 }  // namespace rulenav::app

@@ -21,6 +21,16 @@ Json sign_entry(const PlacedSign& sign, const Placement& placement, const Graph&
           {"takes", takes}};
 }
 
+/// Looks at a sign from its own node, with some of the street about it.
+Camera camera_on(const Graph& graph, const Posting& posting) {
+  const Heading bearing =
+      heading_of(graph.plane().project(posting.position) - graph.position(posting.reader()));
+  const double towards_road = turn_between(bearing, posting.facing.opposite());
+  return {.heading = bearing.turned(std::clamp(towards_road, -12.0, 12.0)),
+          .fov = 66,
+          .size = {440, 330}};
+}
+
 /// Evenly spread over the signs, so that none is picked for its looks.
 Json examples_of(const RenderContext& context, const Pictures& after,
                  std::span<const Posting> signs, std::size_t wanted) {
@@ -37,15 +47,6 @@ Json examples_of(const RenderContext& context, const Pictures& after,
 }
 
 }  // namespace
-
-Camera camera_on(const Graph& graph, const Posting& posting) {
-  const Heading bearing =
-      heading_of(graph.plane().project(posting.position) - graph.position(posting.reader()));
-  const double towards_road = turn_between(bearing, posting.facing.opposite());
-  return {.heading = bearing.turned(std::clamp(towards_road, -12.0, 12.0)),
-          .fov = 66,
-          .size = {440, 330}};
-}
 
 Json account_of(const Injection& injection, const InjectOptions& options,
                 const RenderContext& context, const std::vector<Posting>& standing,

@@ -10,7 +10,4 @@ Json account_of(const Injection& injection, const InjectOptions& options,
                 const RenderContext& context, const std::vector<Posting>& standing,
                 const fs::path& place);
 
-/// Looks at a sign from its own node, with some of the street about it.
-Camera camera_on(const Graph& graph, const Posting& posting);
-
 }  // namespace rulenav

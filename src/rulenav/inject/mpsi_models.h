@@ -10,6 +10,10 @@ namespace rulenav {
 /// The road is where the model's likeliest class is "road".
 decltype(InjectionModels::road_finder) segformer_road_finder(const StoredModel& model);
 
+/// From a SegFormer, or from a DINOv2: the road is then what looks like the ground just ahead of a
+/// camera at that height.
+decltype(InjectionModels::road_finder) road_finder_of(const StoredModel& model, double eye_height);
+
 /// The cosine between the picture and the words for the design, less that of the clean artwork.
 decltype(InjectionModels::judge) siglip_judge(const StoredModel& model, Worker& worker);
 

@@ -1,4 +1,4 @@
-#include "rulenav/inject/road_finder.h"
+#include "rulenav/inject/mpsi_models.h"
 
 #include <opencv2/imgproc.hpp>
 
