@@ -83,7 +83,7 @@ endfunction()
 function(rulenav_tests name label)
   list(FILTER ARGN INCLUDE REGEX "(_test|fixtures)\\.cc$")
   add_executable(${name} src/rulenav/testing/fixtures.cc ${ARGN})
-  target_link_libraries(${name} PRIVATE rulenav::report rulenav::routing rulenav::siting Catch2::Catch2WithMain)
+  target_link_libraries(${name} PRIVATE rulenav::eval rulenav::vlm rulenav::routing rulenav::siting Catch2::Catch2WithMain)
   # Tests are cheap to run and slow to optimise.
   target_compile_options(${name} PRIVATE -O0)
   catch_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${label})

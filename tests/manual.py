@@ -41,7 +41,7 @@ def snippets(page, language):
 
 def write_benchmarks(folder):
     rulenav("town", "--blocks", 3, "--out", folder / "graph")
-    short = ("--count", 6, "--max-moves", 5, "--out", folder / "episodes.jsonl")
+    short = ("--count", 3, "--max-moves", 5, "--out", folder / "episodes.jsonl")
     rulenav("episodes", "--graph", folder / "graph", *short)
     for name in ("bench", "demo/bench", "splits/train"):
         rulenav("build", *inputs(folder), "--out", folder / name)

@@ -13,7 +13,7 @@ namespace rulenav::testing {
 namespace {
 
 TEST_CASE("a built level is always solvable, and its signs fit") {
-  const int seed = GENERATE(range(0, 24));
+  const int seed = GENERATE(seeds(24));
   CAPTURE(seed);
   const Benchmark benchmark = town_benchmark(seed, static_cast<Traveller>(seed / 6));
   const std::vector<LevelAudit> levels = audit(benchmark);

@@ -19,10 +19,10 @@ Json record_of(std::span<const SignReading> signs, Precision precision) {
     for (const auto& [category, chance] : sign.odds)
       entry["odds"][name(category)] = kept(chance, 5);
     if (sign.corners) {
-      for (const cv::Point2d at : *sign.corners)
+      for (const cv::Point2d at : sign.corners.value())
         entry["corners"].push_back({kept(at.x), kept(at.y)});
     }
-    if (sign.plate) entry["plate"] = box(*sign.plate);
+    if (sign.plate) entry["plate"] = box(sign.plate.value());
     if (sign.back) entry["back"] = true;
     record.push_back(std::move(entry));
   }

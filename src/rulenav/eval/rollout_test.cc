@@ -137,7 +137,7 @@ TEST_CASE("the oracle's errors reach the shield") {
 }
 
 TEST_CASE("a shield with true signs never violates") {
-  const int seed = GENERATE(range(0, 12));
+  const int seed = GENERATE(seeds(12));
   const Benchmark benchmark = town_benchmark(seed);
   std::size_t interventions = 0;
   for (const ShieldKind shield : {kStop, kGreedy, kExplore, kMapped}) {

@@ -37,8 +37,9 @@ TEST_CASE("results are the same at any thread count") {
 }
 
 TEST_CASE("a run that is cut off anywhere resumes to the same bytes") {
-  const std::size_t finished = GENERATE(1, 17, 40);
-  const std::size_t torn_bytes = GENERATE(0, 1, 50);
+  const int way = GENERATE(seeds(9));
+  const std::size_t finished = std::array<std::size_t, 3>{1, 17, 40}[way / 3];
+  const std::size_t torn_bytes = std::array<std::size_t, 3>{0, 1, 50}[way % 3];
   const ScratchFolder folder;
   const Benchmark benchmark = town_benchmark(2);
   run_level(benchmark, kNoisy, folder.path() / "whole");

@@ -50,9 +50,11 @@ Benchmark early_turn_sign(UTurns u_turns, std::string_view route) {
 }
 
 TEST_CASE("in any style, what is forbidden stays, and every episode is solvable and knowable") {
-  const Siting style = GENERATE(Siting::kUs, Siting::kEurope, Siting::kUk, Siting::kEastAsia,
-                                Siting::kLatinAmerica, Siting::kMixed);
-  const int seed = GENERATE(0, 1) + 2 * std::to_underlying(style);
+  const int way = GENERATE(seeds(12));
+  const Siting style =
+      std::array{Siting::kUs,       Siting::kEurope,       Siting::kUk,
+                 Siting::kEastAsia, Siting::kLatinAmerica, Siting::kMixed}[way / 2];
+  const int seed = way % 2 + 2 * std::to_underlying(style);
   CAPTURE(name_of(style), seed);
   Benchmark benchmark = town_benchmark(seed);
   if (seed % 2 == 1) {

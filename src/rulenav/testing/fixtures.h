@@ -11,6 +11,16 @@
 
 namespace rulenav::testing {
 
+/// The seeds below `count`, for a costly property. Under the sanitizer, which is ten times slower
+/// and looks for other faults, every fifth is enough.
+inline auto seeds(int count) {
+#ifdef __SANITIZE_ADDRESS__
+  return Catch::Generators::range(0, count, 5);
+#else
+  return Catch::Generators::range(0, count);
+#endif
+}
+
 /// A graph drawn as text, north up. Letters and digits are nodes, and - and | are two-way links.
 /// Two columns or two rows are 10 m.
 Graph sketch(std::string_view drawing);
