@@ -45,7 +45,7 @@ rulenav_library(camera PICTURES USES rulenav::streets opencv_core opencv_imgproc
 rulenav_library(inference PICTURES USES rulenav::camera PRIVATE rulenav::onnxruntime reproc++)
 rulenav_library(detection PICTURES odds tally USES rulenav::inference rulenav::rules
                 EMBEDS weights/reader.json weights/detector.onnx weights/classifier.onnx weights/lights.onnx)
-rulenav_library(mapping PICTURES claims exit_risks facing loop_check map_report sign_follower sign_layer sign_scope
+rulenav_library(mapping PICTURES claims exit_risks facing loop_check map_report sign_follower sign_layer
                 sign_survey sign_track street_line street_map street_memory
                 USES rulenav::detection PRIVATE ${eigen})
 rulenav_library(shield USES rulenav::mapping)

@@ -24,6 +24,9 @@
 #include "rulenav/streets/graph_io.h"
 #include "rulenav/streets/track_repair.h"
 #include "rulenav/vlm/question.h"
+#include "rulenav/siting/map_rules.h"
+#include "rulenav/siting/siting.h"
+#include "rulenav/rules/traps.h"
 
 namespace rulenav {
 namespace {
@@ -68,6 +71,11 @@ void records(const std::string& bytes) {
   attempt([&] {
     postings_text({graph, read_postings(file, graph, catalogue), catalogue, traveller}, graph);
   });
+  attempt([&] {
+    const Rules rules(graph, read_regulations(file, graph, catalogue), catalogue, traveller);
+    Traps(graph, rules.mask()).off_the_main_part();
+  });
+  attempt([&] { read_roadways(file, graph); });
   attempt([&] { read_manifest(file, graph, catalogue); });
   attempt([&] { read_recordings(file, graph, episodes, {}); });
   attempt([&] { read_landmarks(file, graph); });
@@ -100,7 +108,12 @@ void maps(const std::string& bytes) {
       }
     }
     const auto traveller = static_cast<Traveller>(bytes.size() % names_of(Traveller{}).size());
-    const Benchmark benchmark = osm::import_map(extract, traveller, {1, 1, 9}).benchmark;
+    osm::Import import = osm::import_map(extract, traveller);
+    Benchmark& benchmark = import.benchmark;
+    lay_out_streets(benchmark, {.style = bytes.size() % 3 == 0 ? Siting::kFixed : Siting::kSurveyed});
+    const MapAccount account = regulate_for_drivers(benchmark, import.rules.closures, osm::survey_of(extract).signs);
+    add_episodes(import, {1, 1, 9}, account.listed);
+    site_signs(benchmark);
     const std::string text = postings_text(benchmark.rules(1), benchmark.graph);
     attempt([&] { read_postings({"postings", text}, benchmark.graph, benchmark.catalogue); });
   });

@@ -110,7 +110,7 @@ std::pair<cv::Mat2f, Camera> lens_for(cv::Size size) {
 
 /// Whether it was in the picture from some standpoint at which `audit` calls it legible, and none
 /// of these vans was in the way.
-bool was_passed(const Posting& sign, const StreetPlan& plan,
+bool was_passed(const Sign& sign, const StreetPlan& plan,
                 std::span<const Standpoint> standpoints, std::span<const Van> vans = {}) {
   constexpr double kHalfTheFov = 44;
   constexpr double kSteepest = 0.46;
@@ -122,7 +122,7 @@ bool was_passed(const Posting& sign, const StreetPlan& plan,
     };
     return angle_between(heading_of(offset), {}) < kHalfTheFov &&
            sign.height - kCameraHeight < kSteepest * offset.y &&
-           is_legible(sign, plan, each.visit.position) && std::ranges::none_of(vans, hides_it);
+           is_legible(sign, plan.seen_from(each.visit.node), each.visit.position) && std::ranges::none_of(vans, hides_it);
   });
 }
 
@@ -139,7 +139,7 @@ std::vector<Standpoint> busiest_drive(const Benchmark& benchmark, const StreetPl
     std::set<NodeId> nodes;
     for (const Standpoint& each : standpoints) nodes.insert(each.visit.node);
     std::ptrdiff_t count = 0;
-    for (const Posting& sign : rules.signs()) {
+    for (const Sign& sign : rules.signs()) {
       if (!nodes.contains(sign.node) || is_one_way_arrow(sign.category)) continue;
       const Category& category = *benchmark.catalogue.find(sign.category);
       if (category.restricts(benchmark.traveller) && was_passed(sign, plan, standpoints))
@@ -186,7 +186,7 @@ Json drive(Words words) {
   constexpr double kLegibleWithin = 30;
   const Clutter clutter = clutter_of(benchmark, level);
   std::set<const Regulation*> left_out;
-  for (const Posting& sign : signs) {
+  for (const Sign& sign : signs) {
     const Category& category = *benchmark.catalogue.find(sign.category);
     if (!category.restricts(benchmark.traveller)) continue;
     const Vec2 position = graph.plane().project(sign.position);
@@ -201,16 +201,13 @@ Json drive(Words words) {
     if (!passed || !category.closes_link || !sign.regulation ||
         !left_out.insert(sign.regulation.get()).second)
       continue;
-    const Posting& scope = sign.regulation->scope;
-    ExitIndex exit = 0;
-    while (!scope.closes[exit]) ++exit;
-    const NodeId to = graph.exits(scope.node)[exit].to;
-    truth["closures"].push_back({{"from", coordinates_of(graph.nodes()[scope.node].location)},
+    const auto [from, to, heading] = graph.link(sign.regulation->links[0]);
+    truth["closures"].push_back({{"from", coordinates_of(graph.nodes()[from].location)},
                                  {"to", coordinates_of(graph.nodes()[to].location)},
-                                 {"nodes", {graph.name(scope.node), graph.name(to)}}});
+                                 {"nodes", {graph.name(from), graph.name(to)}}});
   }
   std::erase_if(signs,
-                [&](const Posting& sign) { return left_out.contains(sign.regulation.get()); });
+                [&](const Sign& sign) { return left_out.contains(sign.regulation.get()); });
   write_benchmark(benchmark, out / "map");
   return truth;
 }

@@ -17,7 +17,7 @@ int main(int argc, char** argv) try {
   const std::map<std::string, Trial*> trials{
       {"agreement", agreement}, {"corners", corners}, {"drive", drive},     {"fit", fit},
       {"frames", frames},       {"mapper", mapper},   {"mixture", mixture}, {"post", post},
-      {"rates", rates},         {"road", road},       {"routes", routes},   {"sheet", sheet},
+      {"rates", rates},         {"road", road},       {"routes", routes},   {"sheet", sheet}, {"tangles", tangles},
       {"steps", steps},         {"views", views}};
   const std::vector<std::string> words(argv + 1, argv + argc);
   cv::setNumThreads(1);

@@ -17,6 +17,7 @@
 #include "rulenav/siting/siting.h"
 #include "rulenav/streets/town.h"
 #include "trials.h"
+#include "rulenav/streets/intersections.h"
 
 namespace rulenav::trials {
 
@@ -26,23 +27,16 @@ Benchmark town_with_one_way_streets(std::uint64_t seed) {
   const Graph& graph = town.graph;
   town.seed = seed;
   town.episodes = generate_episodes(graph, {.seed = seed});
+  lay_out_streets(town, {.style = Siting::kMixed});
   add_built_levels(town);
-  std::vector<Posting> rules = town.levels[kLevels];
-  SitingOptions options{.style = Siting::kMixed,
-                        .wrong_way = std::vector<bool>(graph.link_count())};
-  for (std::size_t index = 0; index < graph.link_count(); ++index) {
-    const auto& [from, to, heading] = graph.link(LinkId(index));
-    if (angle_between(heading, Heading(0)) > 30 ||
-        std::lround(graph.position(from).x / 150) % 3 == 0)
-      continue;
-    options.wrong_way[index] = true;
-    rules.push_back({.category = "no-entry",
-                     .design = "00017",
-                     .node = from,
-                     .closes = ExitSet().set(graph.exit_index(LinkId(index)))});
+  std::vector<Sign> rules = town.levels[kLevels];
+  for (std::size_t index = 0; const Street& street : graph.intersections().streets()) {
+    const StreetId id(index++);
+    if (angle_between(street.heading_at(0), Heading(0)) <= 30 && std::lround(street.points[0].x / 150) % 3 != 0)
+      rules.push_back(fixed_sign(graph, wrong_way_along(graph, id).value(), "00017"));
   }
   town.levels = {{0, {}}, {1, rules}};
-  site_signs(town, options);
+  site_signs(town);
   return town;
 }
 
@@ -167,14 +161,14 @@ Json sheet(Words words) {
   const int level = benchmark.levels.rbegin()->first;
   const LevelPictures pictures(benchmark, folder, level, {});
   const StreetCamera street(benchmark, level, pictures, Conditions::kReal);
-  std::vector<Posting> signs = benchmark.levels.at(level);
-  std::erase_if(signs, [&](const Posting& sign) {
+  std::vector<Sign> signs = benchmark.levels.at(level);
+  std::erase_if(signs, [&](const Sign& sign) {
     return !benchmark.catalogue.find(sign.category)->restricts(benchmark.traveller);
   });
   Image page(tile.height * kViews / kColumns, tile.width * kColumns);
   // Evenly spread over the signs, so that none is picked for its looks.
   for (int i = 0; i < kViews; ++i) {
-    const Posting& sign = signs.at(i * signs.size() / kViews);
+    const Sign& sign = signs.at(i * signs.size() / kViews);
     const auto conditions =
         EpisodeConditions::draw(Conditions::kReal, {}, benchmark.seed, graph.name(sign.node));
     const CameraVisit visit = CameraVisit::at(graph, sign.reader(), conditions, 0);

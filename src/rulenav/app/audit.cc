@@ -18,7 +18,7 @@ void add_audit(Command& command) {
   auto& arguments = command.arguments<Arguments>();
   command.path("BENCH", arguments.benchmark, "Folder made by `rulenav build`").required();
   command.flag("--json", arguments.json,
-               "Print JSON, with the unsolvable episodes and unknowable rules");
+               "Print JSON, with the unsolvable episodes and the unknowable and ambiguous rules");
   command.flag("--recompile", arguments.recompile,
                "Write each forbidden.tsv anew from the postings");
   command.action = [&] {

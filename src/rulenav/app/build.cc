@@ -80,18 +80,19 @@ void build(const BuildArguments& arguments, const SitingOptions& siting, Split s
   benchmark.betweenness_samples = arguments.samples;
   benchmark.mix = arguments.mix;
   benchmark.u_turns = arguments.streets.u_turns;
+  lay_out_streets(benchmark, siting);
   if (arguments.manifests.empty()) {
     add_built_levels(benchmark, show_progress("betweenness"));
   } else {
     add_manifest_levels(benchmark, arguments.manifests);
   }
-  const SitingAccount account = site_signs(benchmark, siting);
+  const SitingAccount account = site_signs(benchmark);
   std::vector<fs::path> inputs = arguments.inputs.files();
   inputs.append_range(arguments.splits);
   std::erase(inputs, fs::path());
   write_benchmark(benchmark, split.out, {}, inputs);
   print_audit(benchmark, audit(benchmark));
-  print_siting(benchmark, account);
+  print_siting(account);
   std::println("\nWrote {}", split.out.string());
 }
 

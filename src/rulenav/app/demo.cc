@@ -63,8 +63,9 @@ void run(const DemoArguments& arguments) {
   Benchmark benchmark{generate_town({.seed = arguments.seed})};
   benchmark.seed = arguments.seed;
   benchmark.episodes = generate_episodes(benchmark.graph, {.seed = arguments.seed});
+  lay_out_streets(benchmark, {.style = arguments.siting});
   add_built_levels(benchmark, show_progress("betweenness"));
-  site_signs(benchmark, {.style = arguments.siting});
+  site_signs(benchmark);
   write_benchmark(benchmark, arguments.out / "bench");
   benchmark.folder = fs::canonical(arguments.out / "bench");
   std::print("A generated town: ");

@@ -85,7 +85,7 @@ void print_injection(const Injection& injection, const InjectOptions& options) {
     std::println("The road is as {} finds it in each picture.",
                  options.specialists.road_finder.name);
   } else {
-    std::println("The road is taken to reach {} m from the graph's links{}.", kKerbLine,
+    std::println("The road is taken to be as wide as the benchmark's streets{}.",
                  options.source.panoramas.empty() ? ", as it is rendered"
                                                   : ", whatever the photographs show");
   }

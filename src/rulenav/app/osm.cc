@@ -8,7 +8,8 @@
 #include "rulenav/benchmark/solvability.h"
 #include "rulenav/osm/match.h"
 #include "rulenav/osm/osmium.h"
-#include "rulenav/osm/signs.h"
+#include "rulenav/osm/regulations.h"
+#include "rulenav/siting/map_rules.h"
 
 namespace rulenav::app {
 namespace {
@@ -39,35 +40,44 @@ void print_reasons(const Json& entries) {
   for (const auto& [reason, count] : counts) std::println("{:>7}  {}", count, reason);
 }
 
-SitingOptions siting_for(const osm::Extract& extract, const osm::RealRules& rules,
-                         const OsmArguments& arguments, Json& account) {
-  SitingOptions options = arguments.streets.siting;
-  for (const osm::Closure& closure : rules.closures)
-    options.wrong_way.push_back(closure.is_wrong_way());
-  if (options.style != Siting::kSurveyed) return options;
-  osm::Survey survey = osm::survey_of(extract);
-  options.survey = std::move(survey.signs);
-  account["unknown_sign_codes"] = survey.unknown_codes;
-  if (options.survey.empty())
-    warn(
-        "The map records no restriction sign by a known code, so all are sited in the region's "
-        "style.");
-  return options;
+/// Returns the rules that Level 1 leaves out.
+std::vector<Regulation> regulate(Benchmark& benchmark, const osm::Extract& extract,
+                                 const osm::RealRules& rules, const OsmArguments& arguments,
+                                 Json& account) {
+  lay_out_streets(benchmark, arguments.streets.siting);
+  if (benchmark.siting == Siting::kFixed) return {};
+  const bool is_surveyed = benchmark.siting == Siting::kSurveyed;
+  const osm::Survey survey = is_surveyed ? osm::survey_of(extract) : osm::Survey();
+  MapAccount own = regulate_for_drivers(benchmark, rules.closures, survey.signs);
+  account["not_enforced"] = listed_rules(own, benchmark.graph);
+  if (is_surveyed) {
+    account["unknown_sign_codes"] = survey.unknown_codes;
+    account["surveyed"] = {{"standing", own.surveyed},
+                           {"binding", own.binding},
+                           {"left_out", survey.signs.size() - own.surveyed}};
+    if (survey.signs.empty())
+      warn("The map records no restriction sign by a known code, so all are sited in the region's style.");
+  }
+  return std::move(own.listed);
 }
 
-void write_and_tell(Benchmark& benchmark, const SitingOptions& siting, const Json& account,
-                    const OsmArguments& arguments) {
-  const SitingAccount sited = site_signs(benchmark, siting);
+void print_survey(const Json& account) {
+  const auto count = [&](const char* key) { return account["surveyed"][key].get<std::size_t>(); };
+  std::size_t unknown = 0;
+  for (const Json& each : account["unknown_sign_codes"]) unknown += each.get<std::size_t>();
+  std::println("{} signs stand where they were surveyed, and {} of them bind this traveller.",
+               count("standing"), count("binding"));
+  std::println("{} fit none of the level's rules, and are left out. {} have a code that is unknown as a restriction.",
+               count("left_out"), unknown);
+}
+
+void write_and_tell(Benchmark& benchmark, const Json& account, const OsmArguments& arguments) {
+  const SitingAccount sited = site_signs(benchmark);
   const fs::path& out = arguments.out;
   write_benchmark(benchmark, out, json_text(account, 1) + '\n', arguments.inputs.files());
   print_audit(benchmark, audit(benchmark));
-  print_siting(benchmark, sited);
-  if (account.contains("unknown_sign_codes")) {
-    std::size_t unknown = 0;
-    for (const Json& count : account["unknown_sign_codes"]) unknown += count.get<std::size_t>();
-    std::println("{} more are by no street, and {} have a code that is unknown as a restriction.",
-                 siting.survey.size() - sited.surveyed, unknown);
-  }
+  print_siting(sited);
+  if (account.contains("surveyed")) print_survey(account);
   const Json& relations = account["restrictions"];
   const auto enforced =
       std::ranges::count_if(relations, [](const Json& each) { return each["enforced"] == true; });
@@ -75,6 +85,10 @@ void write_and_tell(Benchmark& benchmark, const SitingOptions& siting, const Jso
   print_reasons(relations);
   std::println("{} other tags and objects are not used.", account["unused"].size());
   print_reasons(account["unused"]);
+  if (account.contains("not_enforced") && !account["not_enforced"].empty()) {
+    std::println("{} rules are left out of the level, to keep it fair.", account["not_enforced"].size());
+    print_reasons(account["not_enforced"]);
+  }
   if (account.contains("unmatched_links")) {
     std::println("{} links of the graph match a street. {} more lie by one, and do not.",
                  account["matched_links"].get<std::size_t>(), account["unmatched_links"].size());
@@ -90,11 +104,12 @@ void write_and_tell(Benchmark& benchmark, const SitingOptions& siting, const Jso
 void import_osm(const OsmArguments& arguments) {
   check_benchmark_destination(arguments.out);
   const osm::Extract extract = osm::read_extract(arguments.file);
-  osm::Import import = osm::import_map(extract, arguments.traveller, arguments.episodes.options(),
-                                       arguments.streets.u_turns);
+  const EpisodeOptions options = arguments.episodes.options();
+  osm::Import import = osm::import_map(extract, arguments.traveller, arguments.streets.u_turns);
+  import.benchmark.seed = options.seed;
   Json account = account_of(import.rules);
-  const SitingOptions siting = siting_for(extract, import.rules, arguments, account);
-  write_and_tell(import.benchmark, siting, account, arguments);
+  add_episodes(import, options, regulate(import.benchmark, extract, import.rules, arguments, account));
+  write_and_tell(import.benchmark, account, arguments);
 }
 
 Json routes_on(const osm::Match& match, const Benchmark& benchmark) {
@@ -109,7 +124,7 @@ Json routes_on(const osm::Match& match, const Benchmark& benchmark) {
         matched += match.matched[benchmark.graph.find_link(from, to).index()] ? 1 : 0;
       if (matched <= least_share * static_cast<double>(episode.route.size() - 1)) continue;
       ++count;
-      if (check_solvability(benchmark.graph, rules.mask(), episode).blocked_moves > 0)
+      if (!check_solvability(benchmark.graph, rules.mask(), episode).blocked.empty())
         illegal.push_back(id_json(episode));
     }
     routes[extent] = {{"count", count}, {"illegal", illegal}};
@@ -126,7 +141,9 @@ void match_osm(const OsmArguments& arguments) {
   benchmark.u_turns = arguments.streets.u_turns;
   benchmark.traveller = arguments.traveller;
   benchmark.origin = kOsmOrigin;
-  benchmark.levels[1] = signs_for(match.rules, graph, benchmark.catalogue, arguments.traveller);
+  const Catalogue& catalogue = benchmark.catalogue;
+  benchmark.levels[1] = osm::fixed_signs(
+      regulations_for(match.rules, graph, catalogue, arguments.traveller), graph, catalogue);
 
   Json account = account_of(match.rules);
   account["matched_links"] = std::ranges::count(match.matched, true);
@@ -137,8 +154,8 @@ void match_osm(const OsmArguments& arguments) {
                                           {"reason", reason}});
   }
   account["routes"] = routes_on(match, benchmark);
-  const SitingOptions siting = siting_for(extract, match.rules, arguments, account);
-  write_and_tell(benchmark, siting, account, arguments);
+  regulate(benchmark, extract, match.rules, arguments, account);
+  write_and_tell(benchmark, account, arguments);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ Fidelity of_level(const QualityArguments& arguments) {
   PictureSource source = level.source;
   source.cache_bytes = 0;
   const LevelPictures pictures(benchmark, level.benchmark, level.level, source);
-  const std::vector<Posting>& signs = benchmark.levels.at(level.level);
+  const std::vector<Sign>& signs = benchmark.levels.at(level.level);
   if (signs.empty()) throw Error("this level has no signs", "Choose another");
   return measure_fidelity(
       signs.size(), [&](std::size_t i) { return crops_of(pictures, signs[i]); },

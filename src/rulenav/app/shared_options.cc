@@ -172,7 +172,7 @@ SightKind RunArguments::sight_for(const Benchmark& opened) const {
     return sight.chosen();
   if (run.oracle.miss_rate > 0 || run.oracle.confusion_rate > 0) return SightKind::kOracle;
   const auto designs = opened.levels | std::views::values | std::views::join |
-                       std::views::transform(&Posting::design) | std::ranges::to<std::set>();
+                       std::views::transform(&Sign::design) | std::ranges::to<std::set>();
   const bool has_own_signs =
       std::ranges::any_of(designs, [](const std::string& design) { return !sign_svg(design); });
   return has_own_signs && pictures.panoramas.empty() && pictures.packs.empty()

@@ -14,6 +14,6 @@ struct SitingArguments {
 };
 
 /// Says how the signs were sited.
-void print_siting(const Benchmark& benchmark, const SitingAccount& account);
+void print_siting(const SitingAccount& account);
 
 }  // namespace rulenav::app

@@ -4,6 +4,8 @@
 
 #include "rulenav/benchmark/knowability.h"
 #include "rulenav/benchmark/solvability.h"
+#include "rulenav/benchmark/fairness.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav {
 namespace {
@@ -12,14 +14,19 @@ double share(std::ptrdiff_t part, std::size_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-bool is_misfit(const Benchmark& benchmark, const Posting& posting) {
-  if (!posting.action_codes.empty()) return false;
-  // A real street may well be a dead end that cannot be left.
-  if (!posting.approach && benchmark.origin == kOsmOrigin) return false;
-  if (!posting.approach)
-    return posting.closes.count() >= benchmark.graph.exits(posting.node).size();
-  return !benchmark.catalogue.find(posting.category)
-              ->fits(manoeuvres_after(benchmark.graph, posting.approach));
+bool is_misfit(const Benchmark& benchmark, const Regulation& regulation) {
+  const Graph& graph = benchmark.graph;
+  if (!regulation.action_codes.empty()) return false;
+  if (regulation.extent != Extent::kTurn) {
+    // A real street may well be a dead end that cannot be left.
+    return benchmark.origin != kOsmOrigin &&
+           exits_among(graph, regulation.node, regulation.links).count() >=
+               graph.exits(regulation.node).size();
+  }
+  const Category& category = *benchmark.catalogue.find(regulation.category);
+  const std::optional<Approach> arm = approach_by(graph, regulation.approach());
+  return !category.fits(manoeuvres_after(graph, regulation.approach())) &&
+         !(arm && category.fits(manoeuvres_from(graph, *arm)));
 }
 
 void audit_regulations(const Benchmark& benchmark, const StreetPlan& plan, const Rules& rules,
@@ -29,16 +36,17 @@ void audit_regulations(const Benchmark& benchmark, const StreetPlan& plan, const
   std::ptrdiff_t restricting = 0;
   std::set<NodeId> unknowable;
   for (const SignedRegulation& each : regulations_of(rules.signs())) {
-    const Posting& scope = each.regulation->scope;
+    const Regulation& regulation = *each.regulation;
     ++audit.regulations;
-    const Category& category = *benchmark.catalogue.find(scope.category);
-    if (compile(benchmark.graph, scope, category, benchmark.traveller).restricts) ++restricting;
-    if (is_misfit(benchmark, scope)) ++audit.misfit_signs;
-    unknowable.insert_range(
-        knowability.uninformed_at(*each.regulation, each.signs_among(rules.signs())));
+    if (regulation.restricts(*benchmark.catalogue.find(regulation.category), benchmark.traveller))
+      ++restricting;
+    if (is_misfit(benchmark, regulation)) ++audit.misfit_signs;
+    unknowable.insert_range(knowability.uninformed_at(regulation, each.signs));
   }
   audit.restricting_signs = share(restricting, audit.regulations);
   for (const NodeId node : unknowable) audit.unknowable.push_back(benchmark.graph.name(node));
+  for (const NodeId node : ambiguities(benchmark, plan, rules))
+    audit.ambiguous.push_back(benchmark.graph.name(node));
 }
 
 LevelAudit audit_level(const Benchmark& benchmark, const StreetPlan& plan, int level) {
@@ -47,11 +55,14 @@ LevelAudit audit_level(const Benchmark& benchmark, const StreetPlan& plan, int l
   struct Finding {
     Solvability solvability;
     bool has_legal_path = true;
+    bool is_trapped = false;
   };
+  const Traps traps(benchmark.graph, rules.mask());
   std::vector<Finding> findings(episodes.size());
   parallel_for(episodes.size(), [&](std::size_t i) {
     Finding& finding = findings[i];
     finding.solvability = check_solvability(benchmark.graph, rules.mask(), episodes[i]);
+    finding.is_trapped = !trapping_rules(benchmark.graph, rules, traps, episodes[i]).empty();
     finding.has_legal_path =
         finding.solvability.solvable ||
         shortest_legal_path(benchmark.graph, rules.mask(),
@@ -60,8 +71,12 @@ LevelAudit audit_level(const Benchmark& benchmark, const StreetPlan& plan, int l
 
   LevelAudit audit{level, rules.signs().size()};
   audit_regulations(benchmark, plan, rules, audit);
+  const auto is_met = [](const Rule& rule) {
+    return !rule.is_turn() || rule.node == rule.regulation->node;
+  };
   const auto meets_sign = [&](const Episode& episode) {
-    return std::ranges::any_of(episode.route, [&](NodeId node) { return !rules.at(node).empty(); });
+    return std::ranges::any_of(episode.route,
+                               [&](NodeId node) { return std::ranges::any_of(rules.at(node), is_met); });
   };
   audit.routes_meeting_sign = share(std::ranges::count_if(episodes, meets_sign), episodes.size());
 
@@ -69,9 +84,12 @@ LevelAudit audit_level(const Benchmark& benchmark, const StreetPlan& plan, int l
   std::ptrdiff_t turns = 0;
   for (std::size_t i = 0; i < episodes.size(); ++i) {
     const Solvability& solvability = findings[i].solvability;
-    if (solvability.blocked_moves > 0) ++illegal;
-    audit.blocked_moves += solvability.blocked_moves;
-    turns += solvability.blocked_turns;
+    if (!solvability.blocked.empty()) ++illegal;
+    audit.blocked_moves += solvability.blocked.size();
+    turns += std::ranges::count_if(solvability.blocked, [&](std::size_t at) {
+      return turns_at(benchmark.graph, episodes[i].route, at, benchmark.graph.has_roadways());
+    });
+    if (findings[i].is_trapped) ++audit.trapped;
     if (!solvability.solvable) audit.unsolvable.push_back(episodes[i].id);
     if (!findings[i].has_legal_path) ++audit.without_legal_path;
     audit.longest_way_back = std::max(audit.longest_way_back, solvability.longest_way_back);
@@ -122,7 +140,10 @@ Json to_json(const LevelAudit& audit) {
           {"regulations", audit.regulations},
           {"blocked_moves", audit.blocked_moves},
           {"blocked_turns", audit.blocked_turns},
-          {"unknowable", audit.unknowable}};
+          {"unknowable", audit.unknowable},
+{"ambiguous", audit.ambiguous.size()},
+{"ambiguous_at", audit.ambiguous},
+{"trapped", audit.trapped}};
 }
 
 }  // namespace rulenav

@@ -7,7 +7,7 @@
 
 namespace rulenav {
 
-/// What one level is like, measured from its postings. Shares are fractions.
+/// What one level is like, measured from its signs and regulations. Shares are fractions.
 struct LevelAudit {
   int level = 0;
   std::size_t signs = 0;
@@ -28,6 +28,10 @@ struct LevelAudit {
   double blocked_turns = 0;       ///< The share of those that turn left or right at a junction.
   /// The nodes at which a regulation can be met without a sign having told of it: see Knowability.
   std::vector<std::string> unknowable;
+  /// A node for each rule or move of which the signs tell otherwise: see `ambiguities`.
+  std::vector<std::string> ambiguous;
+  /// Episodes in which legal driving can lead to where the goal is out of reach.
+  std::size_t trapped = 0;
 };
 
 /// Every level above 0.

@@ -35,14 +35,21 @@ Rules Benchmark::rules(int level) const {
   return {graph, postings->second, catalogue, traveller, u_turns};
 }
 
+std::optional<Signage> signage_of(const Benchmark& benchmark) {
+  if (benchmark.siting == Siting::kFixed) return std::nullopt;
+  return Signage(StreetPlan(benchmark.graph), benchmark.catalogue, benchmark.traffic_side);
+}
+
 void add_built_levels(Benchmark& benchmark, const Progress& progress) {
   const auto ranking = criticality(benchmark.graph, benchmark.episodes,
                                    {benchmark.betweenness_samples, benchmark.seed}, progress);
+  const std::optional<Signage> signage = signage_of(benchmark);
   auto levels = build_levels(benchmark.graph, benchmark.episodes, ranking, benchmark.catalogue,
                              {.traveller = benchmark.traveller,
                               .seed = benchmark.seed,
                               .mix = benchmark.mix,
-                              .u_turns = benchmark.u_turns});
+                              .u_turns = benchmark.u_turns,
+.signage = signage ? &*signage : nullptr});
   for (int level = 1; level <= kLevels; ++level)
     benchmark.levels[level] = std::move(levels[level - 1]);
   benchmark.origin = "built";

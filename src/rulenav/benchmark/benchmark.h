@@ -23,7 +23,7 @@ struct Benchmark {
   Catalogue catalogue = Catalogue::built_in();
   Traveller traveller = Traveller::kCar;
   /// Level 0 is always there, and has no signs.
-  std::map<int, std::vector<Posting>> levels{{0, {}}};
+  std::map<int, std::vector<Sign>> levels{{0, {}}};
 
   /// How the levels came about: "built", "manifests" or kOsmOrigin.
   std::string origin = "built";
@@ -34,6 +34,8 @@ struct Benchmark {
   Siting siting = Siting::kFixed;
   TrafficSide traffic_side = TrafficSide::kRight;
   std::vector<Poi> pois;  ///< OpenStreetMap's, and so they bring its credit.
+  /// Those of a map's rules that Level 1 lacks, link by link. Nothing scores them; `route` obeys them.
+  std::vector<Regulation> unsigned_rules;
   fs::path folder;        ///< From which it was read, if it was.
 
   Rules rules(int level) const;
@@ -43,8 +45,11 @@ struct Benchmark {
   }
 };
 
-/// Fills Levels 1 to 4 by the benchmark's own traveller, seed, samples, mix and U-turns. The signs
-/// are at the fixed stand, until `site_signs` moves them.
+/// None at the fixed stand. The benchmark must outlive it.
+std::optional<Signage> signage_of(const Benchmark& benchmark);
+
+/// Fills Levels 1 to 4 by the benchmark's own traveller, seed, samples, mix, U-turns and siting. The
+/// signs are at the fixed stand, until `site_signs` moves them.
 void add_built_levels(Benchmark& benchmark, const Progress& progress = {});
 
 /// Fills levels from the authors' manifests: files, or folders that hold them. A file named like

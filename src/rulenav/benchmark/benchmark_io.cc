@@ -14,6 +14,7 @@ constexpr std::string_view kIndexFile = "benchmark.json";
 constexpr std::string_view kEpisodesFile = "episodes.jsonl";
 constexpr std::string_view kCatalogueFile = "catalogue.json";
 constexpr std::string_view kPoisFile = "pois.jsonl";
+constexpr std::string_view kUnsignedFile = "unsigned.jsonl";
 constexpr std::string_view kPostingsFile = "postings.jsonl";
 constexpr std::string_view kForbiddenFile = "forbidden.tsv";
 
@@ -40,6 +41,12 @@ Benchmark read_contents(const fs::path& folder, const JsonValue& index) {
   read_choice("siting", benchmark.siting);
   read_choice("traffic_side", benchmark.traffic_side);
   if (index.find("pois")) benchmark.pois = read_pois(read_text(folder / kPoisFile));
+  if (index.find("roadways") && !benchmark.graph.has_roadways())
+    Source{folder / "graph" / kRoadwaysFile}.fail("it is missing", "Restore it, or build again");
+  if (index.find("unsigned")) {
+    benchmark.unsigned_rules =
+        read_regulations(read_text(folder / kUnsignedFile), benchmark.graph, benchmark.catalogue);
+  }
   for (const JsonValue& level : index.at("levels").items()) {
     benchmark.levels[static_cast<int>(level.integer())] =
         read_postings(read_text(level_folder(folder, level.integer()) / kPostingsFile),
@@ -66,6 +73,9 @@ std::string index_text(const Benchmark& benchmark) {
   }
   if (!benchmark.pois.empty())
     index.update({{"format", kLandmarkFormatVersion}, {"pois", benchmark.pois.size()}});
+  if (benchmark.graph.has_roadways())
+    index.update({{"format", kStreetsFormatVersion}, {"roadways", true}});
+  if (!benchmark.unsigned_rules.empty()) index["unsigned"] = benchmark.unsigned_rules.size();
   if (!benchmark.credit().empty()) index["credit"] = benchmark.credit();
   return json_text(index, 2) + '\n';
 }
@@ -82,6 +92,8 @@ BenchmarkFiles files_of(const Benchmark& benchmark, const fs::path& folder,
   BenchmarkFiles files;
   files[folder / "graph/nodes.txt"] = nodes_text(graph);
   files[folder / "graph/links.txt"] = links_text(graph);
+  files[folder / "graph" / kRoadwaysFile] = unless_empty(roadways_text(graph));
+  files[folder / kUnsignedFile] = unless_empty(lines_text(benchmark.unsigned_rules, graph));
   files[folder / kEpisodesFile] = episodes_text(benchmark.episodes, graph);
   files[folder / kCatalogueFile] = benchmark.catalogue.to_text();
   files[folder / kOsmAccountFile] = unless_empty(std::string(osm_account));
@@ -215,7 +227,7 @@ Benchmark read_benchmark(const fs::path& folder, ForbiddenFiles forbidden) {
   }
   std::optional<Benchmark> read;
   with_json(read_text(folder / kIndexFile), [&](const JsonValue& index) {
-    index.check_format_up_to(kLandmarkFormatVersion);
+    index.check_format_up_to(kStreetsFormatVersion);
     if (index.find("unfinished")) index.source().fail("the build was cut off", "Run it again");
     read = read_contents(folder, index);
   });

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "rulenav/streets/point_grid.h"
+#include "rulenav/rules/highway_code.h"
 
 namespace rulenav {
 namespace {
@@ -18,16 +19,16 @@ constexpr double kSteepestDegrees = 40;
 constexpr double kEyeHeight = 2.5;
 
 /// In metres, for one who looks at it squarely.
-double legible_range(const Posting& sign) {
+double legible_range(const Sign& sign) {
   return kUsualPlate * sign.scale / (kLeastDegrees * kRadiansPerDegree);
 }
 
 }  // namespace
 
-bool is_legible(const Posting& sign, const StreetPlan& plan, Vec2 eye) {
+bool is_legible(const Sign& sign, const StreetPlan& plan, Vec2 eye) {
   const Vec2 position = plan.graph().plane().project(sign.position);
   const double distance = (eye - position).length();
-  if (distance > legible_range(sign)) return false;
+  if (distance > legible_range(sign) || !plan.shows(sign.node)) return false;
   const double askew = angle_between(sign.facing, heading_of(eye - position));
   if (distance < 1.5 || askew > kMostAskewDegrees ||
       std::abs(sign.height - kEyeHeight) >
@@ -66,20 +67,26 @@ Knowability::Knowability(const StreetPlan& plan, const Rules& rules, const Catal
   }
 }
 
-ExitSet Knowability::forbidden_by(const Posting& scope) const {
-  return compile(plan_->graph(), scope, *catalogue_->find(scope.category), traveller_).forbidden;
+std::vector<LinkId> Knowability::forbidden_by(Regulation regulation,
+                                              const std::string& category) const {
+  const Category& own = *catalogue_->find(category);
+  if (!regulation.restricts(own, traveller_)) return {};
+  if (category != regulation.category && regulation.extent == Extent::kTurn) regulation.links.clear();
+  return regulation.spelled_out(plan_->graph(), own).links;
 }
 
-bool Knowability::tells_of(const Posting& sign, const Regulation& regulation) const {
-  if (sign.category == regulation.scope.category ||
-      (regulation.extent() == Extent::kStreet && is_one_way_arrow(sign.category))) {
+bool Knowability::tells_of(const Sign& sign, const Regulation& regulation) const {
+  if (sign.category == regulation.category ||
+      (regulation.extent == Extent::kStreet && is_one_way_arrow(sign.category)) ||
+      (regulation.extent == Extent::kRoundabout && sign.category == kRoundaboutSign)) {
     return true;
   }
-  Posting as_read = regulation.scope;
-  as_read.category = sign.category;
-  as_read.bans.reset();
-  return catalogue_->find(sign.category)->closes_link == !as_read.approach &&
-         (forbidden_by(regulation.scope) & ~forbidden_by(as_read)).none();
+  if (!regulation.within.empty() ||
+      catalogue_->find(sign.category)->closes_link == (regulation.extent == Extent::kTurn))
+    return false;
+  const std::vector<LinkId> told = forbidden_by(regulation, sign.category);
+  return std::ranges::all_of(forbidden_by(regulation, regulation.category),
+                             [&](LinkId link) { return std::ranges::contains(told, link); });
 }
 
 std::vector<LinkId> Knowability::ways_onto(LinkId next) const {
@@ -92,44 +99,45 @@ std::vector<LinkId> Knowability::ways_onto(LinkId next) const {
   return ways;
 }
 
-bool Knowability::can_read(NodeId node, const Posting& sign, const Regulation& regulation) const {
-  return is_legible(sign, *plan_, plan_->graph().position(node)) && tells_of(sign, regulation);
+bool Knowability::can_read(NodeId node, const Sign& sign, const Regulation& regulation) const {
+  return is_legible(sign, plan_->seen_from(node), plan_->graph().position(node)) &&
+ tells_of(sign, regulation);
 }
 
 std::vector<NodeId> Knowability::uninformed_at(const Regulation& regulation,
-                                               std::span<const Posting> signs,
+                                               std::span<const Sign> signs,
                                                const Hidden& hidden) const {
   const Graph& graph = plan_->graph();
-  PointGrid<const Posting*> grid;
+  PointGrid<const Sign*> grid;
   double range = 0;
-  for (const Posting& sign : signs) {
+  for (const Sign& sign : signs) {
     grid.add(graph.plane().project(sign.position), &sign);
     range = std::max(range, legible_range(sign));
   }
-  return uninformed_by(regulation, [&](NodeId node) {
-    return std::ranges::any_of(grid.near(graph.position(node), range), [&](const Posting* sign) {
+  return uninformed_by(regulation, regulation.links, [&](NodeId node) {
+    return std::ranges::any_of(grid.near(graph.position(node), range), [&](const Sign* sign) {
       return can_read(node, *sign, regulation) && !(hidden && hidden(node, *sign));
     });
   });
 }
 
 bool Knowability::is_uninformed_at(NodeId node, const Regulation& regulation,
-                                   std::span<const Posting> signs) const {
-  Regulation nearby = regulation;
-  std::erase_if(nearby.street, [&](LinkId link) {
+                                   std::span<const Sign> signs) const {
+  std::vector<LinkId> nearby = regulation.links;
+  std::erase_if(nearby, [&](LinkId link) {
     return plan_->graph().link(link).from != node && plan_->graph().link(link).to != node;
   });
   const auto is_informed = [&](NodeId each) {
     return std::ranges::any_of(
-        signs, [&](const Posting& sign) { return can_read(each, sign, regulation); });
+        signs, [&](const Sign& sign) { return can_read(each, sign, regulation); });
   };
-  return std::ranges::contains(uninformed_by(nearby, is_informed), node);
+  return std::ranges::contains(uninformed_by(regulation, nearby, is_informed), node);
 }
 
-std::vector<NodeId> Knowability::uninformed_by(const Regulation& regulation,
+std::vector<NodeId> Knowability::uninformed_by(const Regulation& regulation, std::span<const LinkId> links,
                                                const IsInformed& is_informed) const {
   const Graph& graph = plan_->graph();
-  if (forbidden_by(regulation.scope).none()) return {};
+  if (forbidden_by(regulation, regulation.category).empty()) return {};
 
   struct Step {
     double metres;
@@ -141,13 +149,17 @@ std::vector<NodeId> Knowability::uninformed_by(const Regulation& regulation,
   std::priority_queue<Step, std::vector<Step>, std::greater<>> queue;
   std::set<NodeId> found;
   std::set<LinkId> own;
-  for (const LinkId link : regulation.street) own.insert(graph.reverse(link));
-  for (const Posting& scope : regulation.scopes(graph)) {
-    if (is_informed(scope.node)) continue;
-    if (!scope.approach && is_start_[scope.node.index()]) found.insert(scope.node);
-    for (const LinkId link : graph.links_into(scope.node)) {
-      if (is_reached(link) && (!scope.approach || link == scope.approach))
-        queue.push({0, scope.node, link});
+  for (const LinkId approach : regulation.approaches) {
+    const NodeId node = graph.link(approach).to;
+    if (is_reached(approach) && !is_informed(node)) queue.push({0, node, approach});
+  }
+  for (const LinkId closed : regulation.approach() ? std::span<const LinkId>() : links) {
+    if (regulation.extent != Extent::kLink) own.insert(graph.reverse(closed));
+    const NodeId node = graph.link(closed).from;
+    if (is_informed(node)) continue;
+    if (is_start_[node.index()]) found.insert(node);
+    for (const LinkId link : graph.links_into(node)) {
+      if (is_reached(link)) queue.push({0, node, link});
     }
   }
   for (std::set<std::pair<NodeId, LinkId>> settled; !queue.empty();) {

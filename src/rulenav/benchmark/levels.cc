@@ -65,7 +65,7 @@ std::size_t place_signs(SignPlacer& placer, std::vector<NodeId> nodes, double il
     }
     nodes = std::move(free);
   };
-  const auto below_quota = [&] { return placer.postings().size() < quota; };
+  const auto below_quota = [&] { return placer.signs().size() < quota; };
   const auto too_few_illegal = [&] {
     return below_quota() && static_cast<double>(placer.illegal_routes()) < illegal;
   };
@@ -76,7 +76,7 @@ std::size_t place_signs(SignPlacer& placer, std::vector<NodeId> nodes, double il
   }
   place_while(kBlocksLegalRoute, too_few_illegal);
   place_while(kRestricts, below_quota);
-  const std::size_t restricting = placer.postings().size();
+  const std::size_t restricting = placer.signs().size();
   place_while(kHarmless, [] { return true; });
   return restricting;
 }
@@ -92,20 +92,38 @@ struct LevelDrawer {
   std::span<const Episode> episodes;
   const Catalogue& catalogue;
   LevelOptions options;
-  Passages passages = passages_of(graph, episodes);
+  Passages passages = passages_of(graph, episodes, options.signage != nullptr);
 
   bool has_turn(NodeId node) const {
-    return std::ranges::any_of(passages.at(node), [&](const Passage& passage) {
-      return is_junction_turn(graph, passage.in, passage.out);
-    });
+    return std::ranges::any_of(passages.at(node), &Passage::turns);
   }
 
   struct Draw {
-    std::vector<Posting> postings;
+    std::vector<Sign> signs;
     double miss = 0;  ///< How far its shares lie outside their targets.
   };
 
-  Draw draw(std::size_t level, std::vector<NodeId> pool, bool padded, Random& random) const {
+  /// What a level's draws learn.
+  struct Lessons {
+    SignPlacer::Signable signable;
+    std::set<NodeId> trapping;
+  };
+
+  /// False if there is nothing to learn.
+  bool learn_of_traps(const Draw& drawn, Lessons& lessons) const {
+    if (options.signage == nullptr) return false;
+    const Rules rules(graph, drawn.signs, catalogue, options.traveller, options.u_turns);
+    const Traps traps(graph, rules.mask());
+    const std::size_t known = lessons.trapping.size();
+    for (const Episode& episode : episodes) {
+      if (const auto found = trapping_rules(graph, rules, traps, episode); !found.empty())
+        lessons.trapping.insert(found.front()->regulation->node);
+    }
+    return lessons.trapping.size() > known;
+  }
+
+  Draw draw(std::size_t level, std::vector<NodeId> pool, bool padded, Lessons& lessons,
+            Random& random) const {
     const auto routes = static_cast<double>(episodes.size());
     random.shuffle(pool);
     const bool at_junctions = options.mix == Mix::kJunctions;
@@ -124,40 +142,48 @@ struct LevelDrawer {
 
     const double illegal =
         kIllegalRoutesAtTop * kRoutesMeetingSign[level] / kRoutesMeetingSign.back() * routes;
-    SignPlacer placer(graph, episodes, passages, catalogue, options.traveller, options.u_turns);
+    SignPlacer placer(graph, episodes, passages, catalogue, options, lessons.signable);
+    placer.keep_open(lessons.trapping);
     const auto restricting =
         static_cast<double>(place_signs(placer, calibration.nodes(), illegal, options.mix, random));
 
     const auto beyond_tolerance = [](double gap) {
       return std::max(0.0, std::abs(gap) - kShareTolerance);
     };
-    const auto signs = static_cast<double>(std::max(1UZ, placer.postings().size()));
+    const auto signs = static_cast<double>(std::max(1UZ, placer.signs().size()));
     // The share of routes that meet a sign defines a level, so it outweighs the others.
     double miss = 10 * beyond_tolerance(calibration.shortfall() / routes) +
                   beyond_tolerance(restricting / signs - kRestrictingSigns);
     if (level + 1 == kLevels)
       miss += std::max(0.0, illegal - static_cast<double>(placer.illegal_routes())) / routes;
-    return {placer.postings(), miss};
+    return {placer.signs(), miss};
   }
 
   /// One random draw meets the shares on a city. A small graph needs many, which are cheap there.
-  std::vector<Posting> best_draw(std::size_t level, const std::vector<NodeId>& pool,
+  std::vector<Sign> best_draw(std::size_t level, const std::vector<NodeId>& pool,
                                  Random& random) const {
     constexpr std::size_t kWorkAllowed = 20'000;
     const std::size_t draws =
         std::min(options.max_draws, kWorkAllowed / (1 + pool.size() + episodes.size()));
-    Draw best = draw(level, pool, false, random);
-    for (std::size_t i = 1; i < draws && best.miss > 0; ++i) {
-      Draw another = draw(level, pool, i % 2 == 1, random);
+    Lessons lessons;
+    Draw best{.miss = std::numeric_limits<double>::infinity()};
+    for (std::size_t i = 0; i < std::max(draws, 1UZ) && best.miss > 0;) {
+      const Random before = random;
+      Draw another = draw(level, pool, i % 2 == 1, lessons, random);
+      if (another.miss < best.miss && learn_of_traps(another, lessons)) {
+        random = before;
+        continue;
+      }
       if (another.miss < best.miss) best = std::move(another);
+      ++i;
     }
-    return best.postings;
+    return best.signs;
   }
 };
 
 }  // namespace
 
-std::array<std::vector<Posting>, kLevels> build_levels(const Graph& graph,
+std::array<std::vector<Sign>, kLevels> build_levels(const Graph& graph,
                                                        std::span<const Episode> episodes,
                                                        std::span<const Criticality> ranking,
                                                        const Catalogue& catalogue,
@@ -170,7 +196,7 @@ std::array<std::vector<Posting>, kLevels> build_levels(const Graph& graph,
   if (options.mix == Mix::kJunctions)
     std::ranges::copy_if(all, std::back_inserter(junctions),
                          [&](NodeId node) { return drawer.has_turn(node); });
-  std::array<std::vector<Posting>, kLevels> levels;
+  std::array<std::vector<Sign>, kLevels> levels;
   parallel_for(kLevels, [&](std::size_t level) {
     Random random(options.seed, formatted("level {}", level + 1));
     std::vector<NodeId> quartile(std::from_range, quartile_of(all, level));

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "rulenav/benchmark/criticality.h"
+#include "rulenav/benchmark/signage.h"
 #include "rulenav/benchmark/styles.h"
 #include "rulenav/rules/catalogue.h"
-#include "rulenav/rules/posting.h"
+#include "rulenav/rules/sign.h"
 
 namespace rulenav {
 
@@ -32,11 +33,14 @@ struct LevelOptions {
   std::size_t max_draws = 200;  ///< Of a level that misses its shares.
   Mix mix = Mix::kPaper;
   UTurns u_turns = UTurns::kAnywhere;
+  /// With it, turns go from arm to arm, each rule can be signed beyond doubt, and none makes a trap.
+  /// Without it, they are the paper's rules, for the fixed stand.
+  const Signage* signage = nullptr;
 };
 
 /// The signs of Levels 1 to 4, from the quartiles of `ranking`, lowest first. Every episode stays
 /// solvable. Where the graph cannot give the shares above, it comes as near as it can.
-std::array<std::vector<Posting>, kLevels> build_levels(const Graph& graph,
+std::array<std::vector<Sign>, kLevels> build_levels(const Graph& graph,
                                                        std::span<const Episode> episodes,
                                                        std::span<const Criticality> ranking,
                                                        const Catalogue& catalogue,

@@ -36,7 +36,7 @@ TEST_CASE("each level draws on its own quartile") {
   const Benchmark benchmark = town_benchmark(3);
   const auto ranking = criticality(benchmark.graph, benchmark.episodes);
   for (int level = 1; level <= kLevels; ++level) {
-    for (const Posting& posting : benchmark.levels.at(level)) {
+    for (const Sign& posting : benchmark.levels.at(level)) {
       const auto rank =
           ranking.end() - std::ranges::find(ranking, posting.node, &Criticality::node);
       CHECK((4 * rank - 1) / std::ssize(ranking) + 1 == level);

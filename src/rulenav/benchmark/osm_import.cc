@@ -1,7 +1,7 @@
 #include "rulenav/benchmark/osm_import.h"
 
 #include "rulenav/benchmark/solvability.h"
-#include "rulenav/osm/signs.h"
+#include "rulenav/osm/regulations.h"
 #include "rulenav/sim/landmark_directions.h"
 
 namespace rulenav::osm {
@@ -9,8 +9,10 @@ namespace {
 
 class RoutePicker {
  public:
-  RoutePicker(const Graph& graph, const RealRules& rules, const MoveMask& mask)
-      : graph_(&graph), mask_(&mask), is_end_(graph.node_count()) {
+  using Suits = std::function<bool(const Episode&)>;
+
+  RoutePicker(const Graph& graph, const RealRules& rules, Suits suits)
+      : graph_(&graph), suits_(std::move(suits)), is_end_(graph.node_count()) {
     // A small map may have too few junctions.
     for (const bool junctions_only : {true, false}) {
       ends_.clear();
@@ -27,7 +29,7 @@ class RoutePicker {
     }
   }
 
-  /// The first solvable route that is long enough, or else the longest. It may find none.
+  /// The first route that suits and is long enough, or else the longest. It may find none.
   std::vector<NodeId> pick(const EpisodeOptions& options, Random& random) const {
     constexpr int kTries = 100;
     std::vector<NodeId> best;
@@ -35,7 +37,7 @@ class RoutePicker {
       Episode trial{.route = random_route(*graph_, random.pick(ends_), options.max_moves, random)};
       while (!is_end_[trial.goal().index()]) trial.route.pop_back();
       if (trial.route.size() > std::max(best.size(), 1UZ) &&
-          check_solvability(*graph_, *mask_, trial).solvable) {
+          suits_(trial)) {
         best = std::move(trial.route);
       }
     }
@@ -46,17 +48,15 @@ class RoutePicker {
   static constexpr std::size_t kFewestEnds = 4;
 
   const Graph* graph_;
-  const MoveMask* mask_;
+  Suits suits_;
   std::vector<bool> is_end_;
   std::vector<NodeId> ends_;
 };
 
-std::vector<Episode> episodes_on(const Network& network, const RealRules& rules,
-                                 const MoveMask& mask, const std::vector<Poi>& pois,
+std::vector<Episode> episodes_on(const Import& import, const RoutePicker& picker,
                                  const EpisodeOptions& options) {
-  const Graph& graph = network.graph;
-  const RoutePicker picker(graph, rules, mask);
-  const auto street_of = [&](LinkId link) { return network.street_of(link); };
+  const Graph& graph = import.benchmark.graph;
+  const auto street_of = [&](LinkId link) { return import.street_names[link.index()]; };
   std::vector<Episode> episodes(options.count);
   parallel_for(episodes.size(), [&](std::size_t index) {
     Episode& episode = episodes[index];
@@ -76,39 +76,53 @@ std::vector<Episode> episodes_on(const Network& network, const RealRules& rules,
                   too_short, options.min_moves));
   }
   std::erase_if(episodes, [](const Episode& each) { return each.route.empty(); });
-  if (const LandmarkPlan plan(graph, pois); plan.placed() > 0)
+  if (const LandmarkPlan plan(graph, import.benchmark.pois); plan.placed() > 0)
     describe_by_landmarks(episodes, plan, options.seed, street_of);
   return episodes;
 }
 
 }  // namespace
 
-Import import_map(const Extract& extract, Traveller traveller, const EpisodeOptions& options,
-                  UTurns u_turns) {
-  check_episode_options(options);
+Import import_map(const Extract& extract, Traveller traveller, UTurns u_turns) {
   Network network = network_of(extract, traveller);
   RealRules rules = real_rules(extract, network, traveller);
-  const Catalogue catalogue = Catalogue::built_in();
-  std::vector<Posting> signs = signs_for(rules, network.graph, catalogue, traveller);
-  std::vector<Poi> pois = extract.pois();
-  std::vector<Episode> episodes =
-      episodes_on(network, rules, Rules(network.graph, signs, catalogue, traveller, u_turns).mask(),
-                  pois, options);
-  if (episodes.empty()) {
-    extract.source().fail(
-        formatted("no route on it can be made legally by a {}", name_of(traveller)),
-        "Take a larger area, or another --traveller");
+  std::vector<std::string> names(network.graph.link_count());
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = network.street_of(LinkId(i));
+  Benchmark benchmark{.graph = std::move(network.graph),
+                      .traveller = traveller,
+                      .origin = std::string(kOsmOrigin),
+                      .u_turns = u_turns,
+                      .pois = extract.pois()};
+  const Graph& graph = benchmark.graph;
+  const Catalogue& catalogue = benchmark.catalogue;
+  benchmark.levels[1] =
+      fixed_signs(regulations_for(rules, graph, catalogue, traveller), graph, catalogue);
+  return {std::move(benchmark), std::move(rules), std::move(names), extract.source()};
+}
+
+void add_episodes(Import& import, const EpisodeOptions& options, std::span<const Regulation> avoided) {
+  check_episode_options(options);
+  Benchmark& benchmark = import.benchmark;
+  const Graph& graph = benchmark.graph;
+  const Catalogue& catalogue = benchmark.catalogue;
+  const Traveller traveller = benchmark.traveller;
+  const Rules real(graph, regulations_for(import.rules, graph, catalogue, traveller), catalogue,
+                   traveller, benchmark.u_turns);
+  const Rules level = benchmark.rules(1);
+  const Rules listed(graph, avoided, catalogue, traveller);
+  const Traps traps(graph, level.mask());
+  const auto suits = [&](const Episode& episode) {
+    if (!check_solvability(graph, real.mask(), episode).solvable) return false;
+    return benchmark.siting == Siting::kFixed ||
+           (traps.between(episode.start(), episode.goal()).empty() &&
+            check_solvability(graph, listed.mask(), episode).blocked.empty() &&
+            check_solvability(graph, level.mask(), episode).solvable);
+  };
+  benchmark.episodes = episodes_on(import, {graph, import.rules, suits}, options);
+  if (benchmark.episodes.empty()) {
+    import.source.fail(formatted("no route on it can be made legally by a {}", name_of(traveller)),
+                       "Take a larger area, or another --traveller");
   }
-  return {{.graph = std::move(network.graph),
-           .episodes = std::move(episodes),
-           .catalogue = catalogue,
-           .traveller = traveller,
-           .levels = {{0, {}}, {1, std::move(signs)}},
-           .origin = std::string(kOsmOrigin),
-           .seed = options.seed,
-           .u_turns = u_turns,
-           .pois = std::move(pois)},
-          std::move(rules)};
 }
 
 }  // namespace rulenav::osm

@@ -6,14 +6,20 @@
 
 namespace rulenav::osm {
 
+/// It points into the extract.
 struct Import {
+  /// Level 1 has the map's rules, link by link, at the fixed stand. There are no episodes yet.
   Benchmark benchmark;
   RealRules rules;
+  std::vector<std::string> street_names;  ///< By link.
+  Source source;
 };
 
-/// The map's streets, with its rules as Level 1, signed at the fixed stand. Each route is a
-/// shortest one from a junction to a junction, blind to the rules, and has a legal solution.
-Import import_map(const Extract& extract, Traveller traveller, const EpisodeOptions& options = {},
-                  UTurns u_turns = UTurns::kAnywhere);
+Import import_map(const Extract& extract, Traveller traveller, UTurns u_turns = UTurns::kAnywhere);
+
+/// Routes that are blind to the rules. Each is solvable under the map's rules and under Level 1 as it
+/// now is, and makes none of the `avoided` moves. Unless signs are at the fixed stand, none has a trap.
+void add_episodes(Import& import, const EpisodeOptions& options,
+                  std::span<const Regulation> avoided = {});
 
 }  // namespace rulenav::osm

@@ -1,6 +1,7 @@
 #include "rulenav/benchmark/sign_placer.h"
 
 #include "rulenav/sim/dialect.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav {
 namespace {
@@ -9,16 +10,26 @@ bool must_block(SignPlacer::Kind kind) {
   return kind == SignPlacer::Kind::kBlocksLegalRoute || kind == SignPlacer::Kind::kBlocksTurn;
 }
 
+bool blocks(const Regulation& regulation, const Passage& passage) {
+  if (!regulation.within.empty()) {
+    return std::ranges::contains(regulation.approaches, passage.entry) &&
+           std::ranges::contains(regulation.links, passage.exit);
+  }
+  return std::ranges::contains(regulation.links, passage.out) &&
+         (!regulation.approach() || regulation.approach() == passage.in);
+}
+
 }  // namespace
 
-Passages passages_of(const Graph& graph, std::span<const Episode> episodes) {
+Passages passages_of(const Graph& graph, std::span<const Episode> episodes, bool by_arms) {
   Passages passages;
   for (std::size_t episode = 0; episode < episodes.size(); ++episode) {
     const std::vector<NodeId>& route = episodes[episode].route;
     LinkId in;
     for (std::size_t i = 0; i < route.size(); ++i) {
       const LinkId out = i + 1 < route.size() ? graph.find_link(route[i], route[i + 1]) : LinkId();
-      passages[route[i]].push_back({episode, in, out});
+      const auto [entry, exit] = by_arms ? way_through(graph, route, i) : std::pair(in, out);
+      passages[route[i]].push_back({episode, in, out, entry, exit, turns_at(graph, route, i, by_arms)});
       in = out;
     }
   }
@@ -26,43 +37,67 @@ Passages passages_of(const Graph& graph, std::span<const Episode> episodes) {
 }
 
 SignPlacer::SignPlacer(const Graph& graph, std::span<const Episode> episodes,
-                       const Passages& passages, const Catalogue& catalogue, Traveller traveller,
-                       UTurns u_turns)
+                       const Passages& passages, const Catalogue& catalogue,
+                       const LevelOptions& options, Signable& signable)
     : graph_(&graph),
       episodes_(episodes),
       passages_(&passages),
       catalogue_(&catalogue),
-      traveller_(traveller),
+      traveller_(options.traveller),
+      signage_(options.signage),
+      signable_(&signable),
       mask_(graph),
       illegal_(episodes.size()) {
-  mask_.limit_u_turns(graph, u_turns);
+  mask_.limit_u_turns(graph, options.u_turns);
 }
 
 bool SignPlacer::place(NodeId node, Kind kind, Random& random) {
+  if (kind != Kind::kHarmless && kept_open_.contains(node)) return false;
   std::vector<Passage> passages = passages_->at(node);
   random.shuffle(passages);
   std::set<std::pair<LinkId, LinkId>> tried_passages;
-  std::vector<std::pair<LinkId, ExitSet>> tried_effects;
+  std::set<std::pair<LinkId, std::vector<LinkId>>> tried_effects;
   for (const Passage& passage : passages) {
     if (must_block(kind) && illegal_[passage.episode]) continue;
-    if (kind == Kind::kBlocksTurn && !is_junction_turn(*graph_, passage.in, passage.out)) continue;
-    if (!tried_passages.emplace(passage.in, passage.out).second) continue;
-    std::vector<Rule> rules = candidates(node, passage, kind);
-    random.shuffle(rules);
-    for (Rule& rule : rules) {
-      const std::pair effect(rule.posting.approach, rule.forbidden);
-      if (std::ranges::contains(tried_effects, effect)) continue;
-      tried_effects.push_back(effect);
-      if (rule.restricts && !try_to_enforce(rule)) continue;
-      postings_.push_back(std::move(rule.posting));
+    if (kind == Kind::kBlocksTurn && !passage.turns) continue;
+    if (!tried_passages.emplace(passage.entry, passage.exit).second) continue;
+    std::vector<Sign> signs = candidates(node, passage, kind);
+    random.shuffle(signs);
+    for (Sign& sign : signs) {
+      if (kind != Kind::kHarmless) {
+        const Regulation whole = sign.regulation->spelled_out(*graph_, *catalogue_->find(sign.category));
+        if (!tried_effects.emplace(whole.approach(), whole.links).second ||
+            governed_.contains(whole.approach()) || !is_signable(whole) || !try_to_enforce(whole))
+          continue;
+      }
+      signs_.push_back(std::move(sign));
       return true;
     }
   }
   return false;
 }
 
+std::optional<Regulation> SignPlacer::regulation_for(const Category& category, NodeId node,
+                                                     const Passage& passage, LinkId approach) const {
+  if (signage_ != nullptr && category.restricts(traveller_) && !category.closes_link) {
+    // By the code, an arrow makes a whole street one-way.
+    if (is_one_way_arrow(category.name)) return std::nullopt;
+    if (graph_->intersections().at(node)) {
+      const std::optional<Approach> arm = approach_by(*graph_, passage.entry);
+      if (!arm || !is_beyond_doubt(*graph_, *arm, category)) return std::nullopt;
+      std::optional<Regulation> ban = turn_ban(*graph_, *arm, category);
+      if (ban) ban->node = node;
+      return ban;
+    }
+  }
+  if (!category.fits(manoeuvres_after(*graph_, approach))) return std::nullopt;
+  if (!category.closes_link) return Regulation::turn(*graph_, approach, category.name);
+  if (!passage.out) return std::nullopt;
+  return Regulation::closure(*graph_, passage.out, category.name);
+}
+
 /// One candidate for each design, so that meanings with many designs come up more often.
-std::vector<Rule> SignPlacer::candidates(NodeId node, const Passage& passage, Kind kind) const {
+std::vector<Sign> SignPlacer::candidates(NodeId node, const Passage& passage, Kind kind) const {
   const std::vector<LinkId> ways_in = graph_->links_into(node);
   if (ways_in.empty()) return {};
   // At a route's start the sign faces whoever would come from behind.
@@ -71,31 +106,32 @@ std::vector<Rule> SignPlacer::candidates(NodeId node, const Passage& passage, Ki
     approach = passage.out ? nearest_way_in(*graph_, node, graph_->link(passage.out).heading)
                            : ways_in.front();
   }
-  const std::vector<Manoeuvre> exits = manoeuvres_after(*graph_, approach);
-
-  std::vector<Rule> rules;
+  std::vector<Sign> signs;
   for (const Category& category : catalogue_->categories()) {
     if (category.restricts(traveller_) == (kind == Kind::kHarmless)) continue;
-    if (!category.fits(exits) || (category.closes_link && !passage.out)) continue;
     if (kind == Kind::kBlocksTurn && category.closes_link) continue;
-    Posting posting{.category = category.name, .node = node};
-    if (category.closes_link) {
-      posting.closes.set(graph_->exit_index(passage.out));
-    } else {
-      posting.approach = approach;
-    }
-    stand_by_road(posting, *graph_,
-                  graph_->link(category.closes_link ? passage.out : approach).heading);
-    Rule rule = compile(*graph_, std::move(posting), category, traveller_);
-    const bool blocks = passage.out && rule.forbidden[graph_->exit_index(passage.out)] &&
-                        (category.closes_link || passage.in);
-    if (must_block(kind) && !blocks) continue;
+    // It would tell of a roundabout that is not there.
+    if (signage_ != nullptr && category.name == kRoundaboutSign) continue;
+    std::optional<Regulation> regulation = regulation_for(category, node, passage, approach);
+    if (!regulation || (must_block(kind) && !blocks(regulation->spelled_out(*graph_, category), passage)))
+      continue;
+    Sign sign = fixed_sign(*graph_, *std::move(regulation), "");
     for (const Design& design : category.designs) {
-      rule.posting.design = design.id;
-      if (design.in_levels) rules.push_back(rule);
+      sign.design = design.id;
+      if (design.in_levels) signs.push_back(sign);
     }
   }
-  return rules;
+  return signs;
+}
+
+bool SignPlacer::is_signable(const Regulation& regulation) {
+  if (signage_ == nullptr) return true;
+  // Every closure stands alike.
+  const std::string category = regulation.approach() ? regulation.category : "";
+  const auto [entry, is_new] =
+      signable_->try_emplace({category, regulation.approach(), regulation.links});
+  if (is_new) entry->second = signage_->can_be_signed(regulation);
+  return entry->second;
 }
 
 bool SignPlacer::leaves_a_way_out(NodeId node) const {
@@ -104,37 +140,42 @@ bool SignPlacer::leaves_a_way_out(NodeId node) const {
   });
 }
 
-bool SignPlacer::try_to_enforce(const Rule& rule) {
-  const NodeId node = rule.posting.node;
+bool SignPlacer::try_to_enforce(const Regulation& regulation) {
+  std::set nodes{regulation.node};
+  for (const LinkId link : regulation.links) nodes.insert(graph_->link(link).from);
   double moves = blocked_moves_;
   double turns = blocked_turns_;
-  for (const auto& [episode, in, out] : passages_->at(node)) {
-    const LinkId approach = rule.posting.approach;
-    if (!out || !rule.forbidden[graph_->exit_index(out)] || (approach && approach != in)) continue;
-    ++moves;
-    if (is_junction_turn(*graph_, in, out)) ++turns;
+  std::set<std::size_t> affected;
+  for (const NodeId node : nodes) {
+    affected.insert_range(dependants_[node]);
+    if (!passages_->contains(node)) continue;
+    for (const Passage& passage : passages_->at(node)) {
+      affected.insert(passage.episode);
+      if (!blocks(regulation, passage) || !std::ranges::contains(regulation.links, passage.out)) continue;
+      ++moves;
+      if (passage.turns) ++turns;
+    }
   }
   if (turns < least_turns_ * moves) return false;
 
-  std::set<std::size_t> affected = dependants_[node];
-  for (const Passage& passage : passages_->at(node)) affected.insert(passage.episode);
-
-  mask_.forbid(node, rule.posting.approach, rule.forbidden);
+  enforce(mask_, *graph_, regulation);
   std::vector<std::pair<std::size_t, Solvability>> checked;
   const auto stays_solvable = [&](std::size_t episode) {
     checked.emplace_back(episode, check_solvability(*graph_, mask_, episodes_[episode]));
     return checked.back().second.solvable;
   };
-  if (!leaves_a_way_out(node) || !std::ranges::all_of(affected, stays_solvable)) {
-    mask_.lift(node, rule.posting.approach);
+  if (!leaves_a_way_out(regulation.node) || !std::ranges::all_of(affected, stays_solvable)) {
+    if (!regulation.approach()) mask_.lift(regulation.node, {});
+    for (const LinkId approach : regulation.approaches) mask_.lift_across(*graph_, approach);
     return false;
   }
 
+  governed_.insert_range(regulation.approaches);
   blocked_moves_ = moves;
   blocked_turns_ = turns;
   for (const auto& [episode, solvability] : checked) {
     for (const NodeId needed : solvability.relies_on) dependants_[needed].insert(episode);
-    if (solvability.blocked_moves > 0 && !illegal_[episode]) {
+    if (!solvability.blocked.empty() && !illegal_[episode]) {
       illegal_[episode] = true;
       ++illegal_routes_;
     }

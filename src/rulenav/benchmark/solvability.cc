@@ -1,12 +1,21 @@
 #include "rulenav/benchmark/solvability.h"
 
 #include "rulenav/sim/walk.h"
+#include "rulenav/rules/route.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav {
 
-bool is_junction_turn(const Graph& graph, LinkId in, LinkId out) {
-  if (!in || !out || !graph.is_junction(graph.link(in).to)) return false;
-  const Manoeuvre move = manoeuvres_after(graph, in)[graph.exit_index(out)];
+bool turns_at(const Graph& graph, std::span<const NodeId> route, std::size_t index, bool by_arms) {
+  if (index == 0 || index + 1 == route.size()) return false;
+  Manoeuvre move = Manoeuvre::kStraight;
+  if (by_arms && graph.intersections().at(route[index])) {
+    if (const auto [in, out] = way_through(graph, route, index); in && out)
+      move = manoeuvre_between(graph, in, out);
+  } else if (graph.is_junction(route[index])) {
+    const LinkId in = graph.find_link(route[index - 1], route[index]);
+    move = manoeuvres_after(graph, in)[graph.exit_index(graph.find_link(route[index], route[index + 1]))];
+  }
   return move == Manoeuvre::kLeft || move == Manoeuvre::kRight;
 }
 
@@ -20,8 +29,7 @@ Solvability check_solvability(const Graph& graph, const MoveMask& mask, const Ep
   for (std::size_t i = 0; i + 1 < route.size(); ++i) {
     const LinkId move = graph.find_link(route[i], route[i + 1]);
     if (mask.forbidden(route[i], arrival, trail)[graph.exit_index(move)]) {
-      ++result.blocked_moves;
-      if (is_junction_turn(graph, arrival, move)) ++result.blocked_turns;
+      result.blocked.push_back(i);
       const auto is_later = [&](NodeId node) {
         return std::ranges::contains(route.subspan(i + 1), node);
       };
@@ -43,6 +51,22 @@ Solvability check_solvability(const Graph& graph, const MoveMask& mask, const Ep
     mask.extend(trail, move);
   }
   return result;
+}
+
+std::vector<const Rule*> trapping_rules(const Graph& graph, const Rules& rules, const Traps& traps,
+                                        const Episode& episode) {
+  std::vector<const Rule*> found;
+  for (const auto& [link, trail] : traps.between(episode.start(), episode.goal())) {
+    MoveMask no_rules(graph);
+    no_rules.limit_u_turns(graph, rules.u_turns());
+    const auto way =
+        shortest_legal_path(graph, no_rules, {graph.link(link).to, link, is_node(episode.goal())});
+    for (const auto& move : blocked_moves(graph, rules, way.value_or(std::vector<LinkId>()), link, trail)) {
+      if (move && move->rule != nullptr) found.push_back(move->rule);
+    }
+    if (!found.empty()) break;
+  }
+  return found;
 }
 
 }  // namespace rulenav

@@ -19,9 +19,6 @@ constexpr Names<8> names_of(Siting) {
   return {"fixed", "us", "europe", "uk", "east-asia", "latin-america", "mixed", "surveyed"};
 }
 
-enum class TrafficSide : std::uint8_t { kRight, kLeft };
-constexpr Names<2> names_of(TrafficSide) { return {"right", "left"}; }
-
 /// Which moves the rules of built levels block.
 enum class Mix : std::uint8_t {
   kPaper,      ///< Any, which is mostly a link in mid-block.

@@ -14,6 +14,8 @@ inline constexpr int kReaderFormatVersion = 3;
 inline constexpr int kLandmarkFormatVersion = 4;
 /// Of what `watch` writes.
 inline constexpr int kWatchFormatVersion = 5;
+/// Of a benchmark whose streets have widths, and whose regulations span intersections.
+inline constexpr int kStreetsFormatVersion = 6;
 
 std::string_view program_version();
 

@@ -18,14 +18,14 @@ class SignComparison {
   }
 
   /// Why one of the shield's signs, or any of them, did not tell the truth of these.
-  std::optional<Cause> fault(std::span<const Posting* const> signs,
+  std::optional<Cause> fault(std::span<const Sign* const> signs,
                              std::optional<std::size_t> only = {}) const {
     std::optional<Cause> cause;
     for (const auto& [id, belief] : believed_) {
       if (only && id != *only) continue;
       const BelievedSign& seen = belief->sign;
       const Vec2 position = graph_->position(outcome_->trace.path[belief->at]) + seen.offset;
-      for (const Posting* sign : signs) {
+      for (const Sign* sign : signs) {
         const Vec2 gap = graph_->plane().project(sign->position) - position;
         if (gap.length() > kSameSign + 2 * seen.spread.length()) continue;
         if (sign->category == seen.category ||
@@ -48,15 +48,14 @@ Cause cause_of_violation(const Outcome& outcome, const Graph& graph, const Rules
   const std::size_t at = outcome.trace.violations.front();
   const LinkId move = at + 1 < path.size() ? graph.find_link(path[at], path[at + 1]) : LinkId();
   const LinkId arrival = at > 0 ? graph.find_link(path[at - 1], path[at]) : LinkId();
-  std::vector<const Posting*> signs;
-  for (const Posting& sign : rules.signs()) {
-    if (sign.sited && !sign.regulation) continue;
-    const Posting& scope = sign.regulation ? sign.regulation->scope : sign;
-    const bool is_its_street =
-        sign.regulation && std::ranges::contains(sign.regulation->street, move);
-    const bool is_its_move =
-        scope.approach ? scope.approach == arrival : !move || scope.closes[graph.exit_index(move)];
-    if (is_its_street || (scope.node == path[at] && is_its_move)) signs.push_back(&sign);
+  std::vector<const Sign*> signs;
+  for (const Sign& sign : rules.signs()) {
+    if (!sign.regulation) continue;
+    const Regulation& own = *sign.regulation;
+    const bool is_its_move = std::ranges::contains(own.links, move) ||
+                             (own.node == path[at] && (!move || own.links.empty()));
+    const bool came_its_way = !own.approach() || !own.within.empty() || own.approach() == arrival;
+    if (is_its_move && came_its_way) signs.push_back(&sign);
   }
   return SignComparison(outcome, graph, at).fault(signs).value_or(Cause::kNotSeen);
 }
@@ -110,8 +109,8 @@ Cause cause_of_loss(const Outcome& outcome, const Graph& graph, const Rules& rul
       return std::pair(each.at, each.exit);
     });
     if (belief == outcome.risks.end()) return Cause::kMisread;
-    std::vector<const Posting*> signs;
-    for (const Posting& sign : rules.signs()) signs.push_back(&sign);
+    std::vector<const Sign*> signs;
+    for (const Sign& sign : rules.signs()) signs.push_back(&sign);
     return SignComparison(outcome, graph, belief->at)
         .fault(signs, belief->risk.sign)
         .value_or(Cause::kInvented);

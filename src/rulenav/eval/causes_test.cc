@@ -21,7 +21,7 @@ struct LostEpisode {
   }
 
   Graph graph = sketch("a-b-c-d");
-  Posting sign = no_entry(graph, "bc");
+  Sign sign = no_entry(graph, "bc");
   Outcome outcome;
 };
 

@@ -166,10 +166,10 @@ TEST_CASE("shields stay safe on awkward graphs with arbitrary closures") {
   Benchmark benchmark{random_graph(seed)};
   const Graph& graph = benchmark.graph;
   Random random(seed, "closures");
-  std::vector<Posting>& postings = benchmark.levels[1];
+  std::vector<Sign>& postings = benchmark.levels[1];
   for (const NodeId id : graph.node_ids()) {
     if (random.chance(0.15))
-      postings.push_back({.category = "no-entry", .node = id, .closes = random.below(8)});
+      postings.push_back(fixed_sign(graph, {"no-entry", Extent::kLink, id, links_of(graph, id, random.below(8))}, ""));
   }
   for (const ShieldKind shield : {kGreedy, kExplore, kMapped}) {
     const EpisodeRunner player(benchmark, {.level = 1,

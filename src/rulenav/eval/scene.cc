@@ -6,33 +6,36 @@
 namespace rulenav {
 namespace {
 
-/// Where the first sign for it stands. None along a one-way street.
-std::optional<LatLng> sign_position(const Rules& rules, const Posting& scope) {
-  std::optional<LatLng> found;
-  for (const Posting& sign :
-       std::ranges::equal_range(rules.signs(), scope.node, {}, &Posting::node)) {
-    if (sign.approach != scope.approach || sign.closes != scope.closes) continue;
-    if (!sign.sited) return scope.position;
-    if (sign.regulation && !found) found = sign.position;
+/// Where each regulation's first sign stands. That of a one-way street is one at its mouth.
+using SignPositions = std::unordered_map<const Regulation*, LatLng>;
+
+SignPositions sign_positions(const Rules& rules) {
+  SignPositions positions;
+  for (const Sign& sign : rules.signs()) {
+    if (sign.regulation && (sign.regulation->extent != Extent::kStreet || sign.closes.any()))
+      positions.try_emplace(sign.regulation.get(), sign.position);
   }
-  return found;
+  return positions;
 }
 
-Json rule_entry(const Setting& setting, const Rule& rule, std::ptrdiff_t node_index) {
+Json rule_entry(const Setting& setting, const Rule& rule, const SignPositions& positions,
+                std::ptrdiff_t node_index) {
   const Graph& graph = setting.graph;
-  const Posting& scope = rule.posting;
+  const Regulation& regulation = *rule.regulation;
   Json forbids = Json::array();
-  for (ExitIndex exit = 0; exit < graph.exits(scope.node).size(); ++exit) {
+  for (ExitIndex exit = 0; exit < graph.exits(rule.node).size(); ++exit) {
     if (rule.forbidden[exit])
-      forbids.push_back(plain_number(graph.exits(scope.node)[exit].heading.degrees()));
+      forbids.push_back(plain_number(graph.exits(rule.node)[exit].heading.degrees()));
   }
   const Json approach =
-      scope.approach ? plain_number(graph.link(scope.approach).heading.degrees()) : Json();
-  const std::optional<LatLng> sign = sign_position(setting.rules, scope);
-  const Vec2 stands = sign ? graph.plane().project(*sign) : graph.position(scope.node);
+      rule.is_turn() ? plain_number(graph.link(regulation.approach()).heading.degrees()) : Json();
+  std::optional<LatLng> sign;
+  if (positions.contains(&regulation) && (rule.is_turn() || rule.node == regulation.node))
+    sign = positions.at(&regulation);
+  const Vec2 stands = sign ? graph.plane().project(*sign) : graph.position(rule.node);
   Json entry{{"node", node_index},
-             {"category", scope.category},
-             {"meaning", setting.catalogue.find(scope.category)->meaning},
+             {"category", regulation.category},
+             {"meaning", setting.catalogue.find(regulation.category)->meaning},
              {"at", {rounded(stands.x, 1), rounded(stands.y, 1)}},
              {"approach", approach},
              {"forbids", forbids}};
@@ -54,6 +57,7 @@ std::string scene_text(const Setting& setting, std::vector<NodeId> visited) {
   };
   const auto is_shown = [&](NodeId node) { return std::ranges::binary_search(shown, node); };
 
+  const SignPositions positions = sign_positions(setting.rules);
   Json nodes = Json::array();
   Json links = Json::array();
   Json signs = Json::array();
@@ -64,8 +68,10 @@ std::string scene_text(const Setting& setting, std::vector<NodeId> visited) {
       if (node < neighbour && is_shown(neighbour))
         links.push_back({index_of(node), index_of(neighbour)});
     }
-    for (const Rule& rule : setting.rules.at(node))
-      signs.push_back(rule_entry(setting, rule, index_of(node)));
+    for (const Rule& rule : setting.rules.at(node)) {
+      if (!rule.restricts || rule.forbidden.any() || rule.regulation->links.empty())
+        signs.push_back(rule_entry(setting, rule, positions, index_of(node)));
+    }
   }
 
   Json episodes = Json::array();

@@ -46,7 +46,7 @@ Fidelity measure_fidelity(std::size_t count, const std::function<PicturePair(std
   return fidelity;
 }
 
-PicturePair crops_of(const LevelPictures& pictures, const Posting& sign) {
+PicturePair crops_of(const LevelPictures& pictures, const Sign& sign) {
   const Picture original = pictures.resources().context().backdrop.panorama(sign.reader());
   const Picture made = pictures.with_signs().panorama(sign.reader());
   const auto crop = [&](const Picture& picture) -> Image {

@@ -28,6 +28,6 @@ Fidelity measure_fidelity(std::size_t count, const std::function<PicturePair(std
                           bool perceptual, const Progress& progress = {});
 
 /// The paper's crop at a sign's own node: the third of the panorama that its reader faces.
-PicturePair crops_of(const LevelPictures& pictures, const Posting& sign);
+PicturePair crops_of(const LevelPictures& pictures, const Sign& sign);
 
 }  // namespace rulenav

@@ -31,7 +31,7 @@ void refuse_to_touch_originals(const RenderResources& resources, const fs::path&
   }
 }
 
-std::vector<Posting> postings_in(const Rules& rules) {
+std::vector<Sign> postings_in(const Rules& rules) {
   return {rules.signs().begin(), rules.signs().end()};
 }
 
@@ -88,7 +88,7 @@ std::string why_panoramas_would_go(const InjectionRecord& earlier, const Injecti
 }
 
 struct InjectionPlan {
-  std::vector<Posting> postings;
+  std::vector<Sign> postings;
   InjectionRecord record;
 };
 
@@ -130,7 +130,7 @@ InjectionPlan begin_injection(const Benchmark& benchmark, const fs::path& place,
               benchmark.catalogue, benchmark.traveller));
   }
   // A design with no artwork is refused before anything is changed.
-  for (const Posting& posting : plan.postings) resources.context().plates.of(posting);
+  for (const Sign& posting : plan.postings) resources.context().plates.of(posting);
   if (!again)
     write_output(place / kPlannedFile, postings_text(before, graph), containing(R"("design":)"));
   write_injection_record(place, plan.record, Json::object());
@@ -208,7 +208,7 @@ Injection inject(Benchmark& benchmark, const fs::path& folder, const InjectOptio
                                journal, place / kPatchesFolder);
   Injection injection{place_signs(graph, planned, search, progress_of(options, "signs"))};
   std::vector<PlacedSign> standing = standing_in(injection.cast);
-  std::vector<Posting> postings;
+  std::vector<Sign> postings;
   std::set<std::string> problems;
   for (const PlacedSign& sign : injection.cast.signs) {
     if (sign.fate == PlacementStatus::kNoPanorama) problems.insert(sign.problem);

@@ -22,7 +22,7 @@ Json sign_entry(const PlacedSign& sign, const Placement& placement, const Graph&
 }
 
 /// Looks at a sign from its own node, with some of the street about it.
-Camera camera_on(const Graph& graph, const Posting& posting) {
+Camera camera_on(const Graph& graph, const Sign& posting) {
   const Heading bearing =
       heading_of(graph.plane().project(posting.position) - graph.position(posting.reader()));
   const double towards_road = turn_between(bearing, posting.facing.opposite());
@@ -33,10 +33,10 @@ Camera camera_on(const Graph& graph, const Posting& posting) {
 
 /// Evenly spread over the signs, so that none is picked for its looks.
 Json examples_of(const RenderContext& context, const Pictures& after,
-                 std::span<const Posting> signs, std::size_t wanted) {
+                 std::span<const Sign> signs, std::size_t wanted) {
   std::vector<Json> examples(std::min(wanted, signs.size()));
   parallel_for(examples.size(), [&](std::size_t i) {
-    const Posting& posting = signs[i * signs.size() / examples.size()];
+    const Sign& posting = signs[i * signs.size() / examples.size()];
     const Camera camera = camera_on(context.graph, posting);
     examples[i] = {{"node", context.graph.name(posting.reader())},
                    {"category", posting.category},
@@ -49,7 +49,7 @@ Json examples_of(const RenderContext& context, const Pictures& after,
 }  // namespace
 
 Json account_of(const Injection& injection, const InjectOptions& options,
-                const RenderContext& context, const std::vector<Posting>& standing,
+                const RenderContext& context, const std::vector<Sign>& standing,
                 const fs::path& place) {
   const auto& [road_finder, retoucher, judge] = options.specialists;
   const Placement& placement = injection.cast;

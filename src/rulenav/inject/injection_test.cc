@@ -13,7 +13,7 @@ struct Job {
   explicit Job(std::size_t signs) {
     const Graph& graph = benchmark.graph;
     for (std::size_t i = 0; i < signs; ++i) {
-      Posting posting = no_entry(graph, kLetters.substr(i, 2));
+      Sign posting = no_entry(graph, kLetters.substr(i, 2));
       posting.design = "00017";
       stand_by_road(posting, graph, Heading(90));
       benchmark.levels[1].push_back(posting);
@@ -94,7 +94,7 @@ TEST_CASE("a retoucher's picture is used within the mask only") {
 TEST_CASE("signs that were posted on one spot are moved apart") {
   Job job(1);
   job.benchmark.levels[1].push_back(on_approach(job.benchmark.graph, "ba", "no-left"));
-  Posting& second = job.benchmark.levels[1].back();
+  Sign& second = job.benchmark.levels[1].back();
   second.design = job.benchmark.catalogue.find("no-left")->designs.front().id;
   stand_by_road(second, job.benchmark.graph, Heading(90));
   job.run();

@@ -33,7 +33,7 @@ class Writer {
 
   bool may_show_a_sign(NodeId node) const {
     return std::ranges::any_of(scene_.near(node), [&](std::size_t i) {
-      return context_.backdrop.can_see(
+      return context_.backdrop.can_see(node,
           context_.graph.position(node),
           context_.graph.plane().project(signs_[i].takes.back().position));
     });
@@ -58,8 +58,8 @@ class Writer {
   }
 
  private:
-  static std::vector<Posting> standing(std::span<const PlacedSign> signs) {
-    std::vector<Posting> postings;
+  static std::vector<Sign> standing(std::span<const PlacedSign> signs) {
+    std::vector<Sign> postings;
     for (const PlacedSign& sign : signs) postings.push_back(sign.standing());
     return postings;
   }
@@ -92,7 +92,7 @@ class Writer {
 
     Json signs = Json::array();
     for (const SignLabel& label : composed.labels) {
-      const Posting& posting = signs_[label.posting].planned;
+      const Sign& posting = signs_[label.posting].planned;
       signs.push_back({{"mask_value", signs.size() + 1},
                        {"posting", label.posting},
                        {"node", context_.graph.name(posting.node)},

@@ -37,7 +37,7 @@ class OccupiedSites {
 };
 
 /// At first each sign keeps clear of where the earlier ones mean to stand, which saves rounds.
-OccupiedSites planned_sites(const Graph& graph, std::span<const Posting> planned,
+OccupiedSites planned_sites(const Graph& graph, std::span<const Sign> planned,
                             const PlacementSearch& search) {
   OccupiedSites sites(graph);
   for (std::size_t i = 0; i < planned.size(); ++i)
@@ -55,8 +55,8 @@ std::optional<Mixture> mixture_of(std::span<const std::optional<PlacementAttempt
 
 }  // namespace
 
-Posting PlacedSign::standing() const {
-  Posting posting = planned;
+Sign PlacedSign::standing() const {
+  Sign posting = planned;
   posting.position = takes.back().position;
   return posting;
 }
@@ -72,7 +72,7 @@ bool Placement::passes(const PlacementAttempt& attempt) const {
          !(mixture && attempt.score && mixture->rejects(*attempt.score));
 }
 
-void make_first_attempts(const Graph& graph, std::span<const Posting> planned,
+void make_first_attempts(const Graph& graph, std::span<const Sign> planned,
                          const PlacementSearch& search, Shard shard, const Progress& progress) {
   const OccupiedSites sites = planned_sites(graph, planned, search);
   const auto attempt_one = [&](std::size_t i) {
@@ -84,11 +84,11 @@ void make_first_attempts(const Graph& graph, std::span<const Posting> planned,
   parallel_for(planned.size(), attempt_one, progress);
 }
 
-Placement place_signs(const Graph& graph, std::span<const Posting> planned,
+Placement place_signs(const Graph& graph, std::span<const Sign> planned,
                       const PlacementSearch& search, const Progress& progress) {
   Placement placement;
   OccupiedSites sites = planned_sites(graph, planned, search);
-  for (const Posting& posting : planned) placement.signs.push_back({posting});
+  for (const Sign& posting : planned) placement.signs.push_back({posting});
   std::vector<std::size_t> waiting(planned.size());
   std::iota(waiting.begin(), waiting.end(), 0);
 

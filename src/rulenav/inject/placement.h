@@ -18,12 +18,12 @@ constexpr Names<4> names_of(PlacementStatus) {
 
 /// What became of one planned sign.
 struct PlacedSign {
-  Posting planned;
+  Sign planned;
   PlacementStatus fate = PlacementStatus::kNoPlace;
   std::vector<PlacementAttempt> takes;  ///< Its attempts. If it stands, the last one passed.
   std::string problem;                  ///< Why its panorama could not be read.
 
-  Posting standing() const;
+  Sign standing() const;
   bool moved() const;
 };
 
@@ -36,13 +36,13 @@ struct Placement {
 };
 
 /// Only one shard's first attempts, which are most of the work, for the journal to keep.
-void make_first_attempts(const Graph& graph, std::span<const Posting> planned,
+void make_first_attempts(const Graph& graph, std::span<const Sign> planned,
                          const PlacementSearch& search, Shard shard, const Progress& progress = {});
 
 /// Tries each sign in up to kMaxAttempts spots, until one passes. None from the fixed stand
 /// clashes with another.
 /// The result does not depend on the number of threads.
-Placement place_signs(const Graph& graph, std::span<const Posting> planned,
+Placement place_signs(const Graph& graph, std::span<const Sign> planned,
                       const PlacementSearch& search, const Progress& progress = {});
 
 }  // namespace rulenav

@@ -107,13 +107,13 @@ PlacementSearch::PlacementSearch(const RenderContext& context, const Catalogue& 
       journal_(&journal),
       patches_(std::move(patches)) {}
 
-PlateSite PlacementSearch::stand_of(const Posting& posting, LatLng position) const {
+PlateSite PlacementSearch::stand_of(const Sign& posting, LatLng position) const {
   return {context_.graph.position(posting.reader()), context_.graph.plane().project(position),
           context_.signpost(posting).metres().width};
 }
 
 std::optional<PlacementAttempt> PlacementSearch::place(
-    const Posting& posting, std::span<const PlateSite> others,
+    const Sign& posting, std::span<const PlateSite> others,
     std::span<const PlacementAttempt> failed) const {
   const Vec2 eye = context_.graph.position(posting.reader());
   std::string setting =
@@ -122,8 +122,8 @@ std::optional<PlacementAttempt> PlacementSearch::place(
                 context_.grain(posting.reader(), posting));
   const bool searches = is_at_fixed_stand(posting, context_.graph);
   if (!searches) {
-    setting += formatted(" {} {} {} {} {}", posting.scale, name_of(posting.mount), posting.arm,
-                         posting.sited, posting.pinned);
+    setting += formatted(" {} {} {} {}", posting.scale, name_of(posting.mount), posting.arm,
+                         posting.pinned);
   }
   for (const Stretch& street : plan_.stretches_near(eye, 20)) {
     setting += formatted(" s {} {} {}", street.key, street.start.x, street.start.y);
@@ -174,22 +174,22 @@ Picture PlacementSearch::picture_towards(NodeId reader, Vec2 point,
   return sector ? *sector : panorama();
 }
 
-PlacementAttempt PlacementSearch::keep_in_place(const Posting& posting, bool has_failed,
+PlacementAttempt PlacementSearch::keep_in_place(const Sign& posting, bool has_failed,
                                                 const std::string& key) const {
   const LocalPlane& plane = context_.graph.plane();
   const auto panorama = on_demand(context_.backdrop, posting.reader());
   const Eye eye = context_.eye(posting.reader());
   const Vec2 posted = plane.project(posting.position);
   const bool on_pole = posting.mount == Mount::kPole;
-  Posting placed = posting;
-  bool by_road = !on_pole || plan_.stretches_near(posted, kKerbLine).empty();
+  Sign placed = posting;
+  bool by_road = !on_pole || plan_.seen_from(posting.node).beyond_kerb(posted) > 0;
   if (on_pole && models_->road_finder && !context_.graph.exits(posting.reader()).empty()) {
     const Heading ahead =
         std::ranges::min(context_.graph.exits(posting.reader()), {}, [&](const Link& exit) {
           return angle_between(exit.heading, heading_of(posted - eye.position));
         }).heading;
     const RoadMask road = road_ahead(panorama, eye, ahead);
-    const Spot spot = posting.sited && !posting.pinned
+    const Spot spot = !posting.pinned
                           ? at_nearest_kerb(eye.position, ahead, posted, road)
                           : Spot{posted, !road.is_road(posted).value_or(false)};
     if ((spot.position - posted).length() > 0)
@@ -213,7 +213,7 @@ PlacementAttempt PlacementSearch::keep_in_place(const Posting& posting, bool has
   return attempt;
 }
 
-std::optional<PlacementAttempt> PlacementSearch::try_spots(const Posting& posting,
+std::optional<PlacementAttempt> PlacementSearch::try_spots(const Sign& posting,
                                                            std::span<const PlateSite> others,
                                                            std::span<const PlacementAttempt> failed,
                                                            const std::string& key) const {
@@ -228,7 +228,7 @@ std::optional<PlacementAttempt> PlacementSearch::try_spots(const Posting& postin
       spots, [&](const Spot& spot) { return is_clear_of_cameras(spot.position); });
 
   for (const Spot& spot : spots) {
-    Posting moved = posting;
+    Sign moved = posting;
     if ((spot.position - posted).length() > 0)
       moved.position = stored_position(plane, spot.position);
     const Signpost signpost = context_.signpost(moved);
@@ -239,7 +239,7 @@ std::optional<PlacementAttempt> PlacementSearch::try_spots(const Posting& postin
     };
     if (!signpost.faces(eye.position) || std::ranges::any_of(others, clashes) ||
         std::ranges::any_of(failed, repeats) ||
-        !context_.backdrop.can_see(eye.position, stand.position)) {
+        !context_.backdrop.can_see(posting.reader(), eye.position, stand.position)) {
       continue;
     }
     const Picture picture = picture_towards(posting.reader(), stand.position, panorama);
@@ -256,7 +256,7 @@ std::optional<PlacementAttempt> PlacementSearch::try_spots(const Posting& postin
   return std::nullopt;
 }
 
-PlacementAttempt PlacementSearch::attempt_at(const Posting& posting, const SignLayer& layer,
+PlacementAttempt PlacementSearch::attempt_at(const Sign& posting, const SignLayer& layer,
                                              const Picture& picture, const std::string& key,
                                              bool retouch) const {
   const std::uint64_t grain = context_.grain(posting.reader(), posting);

@@ -40,19 +40,19 @@ class PlacementSearch {
   /// and has not `failed` before. Nothing if there is none. That is for a sign at the fixed stand:
   /// any other keeps its place, but that a road model moves a sited pole to the kerb. Throws
   /// BadPanorama.
-  std::optional<PlacementAttempt> place(const Posting& posting, std::span<const PlateSite> others,
+  std::optional<PlacementAttempt> place(const Sign& posting, std::span<const PlateSite> others,
                                         std::span<const PlacementAttempt> failed) const;
 
-  PlateSite stand_of(const Posting& posting, LatLng position) const;
+  PlateSite stand_of(const Sign& posting, LatLng position) const;
   /// Recolours a sign from the patch that was inpainted for this attempt, if there is one.
   void apply_patch(const PlacementAttempt& attempt, LitSign& sign) const;
 
  private:
-  std::optional<PlacementAttempt> try_spots(const Posting& posting,
+  std::optional<PlacementAttempt> try_spots(const Sign& posting,
                                             std::span<const PlateSite> others,
                                             std::span<const PlacementAttempt> failed,
                                             const std::string& key) const;
-  PlacementAttempt keep_in_place(const Posting& posting, bool has_failed,
+  PlacementAttempt keep_in_place(const Sign& posting, bool has_failed,
                                  const std::string& key) const;
   /// The part of the reader's panorama that shows a point, or all of it.
   Picture picture_towards(NodeId reader, Vec2 point,
@@ -60,7 +60,7 @@ class PlacementSearch {
   RoadMask road_ahead(const std::function<Picture()>& panorama, const Eye& eye,
                       Heading ahead) const;
   bool is_clear_of_cameras(Vec2 point) const;
-  PlacementAttempt attempt_at(const Posting& posting, const SignLayer& layer,
+  PlacementAttempt attempt_at(const Sign& posting, const SignLayer& layer,
                               const Picture& picture, const std::string& key,
                               bool retouch = true) const;
 

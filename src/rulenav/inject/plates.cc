@@ -39,7 +39,7 @@ Plate::Plate(const SignFace& artwork)
       fingerprint(fingerprint_of({{face.image.ptr<char>(), 4 * face.image.total()},
                                   formatted("{} {}", face.metres.width, face.metres.height)})) {}
 
-std::shared_ptr<const Plate> Plates::of(const Posting& posting) const {
+std::shared_ptr<const Plate> Plates::of(const Sign& posting) const {
   const std::size_t files = std::max(artwork_->files_for(posting.design).size(), 1UZ);
   const std::pair key(posting.design, hash_of(graph_->name(posting.node), seed_) % files);
   std::unique_lock lock(mutex_);

@@ -4,7 +4,7 @@
 
 #include "rulenav/artwork/artwork.h"
 #include "rulenav/artwork/cutout.h"
-#include "rulenav/rules/posting.h"
+#include "rulenav/rules/sign.h"
 
 namespace rulenav {
 
@@ -25,7 +25,7 @@ class Plates {
   Plates(const Graph& graph, const Artwork& artwork, std::uint64_t seed)
       : graph_(&graph), artwork_(&artwork), seed_(seed) {}
 
-  std::shared_ptr<const Plate> of(const Posting& posting) const;
+  std::shared_ptr<const Plate> of(const Sign& posting) const;
 
  private:
   const Graph* graph_;

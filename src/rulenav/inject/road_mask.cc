@@ -12,7 +12,7 @@ RoadMask RoadMask::from_plan(const StreetPlan& plan, const Eye& eye, Heading ahe
     if (distance > kReach) continue;
     for (int x = 0; x < mask.cols; ++x) {
       const Vec2 point = eye.position + distance * lens.column(mask.cols + x).direction;
-      if (distance_to_nearest(streets, point) < kKerbLine) mask(y, x) = 255;
+      if (beyond_kerb(streets, point) < 0) mask(y, x) = 255;
     }
   }
   return {mask, eye, ahead};

@@ -26,11 +26,11 @@ cv::Rect starting_within(cv::Rect box, int width) {
 
 }  // namespace
 
-std::uint64_t RenderContext::grain(NodeId node, const Posting& posting) const {
+std::uint64_t RenderContext::grain(NodeId node, const Sign& posting) const {
   return hash_of(graph.name(node), hash_of(graph.name(posting.node) + posting.design));
 }
 
-SignedPictures::SignedPictures(const RenderContext& context, std::vector<Posting> postings)
+SignedPictures::SignedPictures(const RenderContext& context, std::vector<Sign> postings)
     : context_(context), postings_(std::move(postings)), near_(context.graph.node_count()) {
   const Graph& graph = context.graph;
   const StreetPlan plan(graph);
@@ -44,7 +44,11 @@ SignedPictures::SignedPictures(const RenderContext& context, std::vector<Posting
     const auto distance = [&](std::size_t i) {
       return (position(i) - graph.position(node)).length();
     };
-    std::erase_if(signs, [&](std::size_t i) { return distance(i) < kNearestSign; });
+    if (signs.empty()) continue;
+    const StreetPlan view = plan.seen_from(node);
+    std::erase_if(signs, [&](std::size_t i) {
+      return distance(i) < kNearestSign || !view.shows(postings_[i].node);
+    });
     sort_farthest_first(signs, graph.position(node));
     if (signs.size() > kMaxSignsInView) signs.erase(signs.begin(), signs.end() - kMaxSignsInView);
   }
@@ -63,7 +67,7 @@ std::string SignedPictures::fingerprint_of_signs(NodeId node) const {
   std::string scene = formatted("{} {} {} {} {}", graph.name(node), eye.position.x, eye.position.y,
                                 eye.height, graph.nodes()[node].yaw.degrees());
   for (const std::size_t i : near(node)) {
-    const Posting& posting = postings_[i];
+    const Sign& posting = postings_[i];
     scene +=
         formatted("\n{} {} {} {} {} {} {} {} {}", i, graph.name(posting.node), posting.category,
                   posting.design, posting.position.lat, posting.position.lng, posting.height,
@@ -83,7 +87,7 @@ std::vector<std::pair<SignLabel, LitSign>> SignedPictures::signs_in(NodeId node,
   const Lens fine = backdrop.lens.magnified(Signpost::kSamplesAcross);
   for (const std::size_t index : indices) {
     const Signpost signpost = context_.signpost(postings_[index]);
-    if (backdrop.depth.empty() && !context_.backdrop.can_see(eye.position, signpost.position))
+    if (backdrop.depth.empty() && !context_.backdrop.can_see(node, eye.position, signpost.position))
       continue;
     const SignLayer layer = signpost.project(fine, eye, backdrop.depth);
     if (layer.area.empty() || cv::sum(layer.colour)[3] < 1) continue;

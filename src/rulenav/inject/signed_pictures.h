@@ -19,9 +19,9 @@ struct RenderContext {
   double range = kMaxSignRange;
 
   Eye eye(NodeId node) const { return {graph.position(node), eye_height}; }
-  Signpost signpost(const Posting& posting) const { return {graph, posting, plates.of(posting)}; }
+  Signpost signpost(const Sign& posting) const { return {graph, posting, plates.of(posting)}; }
   /// The seed of the noise on a sign in a node's pictures.
-  std::uint64_t grain(NodeId node, const Posting& posting) const;
+  std::uint64_t grain(NodeId node, const Sign& posting) const;
 };
 
 /// One sign in one picture. A box starts within the picture, and may go on beyond the seam.
@@ -45,7 +45,7 @@ struct Composition {
 /// A backdrop with a level's signs standing in it, drawn when they are asked for.
 class SignedPictures : public Pictures {
  public:
-  SignedPictures(const RenderContext& context, std::vector<Posting> postings);
+  SignedPictures(const RenderContext& context, std::vector<Sign> postings);
 
   Picture panorama(NodeId node) const override;
   Picture level_view(NodeId node, const Camera& camera) const override;
@@ -70,7 +70,7 @@ class SignedPictures : public Pictures {
   Picture with_signs(NodeId node, Picture picture) const;
 
   RenderContext context_;
-  std::vector<Posting> postings_;
+  std::vector<Sign> postings_;
   std::vector<std::vector<std::size_t>> near_;
 };
 

@@ -18,7 +18,7 @@ struct Street {
     stand_by_road(posting(), graph, Heading(90));
   }
 
-  Posting& posting() { return benchmark.levels[1].front(); }
+  Sign& posting() { return benchmark.levels[1].front(); }
 
   Composition seen_from(char letter, const Picture& backdrop) const {
     return SignedPictures(resources.context(), benchmark.levels.at(1))

@@ -15,7 +15,7 @@ struct SignLayer {
 
 /// A posting as an object: a plate of its real size, on its mount.
 struct Signpost {
-  Signpost(const Graph& graph, const Posting& posting, std::shared_ptr<const Plate> its_plate);
+  Signpost(const Graph& graph, const Sign& posting, std::shared_ptr<const Plate> its_plate);
 
   bool faces(Vec2 point) const { return dot(point - position, normal) > 0; }
   cv::Size2d metres() const { return plate->face.metres * scale; }

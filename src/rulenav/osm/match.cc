@@ -3,7 +3,7 @@
 #include <set>
 
 #include "rulenav/rules/move_mask.h"
-#include "rulenav/rules/posting.h"
+#include "rulenav/rules/turns.h"
 #include "rulenav/streets/street_plan.h"
 
 namespace rulenav::osm {

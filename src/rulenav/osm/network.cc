@@ -3,6 +3,7 @@
 #include <set>
 
 #include "rulenav/osm/access.h"
+#include "rulenav/osm/detail/roadways.h"
 
 namespace rulenav::osm {
 namespace {
@@ -101,6 +102,7 @@ class NetworkBuilder {
       for (const LinkId link : network.graph.links_into(network.node(barrier)))
         network.links_to_barrier.insert({barrier, {link, 1}});
     }
+    network.graph.set_roadways(roadways_of(network));
     return network;
   }
 

@@ -1,7 +1,8 @@
 #include "rulenav/osm/restrictions.h"
 
 #include "rulenav/osm/detail/tag_values.h"
-#include "rulenav/rules/posting.h"
+#include "rulenav/rules/sign.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav::osm {
 namespace {

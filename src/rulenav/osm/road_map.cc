@@ -1,7 +1,7 @@
 #include "rulenav/osm/road_map.h"
 
 #include "rulenav/osm/osmium.h"
-#include "rulenav/osm/signs.h"
+#include "rulenav/osm/regulations.h"
 
 namespace rulenav::osm {
 namespace {
@@ -64,7 +64,7 @@ RoadMap map_of_extract(const Extract& extract, const Profile& profile) {
     closure.is_local_street = false;
     if (spares_local_traffic) closure = {};
   }
-  map.postings = signs_for(rules, map.graph, map.catalogue, profile.traveller);
+  map.regulations = regulations_for(rules, map.graph, map.catalogue, profile.traveller);
   for (const RealRules::Restriction& restriction : rules.restrictions) {
     for (const Sequence& links : restriction.sequences) {
       map.reasons[{links[links.size() - 2], links.back()}] =
@@ -79,29 +79,23 @@ RoadMap map_of_extract(const Extract& extract, const Profile& profile) {
 }
 
 /// For trips that neither begin nor end in a street for destination traffic, as a benchmark's.
-std::vector<Posting> signs_for_through_traffic(const RoadMap& map) {
-  std::vector<Posting> signs = map.postings;
+std::vector<Regulation> for_through_traffic(const RoadMap& map) {
+  std::vector<Regulation> regulations = map.regulations;
   for (std::size_t index = 0; index < map.destination_only.size(); ++index) {
     const NodeId node = map.graph.link(LinkId(index)).from;
     const auto is_outside = [&](LinkId link) { return !map.destination_only[link.index()]; };
     if (!map.destination_only[index] ||
         std::ranges::none_of(map.graph.links_into(node), is_outside))
       continue;
-    signs.push_back(map.closure_of(LinkId(index), sign_for("vehicle", map.traveller)));
+    regulations.push_back(Regulation::closure(map.graph, LinkId(index), std::string(sign_for("vehicle", map.traveller))));
   }
-  return signs;
+  return regulations;
 }
 
 }  // namespace
 
-Posting RoadMap::closure_of(LinkId link, std::string_view category) const {
-  return {.category = std::string(category),
-          .node = graph.link(link).from,
-          .closes = ExitSet().set(graph.exit_index(link))};
-}
-
 std::string RoadMap::reason_for(const Rule& rule, LinkId link) const {
-  const auto reason = reasons.find({rule.posting.approach, link});
+  const auto reason = reasons.find({rule.regulation->approach(), link});
   return reason == reasons.end() ? "" : reason->second;
 }
 
@@ -130,31 +124,28 @@ Rules rules_on(const Graph& graph, const RoadMap& map, const Source& source) {
     whole = whole && link;
     return link;
   };
-  std::vector<Posting> postings;
+  std::vector<Regulation> carried;
   std::size_t lacking = 0;
-  const Rules rules(map.graph, signs_for_through_traffic(map), map.catalogue, map.traveller);
-  for (const Rule& rule : rules.all()) {
-    if (rule.forbidden.none()) continue;
-    whole = true;
-    Posting posting{.category = rule.posting.category,
-                    .node = node_for(rule.posting.node),
-                    .action_codes = rule.posting.action_codes};
-    if (rule.posting.approach) posting.approach = link_for(rule.posting.approach);
-    for (const LinkId link : rule.posting.after) posting.after.push_back(link_for(link));
-    for (ExitIndex exit = 0; exit < map.graph.exits(rule.posting.node).size(); ++exit) {
-      if (!rule.forbidden[exit]) continue;
-      if (const LinkId link = link_for(map.graph.exit_link(rule.posting.node, exit)))
-        (posting.approach ? posting.bans : posting.closes).set(graph.exit_index(link));
+  for (const Regulation& theirs : for_through_traffic(map)) {
+    const Category& category = *map.catalogue.find(theirs.category);
+    Regulation own = theirs.spelled_out(map.graph, category);
+    if (own.links.empty() || !own.restricts(category, map.traveller)) continue;
+    own.node = node_for(own.node);
+    for (NodeId& node : own.within) node = node_for(node);
+    std::ranges::sort(own.within);
+    whole = own.node && !std::ranges::contains(own.within, NodeId());
+    for (std::vector<LinkId>* links : {&own.links, &own.approaches, &own.after}) {
+      for (LinkId& link : *links) link = link_for(link);
     }
     if (whole) {
-      postings.push_back(std::move(posting));
+      carried.push_back(std::move(own));
     } else {
       ++lacking;
     }
   }
   if (lacking > 0)
     warn(formatted("{}: {} rules are on links that the benchmark lacks.", source.file, lacking));
-  return {graph, postings, map.catalogue, map.traveller};
+  return {graph, carried, map.catalogue, map.traveller};
 }
 
 }  // namespace rulenav::osm

@@ -22,9 +22,9 @@ struct RoadMap {
   Catalogue catalogue = Catalogue::built_in();
   Traveller traveller = Traveller::kCar;
   UTurns u_turns = UTurns::kAnywhere;
-  std::vector<Posting> postings;
+  std::vector<Regulation> regulations;
   std::string_view credit;
-  /// By link, or empty. A street without access has postings only at its ways in, but one may not
+  /// By link, or empty. A street without access is closed only at its ways in, but one may not
   /// start or end within it either.
   std::vector<bool> closed;
 
@@ -33,7 +33,7 @@ struct RoadMap {
   std::vector<std::string> street_names;  ///< By link.
   /// Why a link is closed (with no first link), or a turn banned, such as "one-way street w123".
   std::map<std::pair<LinkId, LinkId>, std::string> reasons;
-  /// By link: only a trip that begins or ends there may use it. No posting says so.
+  /// By link: only a trip that begins or ends there may use it. No regulation says so.
   std::vector<bool> destination_only;
   /// The street's own points between the ends of a link.
   std::unordered_map<LinkId, std::vector<LatLng>> bends;
@@ -43,14 +43,12 @@ struct RoadMap {
   std::vector<Ferry> ferries;
 
   /// They point into the graph.
-  Rules rules() const { return {graph, postings, catalogue, traveller, u_turns}; }
+  Rules rules() const { return {graph, regulations, catalogue, traveller, u_turns}; }
   std::string street_of(LinkId link) const {
     return street_names.empty() ? "" : street_names[link.index()];
   }
   /// Empty if it is not known.
   std::string reason_for(const Rule& rule, LinkId link) const;
-  /// A sign of that category that closes the link.
-  Posting closure_of(LinkId link, std::string_view category) const;
 };
 
 /// From an extract, by default for a car of the default size.

@@ -39,7 +39,7 @@ class Backdrop : public Pictures {
   /// Changes whenever the node's panorama does, and is cheaper to get. Throws as `panorama` does.
   virtual std::string fingerprint(NodeId node) const = 0;
   /// Whether no building stands between two points.
-  virtual bool can_see(Vec2 from, Vec2 to) const = 0;
+  virtual bool can_see(NodeId node, Vec2 from, Vec2 to) const = 0;
   /// A JPEG of the node's panorama, with the `changed` pixels as in `image`.
   virtual std::string encode(NodeId node, const Image& image, const Mask& changed) const = 0;
 };

@@ -1,7 +1,7 @@
 #include "rulenav/recording/router.h"
 
 #include "rulenav/core/version.h"
-#include "rulenav/mapping/sign_scope.h"
+#include "rulenav/rules/sign_match.h"
 
 namespace rulenav {
 namespace {
@@ -17,8 +17,8 @@ LatLng location_of(const JsonValue& geometry) {
 
 class RouteSignReader {
  public:
-  RouteSignReader(const osm::RoadMap& map, const LinkGrid& streets, double risk)
-      : map_(&map), streets_(&streets), known_(map.rules()), risk_(risk) {}
+  RouteSignReader(const osm::RoadMap& map, double risk)
+      : map_(&map), streets_(map.graph), known_(map.rules()), risk_(risk) {}
 
   void add_file(const fs::path& file) {
     with_json(read_text(file), [&](const JsonValue& root) {
@@ -73,37 +73,30 @@ class RouteSignReader {
         entry.find("geometry").transform([&](const JsonValue& geometry) {
           return graph.plane().project(location_of(geometry));
         });
-    const auto scope = position ? scope_of_sign(*streets_, known_, category, *position,
+    const auto match = position ? match_sign(streets_, known_.mask(), category, *position,
                                                 Heading(own.at("facing").number()))
                                 : std::nullopt;
-    if (!scope) {
+    if (!match) {
       signs.unheeded.push_back({name, category.name, position});
       signs.warnings.push_back(formatted("The {} {} is not heeded: {}.", category.name, name,
                                          signs.unheeded.back().reason()));
       return;
     }
-    if (scope->is_known || spares_local_traffic(own, category, scope->link)) return;
-    for (const Posting& posting : scope->postings) {
-      signs.postings.push_back(posting);
-      const ExitSet exits = compile(graph, posting, category, map_->traveller).forbidden &
-                            ~known_.mask().signposted(posting.node, posting.approach, {});
-      for (ExitIndex exit = 0; exit < graph.exits(posting.node).size(); ++exit) {
-        if (exits[exit])
-          signs.names.try_emplace({posting.approach, graph.exit_link(posting.node, exit)}, name);
-      }
-    }
+    if (match->is_known || spares_local_traffic(own, category, match->regulation.links[0])) return;
+    signs.regulations.push_back(match->regulation);
+    signs.regulations.back().category = category.name;
+    signs.names.push_back(name);
   }
 
   const osm::RoadMap* map_;
-  const LinkGrid* streets_;
+  StreetPlan streets_;
   Rules known_;
   double risk_;
 };
 
-RouteSigns read_route_signs(std::span<const fs::path> files, double risk, const osm::RoadMap& map,
-                            const LinkGrid& streets) {
+RouteSigns read_route_signs(std::span<const fs::path> files, double risk, const osm::RoadMap& map) {
   if (files.empty()) return {};
-  RouteSignReader reader(map, streets, risk);
+  RouteSignReader reader(map, risk);
   for (const fs::path& file : files)
     reader.add_file(fs::is_directory(file) ? file / "signs.geojson" : file);
   return std::move(reader.signs);

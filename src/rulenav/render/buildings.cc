@@ -25,7 +25,7 @@ std::pair<double, double> free_run(const Lot& lot, std::span<const Stretch> stre
     const double along = lot.length * i / steps;
     const auto is_free = [&](double aside) {
       const Vec2 point = lot.at(along) + aside * right_of(lot.direction);
-      return distance_to_nearest(streets, point) >= kBuildingLine;
+      return beyond_kerb(streets, point) >= kPavement;
     };
     if (!is_free(front) || !is_free(back)) {
       from = lot.length * (i + 1) / steps;
@@ -40,14 +40,14 @@ std::optional<Building> build_on(const Lot& lot, std::span<const Stretch> street
                                  std::uint64_t seed) {
   if (is_park(lot) || lot.length < kNarrowest) return std::nullopt;
   HashRandom random(lot.key, 1);
-  const double front = kBuildingLine + random.uniform(0.15, 0.9);
+  const double front = lot.kerb + kPavement + random.uniform(0.15, 0.9);
   const double back = front + random.uniform(7, 10);
   const Vec2 aside = right_of(lot.direction);
   const Vec2 middle = lot.at(lot.length / 2) + (front + back) / 2 * aside;
-  const double reach = Vec2{lot.length, back - front}.length() / 2 + kBuildingLine;
+  const double reach = Vec2{lot.length, back - front}.length() / 2 + kPavement;
   std::vector<Stretch> near;
   for (const Stretch& street : streets) {
-    if (street.distance_to(middle) < reach) near.push_back(street);
+    if (street.beyond_kerb(middle) < reach) near.push_back(street);
   }
   const auto [from, to] = free_run(lot, near, front, back);
   if (to - from < kNarrowest) return std::nullopt;
@@ -71,8 +71,10 @@ bool Building::stands_between(Vec2 a, Vec2 b) const {
 
 std::array<Lot, 2> lots_beside(const Stretch& stretch, std::uint64_t seed) {
   HashRandom random(stretch.key, static_cast<std::int64_t>(seed));
-  return {Lot{stretch.start, stretch.direction, stretch.length, random.next()},
-          Lot{stretch.at(stretch.length), -1 * stretch.direction, stretch.length, random.next()}};
+  const auto lot = [&](Vec2 start, Vec2 direction) {
+    return Lot{start, direction, stretch.length, random.next(), stretch.link, stretch.kerb};
+  };
+  return {lot(stretch.start, stretch.direction), lot(stretch.at(stretch.length), -1 * stretch.direction)};
 }
 
 bool is_park(const Lot& lot) { return HashRandom(lot.key, 0).chance(0.05); }
@@ -81,8 +83,12 @@ std::vector<Building> buildings_near(const StreetPlan& plan, Vec2 point, double 
                                      std::uint64_t seed) {
   std::vector<Building> buildings;
   for (const Stretch& stretch : plan.stretches_near(point, radius)) {
-    const std::vector<Stretch> streets =
-        plan.stretches_near(stretch.at(stretch.length / 2), kLotReach + stretch.length / 2);
+    // A roundabout's island is left open.
+    const Graph& graph = plan.graph();
+    const LinkId back = graph.reverse(stretch.link);
+    if (graph.roadway(stretch.link).roundabout || (back && graph.roadway(back).roundabout)) continue;
+    const std::vector<Stretch> streets = plan.stretches_near(
+        stretch.at(stretch.length / 2), kLotReach + stretch.kerb - kKerbLine + stretch.length / 2);
     for (const Lot& lot : lots_beside(stretch, seed)) {
       if (const auto building = build_on(lot, streets, seed)) buildings.push_back(*building);
     }

@@ -12,10 +12,11 @@ ClutterProps::ClutterProps(std::uint64_t seed) : post_(draw_post()) {
   for (int i = 0; i < 64; ++i) emblems_.emplace_back(draw_emblem(HashRandom(~seed, i)));
 }
 
-std::vector<Cutout> ClutterProps::near(const Clutter& clutter, Vec2 eye) const {
+std::vector<Cutout> ClutterProps::near(const Clutter& clutter, const StreetPlan& view, Vec2 eye) const {
   constexpr double kRange = 60;
   std::vector<Cutout> props;
   for (const Van& van : clutter.vans.near(eye, kRange)) {
+    if (!view.shows(van.node)) continue;
     const auto& [side, back] = vans_[van.look % vans_.size()];
     const std::array<Vec2, 4> corners = van.corners();
     for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -26,6 +27,7 @@ std::vector<Cutout> ClutterProps::near(const Clutter& clutter, Vec2 eye) const {
     }
   }
   for (const Decoy& decoy : clutter.decoys.near(eye, kRange)) {
+    if (!view.shows(decoy.node)) continue;
     const Vec2 normal = unit_vector(decoy.facing);
     const double bottom = decoy.height - decoy.size / 2;
     props.push_back(Cutout::facing(post_, decoy.position, eye - decoy.position, 0.07, 0, bottom));

@@ -58,11 +58,15 @@ Ground::Ground(const StreetPlan& plan, Vec2 centre, std::span<const Building> bu
 
 void Ground::measure(const Stretch& stretch) {
   const Street street{point_of(stretch.start - corner_), point_of(stretch.direction),
-                      static_cast<float>(stretch.length), stretch.starts_at_junction,
-                      stretch.ends_at_junction};
-  const cv::Point margin(cvCeil(kFarFromStreets / kCell), cvCeil(kFarFromStreets / kCell));
-  const cv::Rect ends(cv::Point(street.start / kCell),
-                      cv::Point((street.start + street.length * street.direction) / kCell));
+                      static_cast<float>(stretch.length), static_cast<float>(stretch.kerb),
+                      static_cast<float>(stretch.mouth), static_cast<float>(stretch.end_mouth)};
+  const auto wider = static_cast<float>(stretch.kerb - kKerbLine);
+  const auto from = static_cast<float>(stretch.paved_from);
+  const auto to = static_cast<float>(stretch.paved_to);
+  const int cells = cvCeil((kFarFromStreets + wider) / kCell);
+  const cv::Point margin(cells, cells);
+  const cv::Rect ends(cv::Point((street.start + from * street.direction) / kCell),
+                      cv::Point((street.start + to * street.direction) / kCell));
   const cv::Rect area =
       cv::Rect(ends.tl() - margin, ends.br() + margin) & cv::Rect(0, 0, kCells, kCells);
   const int index = static_cast<int>(streets_.size());
@@ -71,10 +75,11 @@ void Ground::measure(const Stretch& stretch) {
     int* nearest = nearest_[y];
     for (int x = area.x; x < area.br().x; ++x) {
       const cv::Point2f offset = kCell * cv::Point2f(cv::Point(x, y)) - street.start;
-      const float along = std::min(std::max(offset.dot(street.direction), 0.0F), street.length);
+      const float along = std::min(std::max(offset.dot(street.direction), from), to);
       const cv::Point2f aside = offset - along * street.direction;
-      if (aside.dot(aside) >= distances[x] * distances[x]) continue;
-      distances[x] = std::sqrt(aside.dot(aside));
+      const float to_beat = distances[x] + wider;
+      if (to_beat <= 0 || aside.dot(aside) >= to_beat * to_beat) continue;
+      distances[x] = std::sqrt(aside.dot(aside)) - wider;
       nearest[x] = index;
     }
   }
@@ -107,16 +112,20 @@ float Ground::paint_on_road(const Street& street, const Spot& spot) {
   const cv::Point2f normal(street.direction.y, -street.direction.x);
   const float along = offset.dot(street.direction);
   const float aside = offset.dot(normal);
-  const float from_junction = std::min(street.starts_at_junction ? along : 99,
-                                       street.ends_at_junction ? street.length - along : 99);
-  if (from_junction < 4) return 0;
+  const float from_mouth = std::min(along - street.mouth, street.end_mouth - along);
+  if (from_mouth < 0.2F) return 0;
   const float blur_aside = spot.blur(normal);
-  if (from_junction < 8) {
-    return coverage(from_junction, 4.6, 7.2, spot.blur(street.direction)) *
-           stripes(aside + 0.25F, 0.5, blur_aside) * coverage(aside, -3.3, 3.3, blur_aside);
+  if (from_mouth < 4.2F) {
+    const float half = street.kerb - 0.5F;
+    return coverage(from_mouth, 0.8, 3.4, spot.blur(street.direction)) *
+           stripes(aside + 0.25F, 0.5, blur_aside) * coverage(aside, -half, half, blur_aside);
   }
-  if (std::abs(aside) > 0.07F + blur_aside) return 0;
-  return coverage(aside, -0.07, 0.07, blur_aside) *
+  // A wide street has four lanes.
+  constexpr float kKerbOfFourLanes = 6.5;
+  float off_line = std::abs(aside);
+  if (street.kerb > kKerbOfFourLanes) off_line = std::min(off_line, std::abs(off_line - street.kerb / 2));
+  if (off_line > 0.07F + blur_aside) return 0;
+  return coverage(off_line, -0.07, 0.07, blur_aside) *
          coverage(along / street.length, 0.3, 0.7, spot.blur(street.direction) / street.length);
 }
 

@@ -20,8 +20,9 @@ class Ground {
     cv::Point2f start;
     cv::Point2f direction;
     float length;
-    bool starts_at_junction;
-    bool ends_at_junction;
+    float kerb;
+    float mouth;
+    float end_mouth;
   };
 
   /// A point of the ground, and how many metres a pixel covers there along and across the ray.
@@ -53,8 +54,8 @@ class Ground {
   const Weather* weather_;
   Vec2 corner_;
   std::vector<Street> streets_;
-  cv::Mat1f distance_;  ///< To the nearest centre line.
-  cv::Mat1i nearest_;   ///< The index of the stretch that has that centre line.
+  cv::Mat1f distance_;  ///< Beyond the nearest kerb, plus kKerbLine.
+  cv::Mat1i nearest_;   ///< The index of the stretch that has that kerb.
   cv::Mat1f sunlit_;
 };
 

@@ -7,7 +7,7 @@
 #include "rulenav/artwork/sign_drawing.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/render/prop_drawing.h"
-#include "rulenav/sim/crossings.h"
+#include "rulenav/streets/intersections.h"
 
 namespace rulenav {
 namespace {
@@ -85,11 +85,13 @@ cv::Mat4b draw_board(const Poi& poi, double width) {
 }
 
 /// On the far corner to the right, and farther out where a crooked junction has its road there.
-std::optional<Vec2> place_for_post(std::span<const Stretch> streets, Vec2 junction, Vec2 ahead) {
+/// `kerbs` are to the right and ahead.
+std::optional<Vec2> place_for_post(std::span<const Stretch> streets, Vec2 junction, Vec2 ahead,
+ Vec2 kerbs) {
   for (const Vec2 shift : {Vec2{0, 0}, {1.5, 0}, {0, 2}, {1.5, 2}, {3, 0}, {0, 4}, {3, 4}}) {
     const Vec2 post =
-        junction + (kKerbLine + 0.9 + shift.x) * right_of(ahead) + (5.5 + shift.y) * ahead;
-    if (distance_to_nearest(streets, post) > kKerbLine) return post;
+        junction + (kerbs.x + 0.9 + shift.x) * right_of(ahead) + (kerbs.y + 1.7 + shift.y) * ahead;
+    if (beyond_kerb(streets, post) > 0) return post;
   }
   return std::nullopt;
 }
@@ -123,7 +125,7 @@ std::shared_ptr<const Texture> LandmarkProps::board_of(const Frontage& frontage)
 
 void LandmarkProps::add_front(const Frontage& frontage, Vec2 eye, const Lens& lens,
                               Nearby& nearby) const {
-  const auto& [poi, centre, normal, width, storey] = frontage;
+  const auto& [poi, centre, normal, width, storey, node] = frontage;
   const PoiLook look = poi_look(poi->kind);
   if (look == PoiLook::kPark) {
     HashRandom random(hash_of(poi->name), 0);
@@ -153,15 +155,19 @@ void LandmarkProps::add_front(const Frontage& frontage, Vec2 eye, const Lens& le
                                           width, bottom, bottom + kBoardHeight));
 }
 
-void LandmarkProps::add_signals(NodeId node, Vec2 eye, Nearby& nearby) const {
-  const Graph& graph = plan_.streets().graph();
-  const std::vector<Stretch> streets = plan_.streets().stretches_near(graph.position(node), 20);
+void LandmarkProps::add_signals(const StreetPlan& view, NodeId node, Vec2 eye, Nearby& nearby) const {
+  const Graph& graph = view.graph();
+  const std::vector<Stretch> streets = view.stretches_near(graph.position(node), 20);
   std::optional<Heading> first;
-  for (const NodeId from : graph.neighbours(node)) {
-    const Heading travel = street_heading(graph, node, from).opposite();
+  for (const LinkId link : graph.links_into(node)) {
+    const auto [id, step] = graph.intersections().step_of(link);
+    if (!id) continue;
+    const Street& street = graph.intersections()[id];
+    const double mouth = street.to && graph.is_junction(node) ? street.length() - street.end_mouth : kKerbLine;
+    const Heading travel = street.heading_at(street.metres[step + 1] - 2 * mouth);
     if (!first) first = travel;
     const Vec2 ahead = unit_vector(travel);
-    const std::optional<Vec2> place = place_for_post(streets, graph.position(node), ahead);
+    const std::optional<Vec2> place = place_for_post(streets, graph.position(node), ahead, {street.kerbs[step], mouth});
     if (!place) continue;
     const Vec2 post = *place;
     const bool is_open = std::abs(dot(ahead, unit_vector(*first))) > 0.7;
@@ -173,11 +179,14 @@ void LandmarkProps::add_signals(NodeId node, Vec2 eye, Nearby& nearby) const {
   }
 }
 
-LandmarkProps::Nearby LandmarkProps::near(Vec2 eye, double radius, const Lens& lens) const {
+LandmarkProps::Nearby LandmarkProps::near(const StreetPlan& view, Vec2 eye, double radius, const Lens& lens) const {
   Nearby nearby;
-  for (const Frontage& frontage : plan_.frontages_near(eye, radius))
-    add_front(frontage, eye, lens, nearby);
-  for (const NodeId node : plan_.lights_near(eye, radius)) add_signals(node, eye, nearby);
+  for (const Frontage& frontage : plan_.frontages_near(eye, radius)) {
+    if (view.shows(frontage.node)) add_front(frontage, eye, lens, nearby);
+  }
+  for (const NodeId node : plan_.lights_near(eye, radius)) {
+    if (view.shows(node)) add_signals(view, node, eye, nearby);
+  }
   std::ranges::stable_sort(nearby.cutouts, std::greater(), [&](const Cutout& prop) {
     return (0.5 * (prop.left + prop.right) - eye).length();
   });
@@ -199,7 +208,7 @@ void LandmarkProps::clear_open_ground(std::vector<Building>& buildings, Vec2 poi
 
 std::string LandmarkProps::fingerprint(Vec2 eye, double radius) const {
   std::string scene = font_;
-  for (const auto& [poi, centre, normal, width, storey] : plan_.frontages_near(eye, radius))
+  for (const auto& [poi, centre, normal, width, storey, node] : plan_.frontages_near(eye, radius))
     scene += formatted("\n{:?} {:?} {} {} {}", poi->name, poi->kind, centre.x, centre.y, storey);
   for (const NodeId node : plan_.lights_near(eye, radius))
     scene += '\n' + plan_.streets().graph().name(node);

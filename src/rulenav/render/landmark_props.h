@@ -22,7 +22,7 @@ class LandmarkProps {
   LandmarkProps(const Graph& graph, std::vector<Poi> pois);
 
   /// Those that the lens may show.
-  Nearby near(Vec2 eye, double radius, const Lens& lens) const;
+  Nearby near(const StreetPlan& view, Vec2 eye, double radius, const Lens& lens) const;
   /// Removes those, of the buildings about a point, whose place a park or a car park takes.
   void clear_open_ground(std::vector<Building>& buildings, Vec2 point, double radius) const;
   /// Of all that decides what is drawn within `radius`.
@@ -31,7 +31,7 @@ class LandmarkProps {
  private:
   std::shared_ptr<const Texture> board_of(const Frontage& frontage) const;
   void add_front(const Frontage& frontage, Vec2 eye, const Lens& lens, Nearby& nearby) const;
-  void add_signals(NodeId node, Vec2 eye, Nearby& nearby) const;
+  void add_signals(const StreetPlan& view, NodeId node, Vec2 eye, Nearby& nearby) const;
 
   LandmarkPlan plan_;
   std::string font_;

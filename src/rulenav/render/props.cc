@@ -14,10 +14,11 @@ Props::Props(std::uint64_t seed) : seed_(seed), lamp_(draw_lamp()), post_(draw_p
 void Props::furnish(const Stretch& lot, std::span<const Stretch> streets, const Eye& eye,
                     std::vector<Cutout>& props) const {
   HashRandom random(lot.key, 3);
-  const auto place = [&](float chance, double aside) -> std::optional<Vec2> {
+  const auto place = [&](float chance, double verge) -> std::optional<Vec2> {
+    const double aside = lot.kerb + verge;
     const Vec2 point = lot.at(lot.length * random.uniform()) + aside * right_of(lot.direction);
     if (!random.chance(chance * static_cast<float>(lot.length) / 10)) return std::nullopt;
-    if (distance_to_nearest(streets, point) < aside - 0.3) return std::nullopt;
+    if (beyond_kerb(streets, point) < verge - 0.3) return std::nullopt;
     return point;
   };
   const auto stand = [&](const Texture& texture, Vec2 point, double width, double height) {
@@ -26,9 +27,9 @@ void Props::furnish(const Stretch& lot, std::span<const Stretch> streets, const 
   const auto plant = [&](Vec2 point, double height) {
     stand(random.pick(trees_), point, 0.625 * height, height);
   };
-  if (const auto point = place(0.2, 5.9)) plant(*point, random.uniform(6.5, 8.5));
-  if (const auto point = place(is_park(lot) ? 9 : 0, 12)) plant(*point, random.uniform(8, 13));
-  if (const auto point = place(0.25, 5.2)) stand(lamp_, *point, 0.6, 6);
+  if (const auto point = place(0.2, 2.1)) plant(*point, random.uniform(6.5, 8.5));
+  if (const auto point = place(is_park(lot) ? 9 : 0, 8.2)) plant(*point, random.uniform(8, 13));
+  if (const auto point = place(0.25, 1.4)) stand(lamp_, *point, 0.6, 6);
 
   const auto hang = [&](Vec2 point, double bottom) {
     const double size = random.uniform(0.55, 0.9);
@@ -37,9 +38,9 @@ void Props::furnish(const Stretch& lot, std::span<const Stretch> streets, const 
     props.push_back(
         Cutout::facing(random.pick(emblems_), point, normal, size, bottom, bottom + size));
   };
-  if (const auto point = place(is_park(lot) ? 0 : 0.3, kBuildingLine - 0.3))
+  if (const auto point = place(is_park(lot) ? 0 : 0.3, kPavement - 0.3))
     hang(*point, random.uniform(2.8, 4));
-  if (const auto point = place(0.08, 6.6)) {
+  if (const auto point = place(0.08, 2.8)) {
     stand(post_, *point, 0.07, 2.15);
     hang(*point, 2.1);
   }

@@ -117,8 +117,8 @@ StreetRenderer::StreetRenderer(const Graph& graph, const RenderOptions& options,
   if (!pois.empty()) landmarks_ = std::make_shared<LandmarkProps>(graph, std::move(pois));
 }
 
-std::vector<Building> StreetRenderer::buildings_about(Vec2 point, double radius) const {
-  std::vector<Building> buildings = buildings_near(plan_, point, radius, options_.seed);
+std::vector<Building> StreetRenderer::buildings_about(const StreetPlan& view, Vec2 point, double radius) const {
+  std::vector<Building> buildings = buildings_near(view, point, radius, options_.seed);
   if (landmarks_) landmarks_->clear_open_ground(buildings, point, radius);
   return buildings;
 }
@@ -126,18 +126,19 @@ std::vector<Building> StreetRenderer::buildings_about(Vec2 point, double radius)
 Picture StreetRenderer::render(NodeId node, const Lens& lens, cv::Range columns,
                                std::optional<Vec2> position, std::span<const Cutout> others) const {
   const Eye eye{position.value_or(plan_.graph().position(node)), options_.eye_height};
-  const auto buildings = buildings_about(eye.position, kBuildingRange);
-  const Ground ground(plan_, eye.position, buildings, weather_);
+  const StreetPlan view = plan_.seen_from(node);
+  const auto buildings = buildings_about(view, eye.position, kBuildingRange);
+  const Ground ground(view, eye.position, buildings, weather_);
   const std::vector<Facade> facades =
       facades_towards(eye.position, buildings, weather_, !landmarks_);
   std::vector<std::vector<Hit>> hits = hits_by_column(facades, lens, eye.position);
   // A camera sets its exposure anew for each picture.
   const float exposure = HashRandom(hash_of(plan_.graph().name(node)), 0).uniform(0.94, 1.08);
 
-  std::vector<Cutout> props = props_.near(plan_, eye, kPropRange);
+  std::vector<Cutout> props = props_.near(view, eye, kPropRange);
   const std::size_t own_props = props.size();
   const LandmarkProps::Nearby landmarks =
-      landmarks_ ? landmarks_->near(eye.position, kPropRange, lens) : LandmarkProps::Nearby();
+      landmarks_ ? landmarks_->near(view, eye.position, kPropRange, lens) : LandmarkProps::Nearby();
   props.append_range(landmarks.cutouts);
   props.append_range(others);
   std::vector<cv::Range> prop_columns;
@@ -211,8 +212,9 @@ Picture StreetRenderer::picture_from(NodeId node, Vec2 position, const Lens& len
 std::string StreetRenderer::fingerprint(NodeId node) const {
   const Graph& graph = plan_.graph();
   std::string streets;
-  for (const Stretch& stretch : plan_.stretches_near(graph.position(node), kBuildingRange)) {
+  for (const Stretch& stretch : plan_.seen_from(node).stretches_near(graph.position(node), kBuildingRange)) {
     streets += formatted("{} {} {},", stretch.key, stretch.start.x, stretch.start.y);
+    if (stretch.kerb != kKerbLine) streets += formatted("{},", stretch.kerb);
   }
   if (landmarks_) streets += landmarks_->fingerprint(graph.position(node), kBuildingRange + 50);
   return fingerprint_of({program_version(), graph.name(node), streets,
@@ -220,10 +222,10 @@ std::string StreetRenderer::fingerprint(NodeId node) const {
                                    options_.panorama_width, options_.eye_height)});
 }
 
-bool StreetRenderer::can_see(Vec2 from, Vec2 to) const {
+bool StreetRenderer::can_see(NodeId node, Vec2 from, Vec2 to) const {
   const double radius = (to - from).length() / 2 + kLotReach;
   return std::ranges::none_of(
-      buildings_about(0.5 * (from + to), radius),
+      buildings_about(plan_.seen_from(node), 0.5 * (from + to), radius),
       [&](const Building& building) { return building.stands_between(from, to); });
 }
 

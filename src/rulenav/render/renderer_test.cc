@@ -48,7 +48,7 @@ TEST_CASE("no building stands in a street, on any graph") {
   const StreetRenderer renderer(graph, {.panorama_width = 64});
   for (const NodeId node : graph.node_ids()) {
     for (const Link& link : graph.exits(node)) {
-      CHECK(renderer.can_see(graph.position(link.from), graph.position(link.to)));
+      CHECK(renderer.can_see(link.from, graph.position(link.from), graph.position(link.to)));
     }
   }
   CHECK(cv::norm(renderer.panorama(NodeId(0)).pixels) > 0);

@@ -37,7 +37,7 @@ std::vector<std::optional<BlockedMove>> TripReview::blocked_moves(const Trip& tr
     };
     const bool is_closure = blocked[i]
                                 .transform([](const BlockedMove& move) {
-                                  return move.rule != nullptr && !move.rule->posting.approach;
+                                  return move.rule != nullptr && !move.rule->is_turn();
                                 })
                                 .value_or(false);
     if (is_closure && first != last &&

@@ -6,6 +6,7 @@
 #include "rulenav/osm/access.h"
 #include "rulenav/routing/geojson.h"
 #include "rulenav/streets/connected_parts.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav {
 namespace {
@@ -13,16 +14,20 @@ namespace {
 /// Metres by which an end may miss the nearest street before the route says why.
 constexpr double kWorthTelling = 0.5;
 
+/// Only those of the signs have ids, from 1.
 Rules rules_for_trips(const osm::RoadMap& map, const RouteSigns& signs,
                       std::optional<UTurns> u_turns) {
-  std::vector<Posting> postings = map.postings;
-  postings.append_range(signs.postings);
-  const std::string_view no_access = osm::sign_for("vehicle", map.traveller);
+  std::vector<Regulation> regulations = map.regulations;
+  for (Regulation& each : regulations) each.id = 0;
+  const std::string no_access(osm::sign_for("vehicle", map.traveller));
   for (std::size_t index = 0; index < map.closed.size(); ++index) {
     if (!map.closed[index]) continue;
-    postings.push_back(map.closure_of(LinkId(index), no_access));
+    regulations.push_back(Regulation::closure(map.graph, LinkId(index), no_access));
   }
-  return {map.graph, postings, map.catalogue, map.traveller,
+  // These come last, so that a move which the map forbids too is put down to the map.
+  for (std::int64_t id = 0; const Regulation& each : signs.regulations)
+    regulations.emplace_back(each).id = ++id;
+  return {map.graph, regulations, map.catalogue, map.traveller,
           u_turns.value_or(osm::has_motor(map.traveller) ? UTurns::kJunctions : map.u_turns)};
 }
 
@@ -50,7 +55,7 @@ std::vector<std::string> ferries_from(const osm::RoadMap& map, const LinkGrid& s
 RouteFinder::RouteFinder(osm::RoadMap map, std::optional<UTurns> u_turns, const SignSource& signs)
     : map_(std::move(map)),
       streets_(map_.graph),
-      signs_(signs ? signs(map_, streets_) : RouteSigns()),
+      signs_(signs ? signs(map_) : RouteSigns()),
       rules_(rules_for_trips(map_, signs_, u_turns)),
       search_(map_, streets_, rules_),
       review_(map_, rules_, search_) {}
@@ -75,14 +80,14 @@ Json RouteFinder::describe(std::span<const BlockedMove> moves) const {
   Json rules = Json::array();
   NodeId end_of_closure;
   for (const auto& [arrival, link, rule] : moves) {
-    const bool is_turn = rule != nullptr ? !!rule->posting.approach : !!arrival;
+    const bool is_turn = rule != nullptr ? rule->is_turn() : !!arrival;
     const std::pair move(is_turn ? arrival : LinkId(), link);
-    const auto sign = signs_.names.find(move);
+    const std::int64_t sign = rule != nullptr ? rule->regulation->id : 0;
     const auto reason = map_.reasons.find(move);
     std::string why = reason == map_.reasons.end() ? "" : reason->second;
-    if (sign != signs_.names.end()) why = sign->second;
+    if (sign > 0) why = signs_.names[sign - 1];
     std::string category(osm::sign_for("vehicle", map_.traveller));
-    if (rule != nullptr) category = rule->posting.category;
+    if (rule != nullptr) category = rule->regulation->category;
     const NodeId node = graph.link(link).from;
     // A street that is closed all along counts once.
     const bool goes_on = !is_turn && node == end_of_closure && rules.back()["rule"] == why;
@@ -90,10 +95,10 @@ Json RouteFinder::describe(std::span<const BlockedMove> moves) const {
     if (goes_on) continue;
     rules.push_back(
         {{"category", category},
-         {"source", sign != signs_.names.end() ? "signs" : "map"},
+         {"source", sign > 0 ? "signs" : "map"},
          {"rule", why},
          {"move",
-          is_turn ? name_of(manoeuvres_after(graph, arrival)[graph.exit_index(link)]) : "entry"},
+          is_turn ? name_of(manoeuvre_between(graph, rule != nullptr ? rule->regulation->approach() : arrival, link)) : "entry"},
          {"street", map_.street_of(link)},
          {"junction", graph.name(node)},
          {"location", coordinates_of(graph.nodes()[node].location)}});

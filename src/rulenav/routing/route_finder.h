@@ -10,7 +10,7 @@ namespace rulenav {
 /// threads.
 class RouteFinder {
  public:
-  using SignSource = std::function<RouteSigns(const osm::RoadMap& map, const LinkGrid& streets)>;
+  using SignSource = std::function<RouteSigns(const osm::RoadMap& map)>;
 
   /// Without `u_turns`, cars and lorries turn round at junctions, and others as the map says.
   explicit RouteFinder(osm::RoadMap map, std::optional<UTurns> u_turns = {},

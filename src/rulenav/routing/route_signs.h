@@ -16,9 +16,8 @@ struct RouteSigns {
     }
   };
 
-  std::vector<Posting> postings;
-  /// The sign that forbids a move: by its approach, or with none by the link that it closes.
-  std::map<std::pair<LinkId, LinkId>, std::string> names;
+  std::vector<Regulation> regulations;
+  std::vector<std::string> names;  ///< Of their signs.
   std::vector<Unheeded> unheeded;
   std::vector<std::string> warnings;
 };

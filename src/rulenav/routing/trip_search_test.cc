@@ -35,11 +35,8 @@ TEST_CASE("a trip is legal and shortest, and its detours account for what the ru
   for (std::size_t index = 0; index < graph.link_count(); ++index) {
     const LinkId id(index);
     if (random.chance(0.04))
-      map.postings.push_back({.category = "no-entry",
-                              .node = graph.link(id).from,
-                              .closes = ExitSet().set(graph.exit_index(id))});
-    if (random.chance(0.15))
-      map.postings.push_back({.category = "no-left", .node = graph.link(id).to, .approach = id});
+      map.regulations.push_back(Regulation::closure(graph, id, "no-entry"));
+    if (random.chance(0.15)) map.regulations.push_back(Regulation::turn(graph, id, "no-left"));
   }
   const Rules rules = map.rules();
   const LinkGrid grid(graph);

@@ -37,6 +37,9 @@ enum class UTurns : std::uint8_t {
 };
 constexpr Names<2> names_of(UTurns) { return {"anywhere", "junctions"}; }
 
+enum class TrafficSide : std::uint8_t { kRight, kLeft };
+constexpr Names<2> names_of(TrafficSide) { return {"right", "left"}; }
+
 template <Named E>
 class EnumSet {
  public:

@@ -8,7 +8,7 @@ namespace {
 
 std::vector<std::vector<LinkId>> runs_of(const Trail& trail) {
   std::vector<std::vector<LinkId>> runs;
-  for (const auto run : std::views::split(trail, LinkId())) {
+  for (const auto run : std::views::split(trail.runs, LinkId())) {
     if (!run.empty()) runs.emplace_back(std::from_range, run);
   }
   return runs;
@@ -59,7 +59,32 @@ void MoveMask::forbid_after(const Graph& graph, std::vector<LinkId> links, ExitS
   for (; !links.empty(); links.pop_back()) runs_[links].way_back = graph.reverse(links.back());
 }
 
+void MoveMask::forbid_across(const Graph& graph, LinkId entry, std::span<const NodeId> nodes,
+                             LinkId exit) {
+  Crossing& crossing = crossings_[entry];
+  for (const NodeId node : crossing.banned.empty() ? nodes : std::span<const NodeId>()) {
+    for (ExitIndex each = 0; each < graph.exits(node).size(); ++each) {
+      if (std::ranges::binary_search(nodes, graph.exits(node)[each].to))
+        crossing.inner.push_back(graph.exit_link(node, each));
+    }
+  }
+  const NodeId node = graph.link(exit).from;
+  crossing.banned[node].set(graph.exit_index(exit));
+  // For those who ask without a trail.
+  if (node == graph.link(entry).to) forbid(node, entry, crossing.banned[node]);
+}
+
+void MoveMask::lift_across(const Graph& graph, LinkId entry) {
+  crossings_.erase(entry);
+  lift(graph.link(entry).to, entry);
+}
+
 void MoveMask::extend(Trail& trail, LinkId taken) const {
+  if (!crossings_.empty()) {
+    const auto crossing = crossings_.find(trail.entry);
+    if (crossing == crossings_.end() || !std::ranges::binary_search(crossing->second.inner, taken))
+      trail.entry = crossings_.contains(taken) ? taken : LinkId();
+  }
   if (runs_.empty()) return;
   std::set<std::vector<LinkId>> runs;
   if (runs_.contains({taken})) runs.insert({taken});
@@ -71,15 +96,30 @@ void MoveMask::extend(Trail& trail, LinkId taken) const {
     run.push_back(taken);
     if (runs_.contains(run)) runs.insert(std::move(run));
   }
-  trail.clear();
+  trail.runs.clear();
   for (const std::vector<LinkId>& run : runs) {
-    trail.append_range(run);
-    trail.emplace_back();
+    trail.runs.append_range(run);
+    trail.runs.emplace_back();
   }
 }
 
 ExitSet MoveMask::signposted(NodeId node, LinkId arrival, const Trail& trail) const {
   ExitSet exits = look_up(node, arrival);
+  if (trail.empty()) return exits;
+  if (const auto crossing = crossings_.find(trail.entry); crossing != crossings_.end()) {
+    const auto entry = crossing->second.banned.find(node);
+    if (entry != crossing->second.banned.end()) exits |= entry->second;
+  }
+  return exits | by_runs(arrival, trail);
+}
+
+bool MoveMask::exposes(NodeId node, LinkId arrival, const Trail& trail) const {
+  if (look_up(node, arrival).any()) return true;
+  return !trail.empty() && (trail.entry == arrival || by_runs(arrival, trail).any());
+}
+
+ExitSet MoveMask::by_runs(LinkId arrival, const Trail& trail) const {
+  ExitSet exits;
   for (const std::vector<LinkId>& run : runs_of(trail)) {
     const auto entry = runs_.find(run);
     if (entry != runs_.end() && run.back() == arrival) exits |= entry->second.banned;

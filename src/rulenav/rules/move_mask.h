@@ -11,9 +11,17 @@
 
 namespace rulenav {
 
-/// How far a walk has come along the links that some ban by a via way names. Nearly always it is
-/// empty. Each such run of links is closed by a link that is none.
-using Trail = std::vector<LinkId>;
+/// What a mask must know of a walk, besides its last link. Nearly always it is empty.
+struct Trail {
+  /// The link by which it entered the intersection that it is in, if a ban depends on that.
+  LinkId entry;
+  /// How far it has come along the links that some ban by a via way names. Each such run of links
+  /// is closed by a link that is none.
+  std::vector<LinkId> runs;
+
+  bool empty() const { return !entry && runs.empty(); }
+  auto operator<=>(const Trail&) const = default;
+};
 
 /// Whether the walk has just come by `earlier` and then `last`. To go back and forth along them on
 /// the way makes no difference.
@@ -41,6 +49,10 @@ class MoveMask {
 
   /// Forbids exits to those who have come by all these links: see has_come_by.
   void forbid_after(const Graph& graph, std::vector<LinkId> links, ExitSet exits);
+  /// Forbids a link to those who have entered these nodes by `entry`, and have not left them since.
+  /// The nodes are in order.
+  void forbid_across(const Graph& graph, LinkId entry, std::span<const NodeId> nodes, LinkId exit);
+  void lift_across(const Graph& graph, LinkId entry);
   /// Brings a walk's trail up to date.
   void extend(Trail& trail, LinkId taken) const;
   /// Includes what the trail forbids.
@@ -49,8 +61,15 @@ class MoveMask {
   }
   /// The same without the limit on U-turns.
   ExitSet signposted(NodeId node, LinkId arrival, const Trail& trail) const;
+  /// Whether one meets a rule on arriving so. A ban across an intersection is met once, on entering.
+  bool exposes(NodeId node, LinkId arrival, const Trail& trail) const;
+  /// To everyone.
+  bool is_closed(const Graph& graph, LinkId link) const {
+    return look_up(graph.link(link).from, {})[graph.exit_index(link)];
+  }
 
  private:
+  ExitSet by_runs(LinkId arrival, const Trail& trail) const;
   ExitSet look_up(NodeId node, LinkId arrival) const;
   ExitSet with_u_turn(LinkId arrival, ExitSet exits) const;
 
@@ -64,6 +83,11 @@ class MoveMask {
   };
   /// Every beginning of a run is a key too.
   std::map<std::vector<LinkId>, Run> runs_;
+  struct Crossing {
+    std::vector<LinkId> inner;  ///< In order.
+    std::map<NodeId, ExitSet> banned;
+  };
+  std::unordered_map<LinkId, Crossing> crossings_;  ///< By the way in.
 };
 
 struct LegalQuery {

@@ -1,30 +1,45 @@
 #include "rulenav/rules/regulation.h"
 
+#include "rulenav/rules/turns.h"
+
 namespace rulenav {
 
-std::vector<Posting> Regulation::scopes(const Graph& graph) const {
-  if (street.empty()) return {scope};
-  std::vector<Posting> all(street.size(), scope);
-  for (auto [each, link] : std::views::zip(all, street)) {
-    each.node = graph.link(link).from;
-    each.closes = ExitSet().set(graph.exit_index(link));
-  }
-  return all;
+Regulation Regulation::closure(const Graph& graph, LinkId link, std::string category) {
+  return {std::move(category), Extent::kLink, graph.link(link).from, {link}};
 }
 
-std::vector<SignedRegulation> regulations_of(std::span<const Posting> signs) {
-  std::vector<SignedRegulation> all;
-  std::unordered_map<const Regulation*, std::size_t> places;
-  for (std::size_t i = 0; i < signs.size(); ++i) {
-    if (!signs[i].sited) {
-      all.push_back({std::make_shared<Regulation>(0, signs[i]), {i}});
-    } else if (signs[i].regulation) {
-      const auto [place, is_new] = places.try_emplace(signs[i].regulation.get(), all.size());
-      if (is_new) all.push_back({signs[i].regulation});
-      all[place->second].signs.push_back(i);
-    }
+Regulation Regulation::turn(const Graph& graph, LinkId approach, std::string category) {
+  return {std::move(category), Extent::kTurn, graph.link(approach).to, {}, {approach}};
+}
+
+bool Regulation::restricts(const Category& its_category, Traveller traveller) const {
+  if (action_codes.empty()) return its_category.restricts(traveller);
+  return std::ranges::any_of(action_codes, [](int code) { return code != 0; });
+}
+
+Regulation Regulation::spelled_out(const Graph& graph, const Category& its_category) const {
+  Regulation own = *this;
+  if (extent == Extent::kTurn && links.empty()) {
+    own.links = links_of(graph, node,
+                         exits_outside(manoeuvres_after(graph, approach()), its_category.allows));
   }
-  return all;
+  return own;
+}
+
+ExitSet exits_among(const Graph& graph, NodeId node, std::span<const LinkId> links) {
+  ExitSet exits;
+  for (const LinkId link : links) {
+    if (graph.link(link).from == node) exits.set(graph.exit_index(link));
+  }
+  return exits;
+}
+
+std::vector<LinkId> links_of(const Graph& graph, NodeId node, ExitSet exits) {
+  std::vector<LinkId> links;
+  for (ExitIndex exit = 0; exit < graph.exits(node).size(); ++exit) {
+    if (exits[exit]) links.push_back(graph.exit_link(node, exit));
+  }
+  return links;
 }
 
 }  // namespace rulenav

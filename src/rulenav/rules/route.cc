@@ -6,9 +6,7 @@ namespace {
 const Rule* rule_against(const Graph& graph, const Rules& rules, LinkId arrival, const Trail& trail,
                          LinkId link) {
   for (const Rule& rule : rules.at(graph.link(link).from)) {
-    const Posting& scope = rule.posting;
-    if (rule.forbidden[graph.exit_index(link)] && (!scope.approach || scope.approach == arrival) &&
-        (scope.after.empty() || has_come_by(trail, scope.after, arrival)))
+    if (rule.forbidden[graph.exit_index(link)] && rule.applies(arrival, trail))
       return &rule;
   }
   return nullptr;
@@ -25,11 +23,10 @@ double metres_along(const Graph& graph, std::span<const LinkId> links) {
 }
 
 std::vector<std::optional<BlockedMove>> blocked_moves(const Graph& graph, const Rules& rules,
-                                                      std::span<const LinkId> links) {
+                                                      std::span<const LinkId> links, LinkId came_by, Trail trail) {
   std::vector<std::optional<BlockedMove>> blocked(links.size());
-  Trail trail;
   for (std::size_t i = 0; i < links.size(); ++i) {
-    const LinkId arrival = i > 0 ? links[i - 1] : LinkId();
+    const LinkId arrival = i > 0 ? links[i - 1] : came_by;
     const ExitSet forbidden = rules.mask().forbidden(graph.link(links[i]).from, arrival, trail);
     if (forbidden[graph.exit_index(links[i])])
       blocked[i] = {arrival, links[i], rule_against(graph, rules, arrival, trail, links[i])};

@@ -38,7 +38,7 @@ TEST_CASE("postings compile to forbidden moves for those whom they bind") {
 
 TEST_CASE("a legal path may pass a node twice") {
   const Graph graph = sketch(kCrossroads);
-  const auto way_west = [&](const std::vector<Posting>& postings, int max_moves) -> std::string {
+  const auto way_west = [&](const std::vector<Sign>& postings, int max_moves) -> std::string {
     const Rules rules(graph, postings, Catalogue::built_in(), Traveller::kCar);
     const auto path = shortest_legal_path(
         graph, rules.mask(), {node(graph, 's'), {}, is_node(node(graph, 'w')), max_moves});

@@ -24,6 +24,8 @@ struct SeenSign {
   bool plate = false;          ///< One hangs under it, and was not read.
   double chance = 1;           ///< That those exits are forbidden.
   std::optional<Vec2> offset;  ///< Metres right and ahead, from a sight that maps its signs.
+  /// Its `bans` are for all who came into this intersection as the traveller did, however they cross.
+  bool across = false;
 };
 
 /// A restriction on a sight's map, as seen from the robot.

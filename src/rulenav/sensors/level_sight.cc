@@ -25,7 +25,7 @@ std::string fingerprint_of_pictures(const LevelPictures& pictures, const Benchma
   std::vector<NodeId> nodes;
   nodes.reserve(benchmark.episodes.size() + benchmark.levels.at(level).size());
   for (const Episode& episode : benchmark.episodes) nodes.push_back(episode.start());
-  for (const Posting& posting : benchmark.levels.at(level)) nodes.push_back(posting.node);
+  for (const Sign& posting : benchmark.levels.at(level)) nodes.push_back(posting.node);
   std::string fingerprint;
   for (const NodeId node : nodes)
     fingerprint = fingerprint_of({fingerprint, fingerprint_at(pictures, node)});

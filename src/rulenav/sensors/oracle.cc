@@ -1,4 +1,5 @@
 #include "rulenav/sensors/oracle.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav {
 
@@ -13,40 +14,40 @@ OracleSight::OracleSight(const Graph& graph, const Rules& rules, const Catalogue
 Sighting OracleSight::look(const Viewpoint& viewpoint, Random& random) const {
   Sighting sighting;
   for (const Rule& rule : rules_->at(viewpoint.node)) {
-    const Posting& posting = rule.posting;
-    if (posting.approach && posting.approach != viewpoint.arrival) continue;
-    if (!posting.after.empty()) {
-      Trail trail;
+    const Regulation& regulation = *rule.regulation;
+    const bool across = !regulation.within.empty();
+    Trail trail;
+    if (across || !regulation.after.empty()) {
       for (const LinkId link : viewpoint.earlier) rules_->mask().extend(trail, link);
       rules_->mask().extend(trail, viewpoint.arrival);
-      if (!has_come_by(trail, posting.after, viewpoint.arrival)) continue;
     }
-    if (random.chance(options_.miss_rate)) continue;
-    SeenSign sign{posting.category};
+    if (!rule.applies(viewpoint.arrival, trail) || random.chance(options_.miss_rate)) continue;
+    SeenSign sign{regulation.category};
     if (random.chance(options_.confusion_rate)) {
-      sign = misread(posting, random);
-    } else if (!posting.approach) {
+      sign = misread(rule, viewpoint.arrival, random);
+    } else if (!rule.is_turn()) {
       sign.closes = rule.forbidden;
-    } else if (posting.bans.any()) {
+    } else if (!regulation.links.empty()) {
       sign.bans = rule.forbidden;
+      sign.across = across;
     } else if (rule.restricts) {
-      sign.allowed = catalogue_->find(posting.category)->allows;
+      sign.allowed = catalogue_->find(regulation.category)->allows;
     }
     sighting.signs.push_back(std::move(sign));
   }
   return sighting;
 }
 
-SeenSign OracleSight::misread(const Posting& posting, Random& random) const {
+SeenSign OracleSight::misread(const Rule& rule, LinkId arrival, Random& random) const {
   std::vector<const Category*> others = restrictions_;
-  std::erase(others, catalogue_->find(posting.category));
+  std::erase(others, catalogue_->find(rule.regulation->category));
   if (others.empty()) return {"unknown"};
   const Category& category = *random.pick(others);
   if (!category.closes_link) return {category.name, category.allows};
   // Taken for a closure, a sign closes the exit that it stands beside.
   const ExitSet beside =
-      posting.approach ? exits_outside(manoeuvres_after(*graph_, posting.approach), category.allows)
-                       : posting.closes;
+      rule.is_turn() ? exits_outside(manoeuvres_after(*graph_, arrival), category.allows)
+                       : exits_among(*graph_, rule.node, rule.regulation->links);
   return {category.name, ManoeuvreSet::all(), beside};
 }
 

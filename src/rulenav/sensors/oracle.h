@@ -23,7 +23,7 @@ class OracleSight final : public Sight {
   Sighting look(const Viewpoint& viewpoint, Random& random) const override;
 
  private:
-  SeenSign misread(const Posting& posting, Random& random) const;
+  SeenSign misread(const Rule& rule, LinkId arrival, Random& random) const;
 
   const Graph* graph_;
   const Rules* rules_;

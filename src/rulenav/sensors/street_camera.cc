@@ -6,9 +6,9 @@
 namespace rulenav {
 namespace {
 
-std::vector<Posting> signs_and_backs(const Benchmark& benchmark, int level,
+std::vector<Sign> signs_and_backs(const Benchmark& benchmark, int level,
                                      const Clutter& clutter) {
-  std::vector<Posting> signs = benchmark.levels.at(level);
+  std::vector<Sign> signs = benchmark.levels.at(level);
   signs.append_range(clutter.backs);
   return signs;
 }
@@ -39,7 +39,7 @@ Image StreetCamera::take(const CameraVisit& visit, const std::optional<Camera>& 
     if (renderer_ != nullptr) {
       const Lens lens = camera ? Lens::level(*camera) : renderer_->panorama_lens(visit.node);
       return renderer_->picture_from(visit.node, eye.position, lens,
-                                     props_.near(clutter_, eye.position));
+                                     props_.near(clutter_, renderer_->plan().seen_from(visit.node), eye.position));
     }
     const Pictures& photographs = pictures_->with_signs();
     const Picture shared =

@@ -1,6 +1,7 @@
 #include "rulenav/shield/mapped.h"
 
 #include <utility>
+#include "rulenav/streets/intersections.h"
 
 namespace rulenav {
 namespace {
@@ -33,6 +34,7 @@ void MappedPlanner::observe(const Situation& situation) {
   std::tie(node_, arrival_) = scope_of(situation);
   has_stepped_ = false;
   if (situation.motion) known_.extend(trail_, arrival_);
+  if (arrival_ && !graph_->intersections().is_inner(arrival_)) entry_ = arrival_;
   known_.limit_u_turns(*graph_, situation.u_turns);
   suspected_.limit_u_turns(*graph_, situation.u_turns);
   revise(situation);
@@ -42,8 +44,9 @@ void MappedPlanner::revise(const Situation& situation) {
   const std::vector<VisitBelief>& beliefs = situation.sighting.beliefs;
   const ExitSet believed =
       beliefs.empty() ? ExitSet() : beliefs.back().closed | beliefs.back().banned;
+  const ExitSet banned = situation.banned & ~note_bans_across(situation.sighting);
   for (const auto& [approach, exits] :
-       {std::pair(LinkId(), situation.closed), std::pair(arrival_, situation.banned)}) {
+       {std::pair(LinkId(), situation.closed), std::pair(arrival_, banned)}) {
     if ((exits & ~believed).none()) continue;
     Forbidden& forbidden = forbidden_[{node_, approach}];
     forbidden.surely |= exits & ~believed;
@@ -61,6 +64,23 @@ void MappedPlanner::revise(const Situation& situation) {
     believe({node, {}}, belief.closed | (approach ? ExitSet() : belief.banned), belief.risks);
     if (approach) believe({node, approach}, belief.banned, belief.risks);
   }
+}
+
+ExitSet MappedPlanner::note_bans_across(const Sighting& sighting) {
+  ExitSet exits;
+  for (const SeenSign& sign : sighting.signs) {
+    if (sign.across) exits |= sign.bans;
+  }
+  const Street* street = exits.any() ? graph_->intersections().entering_by(entry_) : nullptr;
+  if (street == nullptr) return {};
+  if ((exits & ~known_.signposted(node_, arrival_, trail_)).any()) plan_.clear();
+  for (ExitIndex exit = 0; exit < graph_->exits(node_).size(); ++exit) {
+    if (!exits[exit]) continue;
+    for (MoveMask* mask : {&known_, &suspected_})
+      mask->forbid_across(*graph_, entry_, graph_->intersections()[street->to].nodes, graph_->exit_link(node_, exit));
+  }
+  trail_.entry = entry_;
+  return exits;
 }
 
 void MappedPlanner::believe(const Scope& scope, ExitSet exits, std::span<const ExitRisk> risks) {

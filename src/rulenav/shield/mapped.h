@@ -42,6 +42,8 @@ class MappedPlanner final : public Planner {
 
   /// Of the situation that follows the latest.
   Scope scope_of(const Situation& situation) const;
+  /// Returns the exits of this place that are banned so.
+  ExitSet note_bans_across(const Sighting& sighting);
   void believe(const Scope& scope, ExitSet exits, std::span<const ExitRisk> risks);
   void update_masks(const Scope& scope, const Forbidden& forbidden);
   /// False if no way is known. An empty plan means that this is the target.
@@ -58,6 +60,7 @@ class MappedPlanner final : public Planner {
   std::deque<std::pair<std::size_t, Scope>> visits_;  ///< The latest, by the sight's numbers.
   NodeId node_;
   LinkId arrival_;
+  LinkId entry_;  ///< The latest link that lay outside every intersection.
   Trail trail_;
   LinkId blocked_;
   /// Where the forbidden move led, then the rest of that street, for when it is shut at both ends.

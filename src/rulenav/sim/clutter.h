@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "rulenav/rules/posting.h"
+#include "rulenav/rules/sign.h"
 #include "rulenav/streets/point_grid.h"
 
 namespace rulenav {
@@ -16,6 +16,7 @@ struct Van {
   Heading ahead;
   double height = 0;
   std::size_t look = 0;
+  NodeId node;  ///< Near it, and on its layer.
 
   /// Clockwise from the front left.
   std::array<Vec2, 4> corners() const;
@@ -30,6 +31,7 @@ struct Decoy {
   double height = 0;
   double size = 0;
   std::size_t look = 0;
+  NodeId node;  ///< Near it, and on its layer.
 };
 
 /// What a level's streets hold under real conditions, besides its signs.
@@ -37,7 +39,7 @@ struct Clutter {
   PointGrid<Van> vans;
   PointGrid<Decoy> decoys;
   /// Signs that forbid nothing, and stand with their backs to the traffic on their side.
-  std::vector<Posting> backs;
+  std::vector<Sign> backs;
 };
 
 }  // namespace rulenav

@@ -1,82 +1,65 @@
 #include "rulenav/sim/crossings.h"
 
 #include "rulenav/sim/dialect.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav {
 namespace {
 
-/// Junction nodes this near to the first are one crossing.
-constexpr double kCrossingMetres = 22;
+/// A light so many metres from a junction is that junction's.
+constexpr double kLightAtAJunction = 11;
 constexpr double kStraightDegrees = 35;
 
 void note_streets(const Graph& graph, std::span<const NodeId> route, Crossing& crossing) {
-  const Heading arrival =
-      street_heading(graph, route[crossing.first], route[crossing.first - 1]).opposite();
-  const bool goes_on = crossing.last + 1 < route.size();
-  if (goes_on) {
-    crossing.turn = turn_between(
-        arrival, street_heading(graph, route[crossing.last], route[crossing.last + 1]));
-  }
-  const auto around = route.subspan(crossing.first - 1, crossing.last - crossing.first + 2);
-  for (const NodeId node : around.subspan(1)) {
-    if (!graph.is_junction(node)) continue;
-    for (const Link& exit : graph.exits(node)) {
-      if (std::ranges::contains(around, exit.to)) continue;
-      const double turn = turn_between(arrival, street_heading(graph, node, exit.to));
-      const bool is_ahead = std::abs(turn) <= kStraightDegrees;
-      (is_ahead ? crossing.has_ahead : turn < 0 ? crossing.has_left : crossing.has_right) = true;
-      if (!goes_on || exit.to == route[crossing.last + 1]) continue;
-      const bool is_straighter = std::abs(turn) < std::abs(crossing.turn);
-      if (std::abs(crossing.turn) > kStraightDegrees) {
-        crossing.turns = true;
-        // A link to another node of this crossing is no street.
-        if (!is_ahead && !graph.is_junction(exit.to) && turn * crossing.turn > 0 &&
-            std::abs(turn - crossing.turn) > 25)
-          crossing.grade = is_straighter ? "sharp " : "slight ";
-      } else if (is_straighter && std::abs(turn - crossing.turn) > 10) {
-        // A fork: the side is that from the other branch.
-        crossing.turns = true;
-        crossing.turn -= turn;
-        crossing.grade = "slight ";
-        return;
-      }
+  const Intersections& all = graph.intersections();
+  const auto [in, out] = way_through(graph, route, crossing.first);
+  const std::optional<Approach> approach = approach_by(graph, in);
+  if (!approach) return;
+  const std::vector<Arm>& arms = all[approach->intersection].arms;
+  const Heading arrival = arms[approach->arm].direction.opposite();
+  const Street* on = all.leaving_by(out);
+  if (on != nullptr) crossing.turn = turn_between(arrival, arms[on->arm].direction);
+  crossing.turns = std::abs(crossing.turn) > kStraightDegrees;
+  for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+    if (arm == approach->arm) continue;
+    const double turn = turn_between(arrival, arms[arm].direction);
+    const bool is_ahead = std::abs(turn) <= kStraightDegrees;
+    (is_ahead ? crossing.has_ahead : turn < 0 ? crossing.has_left : crossing.has_right) = true;
+    if (on == nullptr || arm == on->arm) continue;
+    const bool is_straighter = std::abs(turn) < std::abs(crossing.turn);
+    if (std::abs(crossing.turn) > kStraightDegrees) {
+      if (!is_ahead && turn * crossing.turn > 0) crossing.grade = is_straighter ? "sharp " : "slight ";
+    } else if (is_straighter) {
+      // A fork: the side is that from the other branch.
+      crossing.turns = true;
+      crossing.turn -= turn;
+      crossing.grade = "slight ";
+      return;
     }
   }
 }
 
 }  // namespace
 
-Heading street_heading(const Graph& graph, NodeId from, NodeId next) {
-  const Vec2 origin = graph.position(from);
-  const LinkId out = graph.find_link(from, next);
-  const Heading first =
-      out ? graph.link(out).heading : graph.link(graph.find_link(next, from)).heading.opposite();
-  for (int i = 0; i < 8 && (graph.position(next) - origin).length() < kCrossingMetres; ++i) {
-    const auto neighbours = graph.neighbours(next);
-    if (neighbours.size() != 2) break;
-    from = std::exchange(next, neighbours[neighbours[0] == from ? 1 : 0]);
-  }
-  const Vec2 offset = graph.position(next) - origin;
-  return offset.length() > 1 ? heading_of(offset) : first;
-}
-
 std::vector<Crossing> crossings_on(const LandmarkPlan& plan, std::span<const NodeId> route) {
   const Graph& graph = plan.streets().graph();
+  const Intersections& all = graph.intersections();
   std::vector<Crossing> crossings;
+  IntersectionId latest = all.at(route[0]);
   for (std::size_t i = 1; i < route.size(); ++i) {
-    if (!graph.is_junction(route[i]) && !plan.has_light(route[i])) continue;
-    const bool joins_the_last =
-        !crossings.empty() && i - crossings.back().last <= 2 &&
-        (graph.position(route[i]) - graph.position(route[crossings.back().first])).length() <
-            kCrossingMetres;
-    if (!joins_the_last) crossings.push_back({.first = i});
+    const IntersectionId here = all.at(route[i]);
+    if (here != latest) latest = {};
+    if (here ? !graph.is_junction(route[i]) : !plan.has_light(route[i])) continue;
+    if (!here || here != std::exchange(latest, here)) crossings.push_back({.first = i});
+    // The intersection that one starts in is not one that is come to.
+    if (crossings.empty()) continue;
     crossings.back().last = i;
     crossings.back().has_light |=
-        graph.is_junction(route[i])
-            ? !plan.lights_near(graph.position(route[i]), kCrossingMetres / 2).empty()
-            : plan.has_light(route[i]);
+        !here || !plan.lights_near(graph.position(route[i]), kLightAtAJunction).empty();
   }
-  for (Crossing& crossing : crossings) note_streets(graph, route, crossing);
+  for (Crossing& crossing : crossings) {
+    if (all.at(route[crossing.first])) note_streets(graph, route, crossing);
+  }
   return crossings;
 }
 

@@ -4,8 +4,7 @@
 
 namespace rulenav {
 
-/// What a person takes for one intersection, or for a light in mid-block. A graph may have several
-/// nodes there.
+/// A route's way through an intersection, or past a light in mid-block.
 struct Crossing {
   std::size_t first = 0;  ///< Indices into the route.
   std::size_t last = 0;
@@ -21,10 +20,6 @@ struct Crossing {
 
   bool is_junction() const { return has_left || has_right; }
 };
-
-/// The way that the street runs which leaves `from` by `next`. Near a junction, the links of a
-/// graph of photographs are short, and point anywhere.
-Heading street_heading(const Graph& graph, NodeId from, NodeId next);
 
 /// Those after the route's first node.
 std::vector<Crossing> crossings_on(const LandmarkPlan& plan, std::span<const NodeId> route);

@@ -3,27 +3,27 @@
 #include <unordered_set>
 
 #include "rulenav/core/parallel.h"
-#include "rulenav/rules/posting.h"
+#include "rulenav/rules/turns.h"
 #include "rulenav/sim/detail/phrases.h"
 
 namespace rulenav {
 namespace {
 
 /// Empty for straight on. Else "a left"; or "the sharper left" or "the gentler left" where the
-/// junction has several exits on that side.
-std::string turn_words(const Graph& graph, LinkId in, LinkId out) {
-  const std::vector<Manoeuvre> manoeuvres = manoeuvres_after(graph, in);
-  const Manoeuvre own = manoeuvres[graph.exit_index(out)];
+/// intersection has several arms on that side.
+std::string turn_words(const Graph& graph, Approach approach, std::size_t onto) {
+  const std::vector<Manoeuvre> manoeuvres = manoeuvres_from(graph, approach);
+  const Manoeuvre own = manoeuvres[onto];
   if (own == Manoeuvre::kStraight) return "";
   if (own == Manoeuvre::kUTurn) return "a U-turn";
-  const auto sharpness = [&](const Link& exit) {
-    return angle_between(graph.link(in).heading, exit.heading);
+  const std::vector<Arm>& arms = graph.intersections()[approach.intersection].arms;
+  const auto sharpness = [&](std::size_t arm) {
+    return angle_between(arms[approach.arm].direction.opposite(), arms[arm].direction);
   };
-  const auto exits = graph.exits(graph.link(in).to);
   std::string grade = "a ";
-  for (ExitIndex exit = 0; exit < exits.size(); ++exit) {
-    if (manoeuvres[exit] != own || exit == graph.exit_index(out)) continue;
-    grade = sharpness(exits[exit]) < sharpness(graph.link(out)) ? "the sharper " : "the gentler ";
+  for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+    if (manoeuvres[arm] != own || arm == onto) continue;
+    grade = sharpness(arm) < sharpness(onto) ? "the sharper " : "the gentler ";
   }
   return grade + std::string(name_of(own));
 }
@@ -85,14 +85,16 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
   double metres = 0;
   for (std::size_t i = 1; i < route.size(); ++i) {
     metres += (graph.position(route[i]) - graph.position(route[i - 1])).length();
-    if (!graph.is_junction(route[i])) continue;
+    const std::optional<Approach> approach = approach_by(graph, graph.find_link(route[i - 1], route[i]));
+    if (!approach) continue;
     ++junctions;
-    if (i + 1 == route.size())
+    const LinkId out = way_through(graph, route, i).second;
+    if (!out)
       return text +
              formatted("Stop at the {} junction{}.", ordinal(junctions), street("on", i - 1));
     metres = 0;
-    const std::string turn = turn_words(graph, graph.find_link(route[i - 1], route[i]),
-                                        graph.find_link(route[i], route[i + 1]));
+    while (route[i] != graph.link(out).from) ++i;
+    const std::string turn = turn_words(graph, *approach, graph.intersections().leaving_by(out)->arm);
     if (turn.empty()) continue;
     text += turn_sentence(turn + street("onto", i), junctions, random);
     junctions = 0;

@@ -11,7 +11,7 @@ constexpr double kPlaceToStreet = 60;
 constexpr double kParkToStreet = 120;
 /// A place this near to a second street, or as near as to its first, shows itself there too.
 constexpr double kCornerReach = 28;
-constexpr double kFrontageLine = kBuildingLine - 0.15;
+constexpr double kFromKerb = kPavement - 0.15;
 constexpr int kStoreys = 3;
 constexpr int kFarthestShift = 16;
 
@@ -65,6 +65,7 @@ bool LandmarkPlan::place_light(Vec2 point) {
 bool LandmarkPlan::place_frontages(const Poi& poi, Vec2 point) {
   std::vector<Stretch> near = streets_.stretches_near(
       point, poi_look(poi.kind) == PoiLook::kPark ? kParkToStreet : kPlaceToStreet);
+  std::erase_if(near, [&](const Stretch& each) { return streets_.graph().roadway(each.link).layer < 0; });
   std::ranges::sort(
       near, {}, [&](const Stretch& each) { return std::pair(each.distance_to(point), each.key); });
   std::vector<Vec2> normals;
@@ -96,21 +97,22 @@ std::optional<Frontage> LandmarkPlan::room_on(const Stretch& street, const Poi& 
   if (along < -kBuildingLine || along > street.length + kBuildingLine) return std::nullopt;
   const Vec2 aside = right_of(street.direction);
   const Vec2 normal = dot(point - street.start, aside) > 0 ? -1 * aside : aside;
-  const Vec2 wanted = street.at(along) - kFrontageLine * normal;
-  const std::vector<Stretch> streets = streets_.stretches_near(wanted, kFarthestShift + 12);
+  const Vec2 wanted = street.at(along) - (street.kerb + kFromKerb) * normal;
+  const NodeId node = streets_.graph().link(street.link).from;
+  const std::vector<Stretch> streets = streets_.seen_from(node).stretches_near(wanted, kFarthestShift + 12);
   const std::vector<Frontage> others = frontages_.near(wanted, kFarthestShift + 10);
   const int storeys = poi_look(poi.kind) == PoiLook::kShop ? kStoreys : 1;
   std::optional<Frontage> best;
   double least_cost = 1e9;
   for (int shift = -kFarthestShift; shift <= kFarthestShift; ++shift) {
-    Frontage trial{&poi, wanted + shift * street.direction, normal, width_for(poi)};
+    Frontage trial{&poi, wanted + shift * street.direction, normal, width_for(poi), 0, node};
     const auto is_clear = [&](double side) {
       const Vec2 end = trial.centre + side * trial.width / 2 * street.direction;
-      return distance_to_nearest(streets, end) > kFrontageLine - 0.5;
+      return beyond_kerb(streets, end) > kFromKerb - 0.5;
     };
     if (!is_clear(-1) || !is_clear(1)) continue;
     // Where the street bends away, the board would be within a building.
-    if (distance_to_nearest(streets, trial.centre) > kBuildingLine) continue;
+    if (beyond_kerb(streets, trial.centre) > kPavement) continue;
     for (; trial.storey < storeys; ++trial.storey) {
       const double cost = std::abs(shift) + 3.5 * trial.storey;
       if (cost < least_cost &&
@@ -129,11 +131,12 @@ std::vector<Frontage> LandmarkPlan::frontages_in_view(NodeId node) const {
   std::vector<Frontage> near = frontages_near(eye, kViewRange);
   std::ranges::stable_sort(near, {},
                            [&](const Frontage& each) { return (each.centre - eye).length(); });
+  const StreetPlan view = streets_.seen_from(node);
   std::vector<Frontage> seen;
   for (const Frontage& each : near) {
     if (dot(eye - each.centre, each.normal) > 0 &&
         !std::ranges::contains(seen, each.poi, &Frontage::poi) &&
-        streets_.in_plain_view(eye, each.centre + each.normal))
+        view.shows(each.node) && view.in_plain_view(eye, each.centre + each.normal))
       seen.push_back(each);
   }
   return seen;
@@ -142,6 +145,7 @@ std::vector<Frontage> LandmarkPlan::frontages_in_view(NodeId node) const {
 std::vector<SeenLandmark> LandmarkPlan::in_view(NodeId node) const {
   const Graph& graph = streets_.graph();
   const Vec2 eye = graph.position(node);
+  const StreetPlan view = streets_.seen_from(node);
   std::vector<SeenLandmark> seen;
   for (const Frontage& each : frontages_in_view(node)) {
     const Vec2 offset = each.centre - eye;
@@ -149,7 +153,7 @@ std::vector<SeenLandmark> LandmarkPlan::in_view(NodeId node) const {
   }
   for (const NodeId light : lights_near(eye, kViewRange)) {
     const Vec2 offset = graph.position(light) - eye;
-    if (streets_.in_plain_view(eye, graph.position(light)))
+    if (view.shows(light) && view.in_plain_view(eye, graph.position(light)))
       seen.push_back(
           {"", std::string(name_of(PoiLook::kTrafficLight)), heading_of(offset), offset.length()});
   }

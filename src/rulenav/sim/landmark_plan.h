@@ -25,10 +25,11 @@ struct Frontage {
   Vec2 normal;  ///< Towards the street, of unit length.
   double width = 0;
   int storey = 0;  ///< Neighbours that would overlap have their boards one above another.
+  NodeId node;     ///< Of its street.
 };
 
 /// Where a map's places stand in a graph's streets. A map's point lies within its building, and our
-/// streets are all of one width, so each is brought to the building line on its own side.
+/// streets only roughly have their true widths, so each is brought to the building line on its own side.
 /// The graph must outlive it.
 class LandmarkPlan {
  public:

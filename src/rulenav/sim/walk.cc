@@ -36,7 +36,7 @@ void Walk::enter(const State& next) {
   if (counted && forbidden()[graph_->exit_index(next.just_took)]) {
     trace_.violations.push_back(trace_.path.size() - 1);
     // A limit on U-turns holds at most nodes, so it is an exposure only where it is broken.
-    if (!is_exposed()) ++trace_.exposures;
+    if (rules_->mask().signposted(state_.node, arrival_, trail_).none()) ++trace_.exposures;
   }
   state_ = next;
   trace_.heading = next.heading;

@@ -73,7 +73,7 @@ class Walk {
 
  private:
   ExitSet forbidden() const { return rules_->mask().forbidden(state_.node, arrival_, trail_); }
-  bool is_exposed() const { return rules_->mask().signposted(state_.node, arrival_, trail_).any(); }
+  bool is_exposed() const { return rules_->mask().exposes(state_.node, arrival_, trail_); }
   void enter(const State& next);
 
   const Graph* graph_;

@@ -25,29 +25,27 @@ class Parking {
   Parking(const Benchmark& benchmark, const StreetPlan& plan, const Rules& rules,
           PointGrid<Van>& vans)
       : plan_(&plan),
-        signs_(rules.signs()),
-        regulations_(regulations_of(signs_)),
+        regulations_(regulations_of(rules.signs())),
         knowability_(plan, rules, benchmark.catalogue, benchmark.traveller, benchmark.episodes),
         vans_(&vans) {
     for (std::size_t i = 0; i < regulations_.size(); ++i) {
-      for (const std::size_t sign : regulations_[i].signs)
-        signed_.add(position_of(signs_[sign]), i);
+      for (const Sign& sign : regulations_[i].signs) signed_.add(position_of(sign), i);
     }
   }
 
-  /// Tries the kerb that is nearest to a point.
-  void park_near(Vec2 point, Random& random) {
-    const std::vector<Stretch> streets = plan_->stretches_near(point, 2 * kBuildingLine);
+  /// Tries the kerb that is nearest to a point, on the node's layer.
+  void park_near(NodeId node, Vec2 point, Random& random) {
+    const std::vector<Stretch> streets = plan_->seen_from(node).stretches_near(point, 2 * kBuildingLine);
     if (streets.empty()) return;
     const Stretch street =
         std::ranges::min(streets, {}, [&](const Stretch& each) { return each.distance_to(point); });
     const double side = cross(street.direction, point - street.start) > 0 ? -1 : 1;
     const Van van{street.at(dot(point - street.start, street.direction)) +
-                      side * (kKerbLine - Van::kWidth / 2 - 0.1) * right_of(street.direction),
+                      side * (street.kerb - Van::kWidth / 2 - 0.1) * right_of(street.direction),
                   heading_of(side * street.direction), random.uniform(2.7, 3.4),
-                  random.below(1000)};
+                  random.below(1000), node};
     const auto in_the_way = [&](Vec2 corner) {
-      return distance_to_nearest(streets, corner) < kLeftFreeByVans;
+      return std::ranges::any_of(streets, [&](const Stretch& each) { return each.distance_to(corner) < kLeftFreeByVans; });
     };
     const bool has_room = !in_the_way(van.centre) &&
                           std::ranges::none_of(van.corners(), in_the_way) &&
@@ -56,12 +54,12 @@ class Parking {
   }
 
  private:
-  Vec2 position_of(const Posting& sign) const {
+  Vec2 position_of(const Sign& sign) const {
     return plan_->graph().plane().project(sign.position);
   }
 
   bool leaves_rules_knowable(const Van& van) const {
-    const auto hidden = [&](NodeId node, const Posting& sign) {
+    const auto hidden = [&](NodeId node, const Sign& sign) {
       std::vector<Van> vans = vans_->near(position_of(sign), kVanReach);
       vans.push_back(van);
       return std::ranges::any_of(vans, [&](const Van& each) {
@@ -72,12 +70,11 @@ class Parking {
     const std::set nearby(std::from_range, signed_.near(van.centre, kVanReach));
     return std::ranges::all_of(nearby, [&](std::size_t index) {
       const SignedRegulation& each = regulations_[index];
-      return knowability_.uninformed_at(*each.regulation, each.signs_among(signs_), hidden).empty();
+      return knowability_.uninformed_at(*each.regulation, each.signs, hidden).empty();
     });
   }
 
   const StreetPlan* plan_;
-  std::span<const Posting> signs_;
   std::vector<SignedRegulation> regulations_;
   Knowability knowability_;
   PointGrid<std::size_t> signed_;
@@ -87,7 +84,6 @@ class Parking {
 void hang_decoys(const Benchmark& benchmark, const StreetPlan& plan, const Rules& rules,
                  Clutter& clutter, Random& random) {
   const Graph& graph = benchmark.graph;
-  const siting::Stands stands(plan, benchmark.traffic_side);
   const bool has_own_style =
       benchmark.siting != Siting::kFixed && benchmark.siting != Siting::kSurveyed;
   std::vector<const Category*> harmless;
@@ -97,24 +93,25 @@ void hang_decoys(const Benchmark& benchmark, const StreetPlan& plan, const Rules
       harmless.push_back(category);
   }
   PointGrid<bool> taken;
-  for (const Posting& sign : rules.signs()) taken.add(graph.plane().project(sign.position), true);
+  for (const Sign& sign : rules.signs()) taken.add(graph.plane().project(sign.position), true);
 
   for (std::size_t index = 0; index < graph.link_count(); ++index) {
     const NodeId node = graph.link(LinkId(index)).to;
     if (!random.chance(graph.is_junction(node) ? kDecoyAtAJunction : kDecoyOnALink)) continue;
     const siting::Style& style =
         siting::style_of(has_own_style ? benchmark.siting : Siting::kMixed, random);
-    Posting sign{
-        .node = node, .approach = LinkId(index), .sited = true, .scale = random.pick(style.scales)};
-    const std::vector<siting::Stand> found = stands.draw(sign, style, random);
+    Sign sign{
+        .node = node, .approach = LinkId(index), .scale = random.pick(style.scales)};
+    const std::vector<Stand> found =
+        siting::Stands(plan.seen_from(node), benchmark.traffic_side, style, random).for_approach(sign.approach);
     if (found.empty() || found.front().mount != Mount::kPole ||
         !taken.near(found.front().position, 2).empty())
       continue;
-    siting::put_at(sign, found.front(), graph);
+    put_at(sign, found.front(), graph);
     taken.add(found.front().position, true);
     if (harmless.empty() || !random.chance(kDecoyIsABack)) {
       clutter.decoys.add(found.front().position, {found.front().position, sign.facing, sign.height,
-                                                  0.62 * sign.scale, random.below(1000)});
+                                                  0.62 * sign.scale, random.below(1000), node});
       continue;
     }
     const Category& category = *random.pick(harmless);
@@ -136,9 +133,9 @@ Clutter clutter_of(const Benchmark& benchmark, int level) {
   hang_decoys(benchmark, plan, rules, clutter, random);
 
   Parking parking(benchmark, plan, rules, clutter.vans);
-  for (const Posting& sign : rules.signs()) {
+  for (const Sign& sign : rules.signs()) {
     if (sign.mount != Mount::kPole || !random.chance(kVanBeforeASign)) continue;
-    parking.park_near(
+    parking.park_near(sign.node,
         graph.plane().project(sign.position) + random.uniform(3, 9) * unit_vector(sign.facing),
         random);
   }
@@ -146,7 +143,7 @@ Clutter clutter_of(const Benchmark& benchmark, int level) {
   for (std::size_t index = 0; index < graph.link_count(); ++index) {
     const Link& link = graph.link(LinkId(index));
     if (random.chance(kVanOnALink))
-      parking.park_near(graph.position(link.from) + world_from_body({kKerbLine, 3}, link.heading),
+      parking.park_near(link.from, graph.position(link.from) + world_from_body({graph.roadway(LinkId(index)).kerb(), 3}, link.heading),
                         random);
   }
   return clutter;

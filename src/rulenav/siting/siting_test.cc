@@ -10,6 +10,10 @@
 #include "rulenav/siting/clutter.h"
 #include "rulenav/siting/region.h"
 #include "rulenav/testing/fixtures.h"
+#include "rulenav/siting/map_rules.h"
+#include "rulenav/sim/episode_generator.h"
+#include "rulenav/streets/town.h"
+#include "rulenav/streets/intersections.h"
 
 namespace rulenav::testing {
 namespace {
@@ -21,18 +25,54 @@ a-b-c-d-e-f-g-h-i-j
       |       |
       q       s)";
 
-/// From `a` to `j` is the wrong way.
-Benchmark one_way_street(SitingOptions options, std::string_view start = "pd") {
-  Benchmark benchmark{sketch(kTwoCrossings)};
-  const Graph& graph = benchmark.graph;
-  benchmark.episodes = {
-      {.route = nodes(graph, start)}, {.route = nodes(graph, "rh")}, {.route = nodes(graph, "ab")}};
-  options.wrong_way.resize(graph.link_count());
-  for (const char* letters : {"bc", "cd", "de", "ef", "fg", "gh"}) {
-    benchmark.levels[1].push_back(no_entry(graph, letters));
-    options.wrong_way[link(graph, letters).index()] = true;
+constexpr std::string_view kBlocks = R"(
+    k-l-m-n-o
+    |       |
+    p       r
+    |       |
+a-b-c-d-e-f-g-h-i
+    |       |
+    q       s)";
+
+struct MapLevel {
+  /// The links between those letters are the wrong way of a one-way street.
+  MapLevel(std::string_view wrong_way, const SitingOptions& options, std::string_view start = "pc",
+           const std::function<std::vector<osm::SurveyedSign>(const Graph&)>& survey = {}) {
+    const Graph& graph = benchmark.graph;
+    benchmark.origin = kOsmOrigin;
+    benchmark.episodes = {{.id = "1", .route = nodes(graph, start)}, {.id = "2", .route = nodes(graph, "ab")}};
+    std::vector<osm::Closure> closures(graph.link_count());
+    for (std::size_t i = 0; i + 1 < wrong_way.size(); ++i) {
+      benchmark.levels[1].push_back(no_entry(graph, wrong_way.substr(i, 2)));
+      closures[link(graph, wrong_way.substr(i, 2)).index()] = {"no-entry", osm::Closure::Kind::kOneWay};
+    }
+    lay_out_streets(benchmark, {options.style, options.side, kUsualWidth});
+    account = regulate_for_drivers(benchmark, closures, survey ? survey(graph) : std::vector<osm::SurveyedSign>());
+    site_signs(benchmark);
   }
-  site_signs(benchmark, options);
+
+  Benchmark benchmark{sketch(kBlocks)};
+  MapAccount account;
+};
+
+Benchmark town_to_site(Graph graph, int seed, Siting style, Mix mix = Mix::kPaper) {
+  Benchmark benchmark{std::move(graph)};
+  benchmark.seed = seed;
+  benchmark.episodes = generate_episodes(benchmark.graph, {40, 8, 25, benchmark.seed});
+  benchmark.mix = mix;
+  benchmark.u_turns = mix == Mix::kJunctions ? UTurns::kJunctions : UTurns::kAnywhere;
+  lay_out_streets(benchmark, {.style = style});
+  const std::optional<Signage> signage = signage_of(benchmark);
+  const auto levels = build_levels(
+      benchmark.graph, benchmark.episodes, criticality(benchmark.graph, benchmark.episodes, {}),
+      benchmark.catalogue, {Traveller::kCar, benchmark.seed, 1, mix, benchmark.u_turns, &signage.value()});
+  for (int level = 1; level <= kLevels; ++level) benchmark.levels[level] = levels[level - 1];
+  return benchmark;
+}
+
+Benchmark sited_town(int seed) {
+  Benchmark benchmark = town_to_site(tangled_town(seed), seed, Siting::kMixed, Mix::kJunctions);
+  site_signs(benchmark);
   return benchmark;
 }
 
@@ -42,40 +82,32 @@ Benchmark early_turn_sign(UTurns u_turns, std::string_view route) {
   const Graph& graph = benchmark.graph;
   benchmark.u_turns = u_turns;
   benchmark.episodes = {{.route = nodes(graph, route)}};
-  Posting sign = on_approach(graph, "gh", "no-left");
+  Sign sign = on_approach(graph, "gh", "no-left");
   sign.position = graph.plane().unproject(graph.position(node(graph, 'e')) + Vec2{9, -4.5});
   sign.facing = Heading(270);
   benchmark.levels[1] = {sign};
   return benchmark;
 }
 
-TEST_CASE("in any style, what is forbidden stays, and every episode is solvable and knowable") {
+TEST_CASE("in any style, what is forbidden stays, and is fair, knowable and solvable, with no trap") {
   const int way = GENERATE(seeds(12));
   const Siting style =
       std::array{Siting::kUs,       Siting::kEurope,       Siting::kUk,
                  Siting::kEastAsia, Siting::kLatinAmerica, Siting::kMixed}[way / 2];
   const int seed = way % 2 + 2 * std::to_underlying(style);
   CAPTURE(name_of(style), seed);
-  Benchmark benchmark = town_benchmark(seed);
-  if (seed % 2 == 1) {
-    benchmark.mix = Mix::kJunctions;
-    benchmark.u_turns = UTurns::kJunctions;
-    const auto levels =
-        build_levels(benchmark.graph, benchmark.episodes,
-                     criticality(benchmark.graph, benchmark.episodes, {}), benchmark.catalogue,
-                     {.seed = benchmark.seed,
-                      .max_draws = 1,
-                      .mix = benchmark.mix,
-                      .u_turns = benchmark.u_turns});
-    for (int level = 1; level <= kLevels; ++level) benchmark.levels[level] = levels[level - 1];
-  }
+  Benchmark benchmark =
+      town_to_site(way % 4 < 2 ? tangled_town(seed) : generate_town({4, static_cast<std::uint64_t>(seed)}), seed, style,
+                   seed % 2 == 1 ? Mix::kJunctions : Mix::kPaper);
   const Graph& graph = benchmark.graph;
   const std::string before = forbidden_text(benchmark.rules(kLevels), graph);
-  site_signs(benchmark, {.style = style});
+  site_signs(benchmark);
   CHECK(forbidden_text(benchmark.rules(kLevels), graph) == before);
   for (const LevelAudit& level : audit(benchmark)) {
     CHECK(level.unsolvable.empty());
     CHECK(level.unknowable.empty());
+    CHECK(level.ambiguous.empty());
+    CHECK(level.trapped == 0);
     if (benchmark.mix == Mix::kJunctions && level.blocked_moves > 0)
       CHECK(level.blocked_turns >= kLeastBlockedTurns);
   }
@@ -88,11 +120,9 @@ TEST_CASE("in any style, what is forbidden stays, and every episode is solvable 
 }
 
 TEST_CASE("sited signs are stored whole, with their regulations") {
-  Benchmark benchmark =
-      GENERATE(true, false) ? town_benchmark(3) : one_way_street({.style = Siting::kUs});
-  if (benchmark.siting == Siting::kFixed) site_signs(benchmark);
+  const Benchmark benchmark =
+      GENERATE(true, false) ? sited_town(3) : MapLevel("cdefg", {.style = Siting::kUs}).benchmark;
   const ScratchFolder folder;
-  for (std::size_t i = 0; Episode& episode : benchmark.episodes) episode.id = std::to_string(i++);
   write_benchmark(benchmark, folder.path());
   const Benchmark read = read_benchmark(folder.path());
   const int level = benchmark.levels.rbegin()->first;
@@ -105,14 +135,14 @@ TEST_CASE("a one-way street has no-entry at its mouth alone, and arrows that poi
   const auto [style, design] =
       GENERATE(std::pair(Siting::kUs, "us-"), std::pair(Siting::kEurope, "eu-"),
                std::pair(Siting::kLatinAmerica, "latam-"));
-  const Benchmark benchmark = one_way_street({.style = style});
+  const Benchmark benchmark = MapLevel("cdefg", {.style = style}).benchmark;
   const Graph& graph = benchmark.graph;
   const Rules rules = benchmark.rules(1);
   REQUIRE(regulations_of(rules.signs()).size() == 1);
-  CHECK(rules.all().size() == 6);
+  CHECK(rules.all().size() == 4);
   std::set<NodeId> with_arrows;
   std::set<NodeId> with_no_entry;
-  for (const Posting& sign : rules.signs()) {
+  for (const Sign& sign : rules.signs()) {
     if (sign.category == "no-entry") with_no_entry.insert(sign.node);
     if (!sign.category.starts_with("one-way-")) continue;
     with_arrows.insert(sign.node);
@@ -121,19 +151,19 @@ TEST_CASE("a one-way street has no-entry at its mouth alone, and arrows that poi
         sign.facing.opposite().turned(sign.category == "one-way-right" ? 90 : -90);
     CHECK(angle_between(points, Heading(270)) < 20);
   }
-  CHECK(with_no_entry == std::set{node(graph, 'b')});
-  with_arrows.erase(node(graph, 'b'));
-  CHECK(with_arrows == std::set{node(graph, 'd'), node(graph, 'h')});
+  CHECK(with_no_entry == std::set{node(graph, 'c')});
+  CHECK(with_arrows.contains(node(graph, 'g')));
+  CHECK(audit(benchmark).front().ambiguous.empty());
   CHECK(audit(benchmark).front().unknowable.empty());
 }
 
 TEST_CASE("an episode that starts within a one-way street gets an arrow there") {
-  Benchmark benchmark = one_way_street({.style = Siting::kEurope}, "fe");
-  const NodeId start = node(benchmark.graph, 'f');
+  Benchmark benchmark = MapLevel("cdefg", {.style = Siting::kEurope}, "ed").benchmark;
+  const NodeId start = node(benchmark.graph, 'e');
   CHECK(audit(benchmark).front().unknowable.empty());
   REQUIRE(std::erase_if(benchmark.levels[1],
-                        [&](const Posting& sign) { return sign.node == start; }) > 0);
-  CHECK(audit(benchmark).front().unknowable == std::vector<std::string>{"f"});
+                        [&](const Sign& sign) { return sign.node == start; }) > 0);
+  CHECK(audit(benchmark).front().unknowable == std::vector<std::string>{"e"});
 }
 
 TEST_CASE("a sign before a junction is missed by one who starts or turns round after it") {
@@ -148,37 +178,56 @@ TEST_CASE("a sign before a junction is missed by one who starts or turns round a
 TEST_CASE("a sign is not legible from behind, from the side, from afar or through a building") {
   const Graph graph = sketch(kTwoCrossings);
   const StreetPlan plan(graph);
-  Posting sign = no_entry(graph, "de");
+  Sign sign = no_entry(graph, "de");
   stand_by_road(sign, graph, Heading(90));
   const Vec2 eye = graph.position(node(graph, 'd'));
   CHECK(is_legible(sign, plan, eye));
   for (const Vec2 offset : {Vec2{12, 0}, Vec2{5.5, 0}, Vec2{-30, 0}})
     CHECK(!is_legible(sign, plan, eye + offset));
-  Posting indoors = sign;
+  Sign indoors = sign;
   indoors.position = graph.plane().unproject(eye + Vec2{9, -9});
   indoors.facing = Heading(315);
   CHECK(!is_legible(indoors, plan, eye));
 }
 
-TEST_CASE("a surveyed sign stands where it was found, and faces the traffic that it is true for") {
-  const Graph graph = sketch(kTwoCrossings);
-  const auto near = [&](char letter, Vec2 offset) {
+TEST_CASE("a surveyed sign stands where it was found and binds, or else is left out") {
+  const auto near = [](const Graph& graph, char letter, Vec2 offset) {
     return graph.plane().unproject(graph.position(node(graph, letter)) + offset);
   };
-  const Benchmark benchmark = one_way_street({.style = Siting::kSurveyed,
-                                              .survey = {{near('b', {7, -5}), "no-entry"},
-                                                         {near('d', {-5, 14}), "no-left"},
-                                                         {near('j', {-2, 6}), "no-u-turn"}}});
-  std::vector<Posting> signs = benchmark.levels.at(1);
-  CHECK(std::ranges::count(signs, "no-entry", &Posting::category) == 1);
-  std::erase_if(signs, [](const Posting& sign) { return !sign.pinned; });
-  REQUIRE(signs.size() == 3);
-  std::ranges::sort(signs, {}, &Posting::category);
-  CHECK(signs[0].position.lng == near('b', {7, -5}).lng);
+  const MapLevel level("cdefg", {.style = Siting::kSurveyed}, "pc", [&](const Graph& graph) {
+    return std::vector<osm::SurveyedSign>{{near(graph, 'c', {7, -5}), "no-entry"},
+                                          {near(graph, 'c', {-5, 14}), "no-left"},
+                                          {near(graph, 'g', {5, -8}), "no-right"}};
+  });
+  const Graph& graph = level.benchmark.graph;
+  std::vector<Sign> signs = level.benchmark.levels.at(1);
+  CHECK(std::ranges::count(signs, "no-entry", &Sign::category) == 1);
+  std::erase_if(signs, [](const Sign& sign) { return !sign.pinned; });
+  REQUIRE((signs.size() == 2 && level.account.binding == 2));
+  std::ranges::sort(signs, {}, &Sign::category);
+  CHECK(signs[0].position.lng == near(graph, 'c', {7, -5}).lng);
   CHECK((signs[0].regulation && signs[0].facing == Heading(270)));
-  CHECK((signs[1].regulation && signs[1].approach == link(graph, "pd")));
-  CHECK(!signs[2].regulation);
-  CHECK(benchmark.rules(1).all().size() == 6);
+  CHECK((signs[1].regulation && signs[1].facing == Heading(0)));
+  CHECK(audit(level.benchmark).front().ambiguous.empty());
+}
+
+TEST_CASE("a one-way street that leads off the map is left out of the level, and listed") {
+  const MapLevel level("ihg", {.style = Siting::kEurope});
+  CHECK(level.benchmark.levels.at(1).empty());
+  CHECK(level.account.listed.size() == 1);
+  CHECK(level.benchmark.unsigned_rules.size() == 2);
+}
+
+TEST_CASE("the audit finds a sign that tells otherwise than its regulation, and a trap") {
+  Benchmark benchmark{sketch(kBlocks)};
+  const Graph& graph = benchmark.graph;
+  benchmark.episodes = {{.route = nodes(graph, "abcd")}};
+  benchmark.levels[1] = {no_entry(graph, "de")};
+  CHECK((audit(benchmark).front().ambiguous.empty() && audit(benchmark).front().trapped == 0));
+  benchmark.levels[1][0].position = no_entry(graph, "ef").position;
+  CHECK(audit(benchmark).front().ambiguous == std::vector<std::string>{"d", "e"});
+  benchmark.levels[1] = {no_entry(graph, "hg")};
+  CHECK(audit(benchmark).front().trapped == 1);
 }
 
 TEST_CASE("a region gives its style, and its side of the road") {
@@ -197,13 +246,12 @@ TEST_CASE("a region gives its style, and its side of the road") {
 }
 
 TEST_CASE("vans hide signs from some places, and leave every rule knowable") {
-  Benchmark benchmark = town_benchmark(GENERATE(0, 1));
-  site_signs(benchmark);
+  const Benchmark benchmark = sited_town(GENERATE(0, 1));
   const Graph& graph = benchmark.graph;
   const StreetPlan plan(graph);
   const Clutter clutter = clutter_of(benchmark, 1);
   const Rules rules = benchmark.rules(1);
-  const auto hidden = [&](NodeId from, const Posting& sign) {
+  const auto hidden = [&](NodeId from, const Sign& sign) {
     const Vec2 eye = graph.position(from);
     return std::ranges::any_of(clutter.vans.near(eye, 60), [&](const Van& van) {
       return van.hides(eye, 2.5, graph.plane().project(sign.position), sign.height);
@@ -213,11 +261,10 @@ TEST_CASE("vans hide signs from some places, and leave every rule knowable") {
                                 benchmark.episodes);
   std::size_t hidden_from = 0;
   for (const SignedRegulation& each : regulations_of(rules.signs())) {
-    const auto& regulation = each.regulation;
-    const std::vector<Posting> signs = each.signs_among(rules.signs());
+    const auto& [regulation, signs] = each;
     CHECK(knowability.uninformed_at(*regulation, signs, hidden).empty());
     hidden_from +=
-        std::ranges::count_if(plan.nodes_near(graph.position(regulation->scope.node), 30),
+        std::ranges::count_if(plan.nodes_near(graph.position(regulation->node), 30),
                               [&](NodeId from) { return hidden(from, signs.front()); });
   }
   CHECK(hidden_from > 0);

@@ -1,8 +1,10 @@
 #include "rulenav/streets/graph.h"
 
+#include <mutex>
 #include <numeric>
 
 #include "rulenav/core/text.h"
+#include "rulenav/streets/intersections.h"
 
 namespace rulenav {
 namespace {
@@ -50,12 +52,18 @@ NodeId NodeList::require(std::string_view name, const Source& source) const {
               "Check that the files belong to the same graph, and that none was cut short");
 }
 
+struct Graph::Derived {
+  std::once_flag once;
+  std::unique_ptr<Intersections> intersections;
+};
+
 Graph::Graph(NodeList nodes, std::vector<Link> links)
     : nodes_(std::move(nodes)),
       plane_(nodes_.size() == 0 ? LatLng() : nodes_[NodeId(0)].location),
       links_(std::move(links)),
       first_out_(nodes_.size() + 1),
-      first_neighbour_(nodes_.size() + 1) {
+      first_neighbour_(nodes_.size() + 1),
+ derived_(std::make_shared<Derived>()) {
   std::ranges::stable_sort(links_, {}, &Link::from);
   std::vector<std::pair<NodeId, NodeId>> pairs;
   for (const Link& each : links_) {
@@ -71,6 +79,17 @@ Graph::Graph(NodeList nodes, std::vector<Link> links)
   }
   std::partial_sum(first_out_.begin(), first_out_.end(), first_out_.begin());
   std::partial_sum(first_neighbour_.begin(), first_neighbour_.end(), first_neighbour_.begin());
+}
+
+void Graph::set_roadways(std::vector<Roadway> roadways) {
+  roadways_ = std::move(roadways);
+  derived_ = std::make_shared<Derived>();
+}
+
+const Intersections& Graph::intersections() const {
+  std::call_once(derived_->once,
+                 [&] { derived_->intersections = std::make_unique<Intersections>(*this); });
+  return *derived_->intersections;
 }
 
 LinkId Graph::find_link(NodeId from, NodeId to) const {

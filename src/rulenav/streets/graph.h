@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <ranges>
 #include <span>
 #include <string>
@@ -34,6 +35,22 @@ struct Link {
   Heading heading;
 };
 
+inline constexpr double kUsualWidth = 7.6;
+inline constexpr double kNarrowestStreet = 5;
+inline constexpr double kWidestStreet = 20;
+
+/// What a link is like on the ground. Width and layer are the same both ways.
+struct Roadway {
+  double width = kUsualWidth;  ///< From kerb to kerb, in metres.
+  int layer = 0;               ///< As in OpenStreetMap: above 0 for a bridge, below for a tunnel.
+  bool roundabout = false;     ///< A roundabout's traffic goes along this link.
+
+  double kerb() const { return width / 2; }
+  bool operator==(const Roadway&) const = default;
+};
+
+class Intersections;
+
 /// The nodes of a graph, found by name.
 class NodeList {
  public:
@@ -50,7 +67,7 @@ class NodeList {
   std::unordered_map<std::string, NodeId> id_by_name_;
 };
 
-/// An immutable street graph. The links of a node are its exits; they keep the order in which they
+/// A street graph. The links of a node are its exits; they keep the order in which they
 /// were given, which breaks ties.
 class Graph {
  public:
@@ -93,13 +110,24 @@ class Graph {
             neighbours_.data() + first_neighbour_[id.index() + 1]};
   }
 
+  Roadway roadway(LinkId id) const { return roadways_.empty() ? Roadway() : roadways_[id.index()]; }
+  bool has_roadways() const { return !roadways_.empty(); }
+  /// By link, or empty for the usual one everywhere. Call it before the graph is shared.
+  void set_roadways(std::vector<Roadway> roadways);
+  /// Found when first asked for, by any thread.
+  const Intersections& intersections() const;
+
  private:
+  struct Derived;
+
   NodeList nodes_;
   LocalPlane plane_;
   std::vector<Link> links_;
   std::vector<std::uint32_t> first_out_;
   std::vector<NodeId> neighbours_;
   std::vector<std::uint32_t> first_neighbour_;
+  std::vector<Roadway> roadways_;
+  std::shared_ptr<Derived> derived_;
 };
 
 /// Checks links one by one, so that an error can name its line.

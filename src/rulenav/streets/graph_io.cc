@@ -110,6 +110,8 @@ Graph read_graph(const fs::path& folder) {
       layout.read_links(links, builder);
       Graph graph = std::move(builder).build();
       warn_of_stranded_nodes(graph, links);
+      if (const fs::path roadways = find_file(place, kRoadwaysFile); !roadways.empty())
+        graph.set_roadways(read_roadways(read_text(roadways), graph));
       return graph;
     }
   }
@@ -138,6 +140,49 @@ std::string links_text(const Graph& graph) {
   return text;
 }
 
+std::string roadways_text(const Graph& graph) {
+  if (!graph.has_roadways()) return "";
+  std::string text = "from,to,width,layer,roundabout\n";
+  for (std::size_t index = 0; index < graph.link_count(); ++index) {
+    const auto& [from, to, heading] = graph.link(LinkId(index));
+    const auto [width, layer, roundabout] = graph.roadway(LinkId(index));
+    const LinkId back = graph.reverse(LinkId(index));
+    if (!roundabout && back && (to < from || graph.roadway(back).roundabout)) continue;
+    text += formatted("{},{},{},{},{}\n", graph.name(from), graph.name(to), width, layer,
+                      roundabout ? 1 : 0);
+  }
+  return text;
+}
+
+std::vector<Roadway> read_roadways(const TextFile& file, const Graph& graph) {
+  constexpr double kMostLayers = 10;
+  const NodeList& nodes = graph.nodes();
+  const TableLayout layout{{from_column(), to_column(), {"width"}, {"layer"}, {"roundabout"}},
+                           [&](std::string_view cell) { return bool(nodes.find(cell)); },
+                           {3, 4}};
+  std::vector<Roadway> roadways(graph.link_count());
+  const auto read_row = [&](const Row& row) {
+    const Source& source = row.source();
+    const NodeId from = nodes.require(row.text(0), source);
+    const LinkId link = graph.require_link(from, nodes.require(row.text(1), source), source);
+    const double width = row.number(2);
+    const double layer = row.text(3).empty() ? 0 : row.number(3);
+    if (width < kNarrowestStreet || width > kWidestStreet) {
+      source.fail(formatted("a street cannot be {} m wide", width),
+                  formatted("Give {} to {} metres", kNarrowestStreet, kWidestStreet));
+    }
+    if (layer != std::round(layer) || std::abs(layer) > kMostLayers)
+      source.fail(formatted("{} is no layer", layer), "Give a whole number from -10 to 10");
+    if (const LinkId back = graph.reverse(link))
+      roadways[back.index()] = {width, static_cast<int>(layer), roadways[back.index()].roundabout};
+    roadways[link.index()] = {width, static_cast<int>(layer),
+                              !row.text(4).empty() && row.number(4) != 0};
+  };
+  if (for_each_row(file, layout, read_row) == 0)
+    Source{file.name, 1}.fail("the file has no row of data", "Copy it again, or delete it");
+  return roadways;
+}
+
 void write_graph(const Graph& graph, const fs::path& folder) {
   check_replaceable(folder / "links.txt");
   write_output(folder / "nodes.txt", nodes_text(graph));
@@ -145,7 +190,7 @@ void write_graph(const Graph& graph, const fs::path& folder) {
 }
 
 std::string fingerprint_of(const Graph& graph) {
-  return fingerprint_of({nodes_text(graph), links_text(graph)});
+  return fingerprint_of({nodes_text(graph), links_text(graph) + roadways_text(graph)});
 }
 
 }  // namespace rulenav

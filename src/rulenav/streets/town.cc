@@ -13,14 +13,14 @@ constexpr double kMissingShare = 0.12;
 constexpr double kDiagonalShare = 0.04;
 constexpr double kBentShare = 0.25;
 
-struct Street {
+struct Block {
   std::size_t from;
   std::size_t to;
 };
 
 struct Plan {
   std::vector<Vec2> corners;
-  std::vector<Street> streets;
+  std::vector<Block> streets;
 };
 
 std::vector<double> uneven_offsets(std::size_t count, double shortest, double longest,
@@ -60,8 +60,8 @@ void thin_out(Plan& plan, Random& random) {
     return corner;
   };
   random.shuffle(plan.streets);
-  std::vector<Street> kept;
-  for (const Street street : plan.streets) {
+  std::vector<Block> kept;
+  for (const Block street : plan.streets) {
     const bool needed = root(street.from) != root(street.to);
     group[root(street.from)] = root(street.to);
     // About half of a grid's streets are outside the tree.
@@ -98,7 +98,7 @@ Graph generate_town(const TownOptions& options) {
   for (const Vec2 corner : plan.corners) add_node(corner, {0, 1});
 
   std::vector<std::pair<NodeId, NodeId>> pairs;
-  for (const Street street : plan.streets) {
+  for (const Block street : plan.streets) {
     const Vec2 start = plan.corners[street.from];
     const Vec2 along = plan.corners[street.to] - start;
     const Vec2 across{along.y, -along.x};

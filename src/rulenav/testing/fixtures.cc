@@ -9,7 +9,7 @@
 
 namespace rulenav::testing {
 
-Graph sketch(std::string_view drawing) {
+Graph sketch(std::string_view drawing, double metres) {
   const std::vector<std::string_view> rows = lines_of(drawing);
   const auto at = [&](std::size_t row, std::size_t column) {
     return row < rows.size() && column < rows[row].size() ? rows[row][column] : ' ';
@@ -19,7 +19,7 @@ Graph sketch(std::string_view drawing) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (std::size_t column = 0; column < rows[row].size(); ++column) {
       if (std::isalnum(at(row, column)) == 0) continue;
-      const Vec2 position{5.0 * static_cast<double>(column), -5.0 * static_cast<double>(row)};
+      const Vec2 position{metres / 2 * static_cast<double>(column), -metres / 2 * static_cast<double>(row)};
       cells[{row, column}] =
           list.add({std::string(1, at(row, column)), Heading(0), LocalPlane().unproject(position)});
     }
@@ -77,6 +77,42 @@ Benchmark town_benchmark(int seed, Traveller traveller, std::size_t max_draws) {
   return benchmark;
 }
 
+Graph tangled_town(int seed) {
+  const Graph town = generate_town({3, static_cast<std::uint64_t>(seed)});
+  Random random(seed, "tangles");
+  NodeList list;
+  const auto add_node = [&](Vec2 position) {
+    return list.add({std::to_string(list.size()), {}, town.plane().unproject(position)});
+  };
+  for (const NodeId id : town.node_ids()) add_node(town.position(id));
+  // By junction and neighbour: the node of the tangle at which that street ends.
+  std::map<std::pair<NodeId, NodeId>, NodeId> ends;
+  std::vector<std::pair<NodeId, NodeId>> pairs;
+  for (const NodeId id : town.node_ids()) {
+    if (!town.is_junction(id)) continue;
+    NodeId previous;
+    for (const NodeId next : town.neighbours(id)) {
+      const Vec2 along = random.uniform(0.05, 0.6) * (town.position(next) - town.position(id));
+      const NodeId end = add_node(town.position(id) + along + Vec2{random.normal(), random.normal()});
+      ends[{id, next}] = end;
+      pairs.emplace_back(id, end);
+      if (previous && random.chance(0.4)) pairs.emplace_back(previous, end);
+      previous = end;
+    }
+  }
+  for (const NodeId id : town.node_ids()) {
+    for (const NodeId next : town.neighbours(id))
+      pairs.emplace_back(ends.try_emplace({id, next}, id).first->second,
+                         ends.try_emplace({next, id}, next).first->second);
+  }
+  GraphBuilder builder(std::move(list));
+  for (const auto& [from, to] : pairs) {
+    builder.connect(from, to);
+    builder.connect(to, from);
+  }
+  return std::move(builder).build();
+}
+
 NodeId node(const Graph& graph, char letter) { return graph.nodes().require({&letter, 1}, {}); }
 
 std::vector<NodeId> nodes(const Graph& graph, std::string_view letters) {
@@ -95,17 +131,12 @@ std::string spell(const Graph& graph, std::span<const NodeId> path) {
   return letters;
 }
 
-Posting no_entry(const Graph& graph, std::string_view letters) {
-  return {.category = "no-entry",
-          .design = "00017",
-          .node = node(graph, letters[0]),
-          .closes = ExitSet().set(graph.exit_index(link(graph, letters)))};
+Sign no_entry(const Graph& graph, std::string_view letters) {
+  return fixed_sign(graph, Regulation::closure(graph, link(graph, letters), "no-entry"), "00017");
 }
 
-Posting on_approach(const Graph& graph, std::string_view letters, std::string category) {
-  return {.category = std::move(category),
-          .node = node(graph, letters[1]),
-          .approach = link(graph, letters)};
+Sign on_approach(const Graph& graph, std::string_view letters, std::string category) {
+  return fixed_sign(graph, Regulation::turn(graph, link(graph, letters), std::move(category)), "");
 }
 
 std::vector<int> plain_distances(const Graph& graph, NodeId source, NodeId removed) {

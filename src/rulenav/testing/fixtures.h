@@ -22,11 +22,14 @@ inline auto seeds(int count) {
 }
 
 /// A graph drawn as text, north up. Letters and digits are nodes, and - and | are two-way links.
-/// Two columns or two rows are 10 m.
-Graph sketch(std::string_view drawing);
+/// Two columns or two rows are so many metres.
+Graph sketch(std::string_view drawing, double metres = 10);
 
 /// Small and awkward: long and parallel chains, rings, leaves, one-way links, several parts.
 Graph random_graph(int seed);
+
+/// A small town whose junctions are knots of short links, as in a graph of photographs.
+Graph tangled_town(int seed);
 
 /// A small generated town with its four levels. Few draws keep it quick.
 Benchmark town_benchmark(int seed, Traveller traveller = Traveller::kCar,
@@ -40,9 +43,9 @@ LinkId link(const Graph& graph, std::string_view letters);
 std::string spell(const Graph& graph, std::span<const NodeId> path);
 
 /// A no-entry sign on the link that two letters name.
-Posting no_entry(const Graph& graph, std::string_view letters);
+Sign no_entry(const Graph& graph, std::string_view letters);
 /// A sign for those who arrive by the link that two letters name.
-Posting on_approach(const Graph& graph, std::string_view letters, std::string category);
+Sign on_approach(const Graph& graph, std::string_view letters, std::string category);
 
 /// Plain breadth-first distances, to check cleverer code against.
 std::vector<int> plain_distances(const Graph& graph, NodeId source, NodeId removed = {});

@@ -2,6 +2,7 @@
 
 #include "rulenav/routing/geojson.h"
 #include "rulenav/rules/route.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav {
 namespace {
@@ -35,16 +36,28 @@ Rules rules_for_through_traffic(const osm::RoadMap& map) {
   const auto closure = std::ranges::find_if(categories, [&](const Category& category) {
     return category.closes_link && category.restricts(map.traveller);
   });
-  std::vector<Posting> postings = map.postings;
+  std::vector<Regulation> regulations = map.regulations;
   for (std::size_t i = 0; i < map.destination_only.size() && closure != categories.end(); ++i) {
     if (!map.destination_only[i]) continue;
-    postings.push_back(map.closure_of(LinkId(i), closure->name));
+    regulations.push_back(Regulation::closure(map.graph, LinkId(i), closure->name));
   }
-  return {map.graph, postings, map.catalogue, map.traveller, map.u_turns};
+  return {map.graph, regulations, map.catalogue, map.traveller, map.u_turns};
 }
 
-std::string_view verdict_on(const Finding& sign, const SignScope& scope) {
-  if (scope.is_known) return "agrees";
+/// The approach that it addresses, or the first link that it closes.
+LinkId link_of(const Regulation& regulation) {
+  return regulation.approach() ? regulation.approach() : regulation.links.front();
+}
+
+/// The same for all the links of a turn's arm, or of a closed street.
+std::pair<bool, std::size_t> subject_of(const Graph& graph, LinkId link, bool is_turn) {
+  const Intersections& all = graph.intersections();
+  const StreetId street = all.step_of(link).street;
+  return {is_turn, street ? street.index() : all.streets().size() + link.index()};
+}
+
+std::string_view verdict_on(const Finding& sign, const SignMatch& match) {
+  if (match.is_known) return "agrees";
   // The plate may exempt the traveller, or name some hours.
   return sign.has_plate() ? "plate-unread" : "missing-from-map";
 }
@@ -55,12 +68,13 @@ MapComparison::MapComparison(const osm::RoadMap& map)
     : map_(&map),
       rules_(map.rules()),
       rules_for_plates_(rules_for_through_traffic(map)),
-      streets_(map.graph) {}
+      streets_(map.graph),
+ plan_(map.graph) {}
 
 void MapComparison::place(Finding& sign) const {
   if (!sign.location || !sign.category->restricts(map_->traveller)) return;
-  sign.scope =
-      scope_of_sign(streets_, sign.has_plate() ? rules_for_plates_ : rules_, *sign.category,
+  sign.match =
+      match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category,
                     map_->graph.plane().project(*sign.location), sign.compass);
 }
 
@@ -69,10 +83,10 @@ bool MapComparison::is_for_a_street_beside(const Finding& sign, LinkId link) con
   /// Metres by which it must be nearer to the other, and the cosine of the angle between them.
   constexpr double kNearerBy = 6;
   constexpr double kSideBySide = 0.9;
-  if (!link || !sign.location || !sign.scope || sign.scope->chance < kSure) return false;
+  if (!link || !sign.location || !sign.match || sign.match->chance < kSure) return false;
   const Vec2 position = map_->graph.plane().project(*sign.location);
   const BesideLink own(map_->graph, link, position);
-  const BesideLink other(map_->graph, sign.scope->link, position);
+  const BesideLink other(map_->graph, link_of(sign.match->regulation), position);
   // A street that bends ahead is off to the side too, but this one would have passed the sign.
   const auto passes_it = [&](LinkId near) {
     const BesideLink beside(map_->graph, near, position);
@@ -84,57 +98,56 @@ bool MapComparison::is_for_a_street_beside(const Finding& sign, LinkId link) con
          std::ranges::any_of(streets_.near(position, std::abs(own.aside) + 1), passes_it);
 }
 
-Json MapComparison::describe(NodeId node, LinkId approach, ExitSet exits) const {
+Json MapComparison::describe(LinkId approach, std::span<const LinkId> links) const {
   const Graph& graph = map_->graph;
-  const std::vector<Manoeuvre> manoeuvres =
-      approach ? manoeuvres_after(graph, approach) : std::vector<Manoeuvre>();
+  const Intersections& all = graph.intersections();
+  NodeId node = approach ? graph.link(approach).to : graph.link(links[0]).from;
+  // A rule at the mouth of an arm belongs to its junction, though other nodes may lie between.
+  if (const Street* street = all.entering_by(approach)) node = street->nodes.back();
+  if (const auto [id, step] = all.step_of(links[0]);
+      !approach && id && all[id].from && step <= all[id].mouth_step())
+    node = all[id].nodes.front();
   Json to = Json::array();
   ManoeuvreSet moves;
-  LinkId street = approach;
-  for (ExitIndex exit = 0; exit < graph.exits(node).size(); ++exit) {
-    if (!exits[exit]) continue;
-    to.push_back(graph.name(graph.exits(node)[exit].to));
-    if (approach) moves.insert(manoeuvres[exit]);
-    if (!street) street = graph.exit_link(node, exit);
+  for (const LinkId link : approach ? links : links.first(1)) {
+    to.push_back(graph.name(graph.link(link).to));
+    if (approach) moves.insert(manoeuvre_between(graph, approach, link));
   }
   return {{"junction", graph.name(node)},
           {"junction_location", coordinates_of(graph.nodes()[node].location)},
           {"move", approach ? joined(moves.names()) : "entry"},
           {"from", approach ? Json(graph.name(graph.link(approach).from)) : Json()},
           {"to", to},
-          {"street", map_->street_of(street)}};
+          {"street", map_->street_of(approach ? approach : links[0])}};
 }
 
 Json MapComparison::describe(const Finding& sign) const {
-  if (!sign.scope) return {{"verdict", "no-street-fits"}};
-  const Rule rule =
-      compile(map_->graph, sign.scope->postings.front(), *sign.category, map_->traveller);
-  Json properties{{"verdict", verdict_on(sign, *sign.scope)}};
-  properties.update(describe(sign.scope->node, rule.posting.approach, rule.forbidden));
-  properties["move_probability"] = rounded(sign.scope->chance, 2);
+  if (!sign.match) return {{"verdict", "no-street-fits"}};
+  Json properties{{"verdict", verdict_on(sign, *sign.match)}};
+  properties.update(describe(sign.match->regulation.approach(), sign.match->regulation.links));
+  properties["move_probability"] = rounded(sign.match->chance, 2);
   return properties;
 }
 
 Json MapComparison::rule_feature(std::string_view verdict, const Rule& rule, LinkId link) const {
-  const Graph& graph = map_->graph;
-  Json properties{{"category", rule.posting.category}, {"verdict", verdict}};
-  properties.update(
-      describe(rule.posting.node, rule.posting.approach, ExitSet().set(graph.exit_index(link))));
+  Json properties{{"category", rule.regulation->category}, {"verdict", verdict}};
+  properties.update(describe(rule.regulation->approach(), {&link, 1}));
   properties["rule"] = map_->reason_for(rule, link);
   return feature("Point", properties["junction_location"], properties);
 }
 
-void MapComparison::add_unsigned_rules(LinkId arrival, Told& told, Json& all) const {
+void MapComparison::add_unsigned_rules(LinkId arrival, const Trail& trail, Told& told, Json& all) const {
   const Graph& graph = map_->graph;
   const NodeId node = graph.link(arrival).to;
   for (const Rule& rule : rules_.at(node)) {
-    const LinkId approach = rule.posting.approach;
-    for (ExitIndex exit = 0; exit < graph.exits(node).size(); ++exit) {
-      const LinkId link = graph.exit_link(node, exit);
+    for (const LinkId link : links_of(graph, node, rule.forbidden)) {
+      const auto [street, step] = graph.intersections().step_of(link);
+      const bool at_a_mouth =
+          street && graph.intersections()[street].from && step <= graph.intersections()[street].mouth_step();
       // A forward camera cannot see what closes the way back.
-      const bool ours = approach ? approach == arrival
-                                 : link != graph.reverse(arrival) && graph.is_junction(node);
-      if (ours && rule.forbidden[exit] && told.emplace(approach, approach ? LinkId() : link).second)
+      const bool ours = rule.is_turn() ? rule.applies(arrival, trail)
+                                       : link != graph.reverse(arrival) && at_a_mouth;
+      if (ours && told.insert(subject_of(graph, rule.is_turn() ? rule.regulation->approach() : link, rule.is_turn())).second)
         all.push_back(rule_feature("no-sign-seen", rule, link));
     }
   }
@@ -151,9 +164,16 @@ Json MapComparison::features(std::span<const Finding> signs,
     properties.update(describe(sign));
     all.push_back(
         feature("Point", sign.location ? coordinates_of(*sign.location) : Json(), properties));
-    if (!sign.scope) continue;
-    const LinkId approach = sign.scope->postings.front().approach;
-    told.emplace(approach, approach ? LinkId() : sign.scope->link);
+    if (!sign.match) continue;
+    const Regulation& regulation = sign.match->regulation;
+    for (const LinkId link : regulation.approaches) told.insert(subject_of(graph, link, true));
+    if (!regulation.approach()) told.insert(subject_of(graph, regulation.links[0], false));
+    // A map may record the ban between two junctions of the intersection.
+    for (const NodeId node : regulation.within) {
+      for (const LinkId link : graph.links_into(node)) {
+        if (!graph.intersections().step_of(link).street) told.insert(subject_of(graph, link, true));
+      }
+    }
   }
   for (const std::vector<LinkId>& walk : walks_of(graph, track)) {
     bool was_blocked = false;
@@ -164,8 +184,11 @@ Json MapComparison::features(std::span<const Finding> signs,
       was_blocked = blocked;
     }
     // The track may end before its last link does.
-    for (const LinkId link : walk | std::views::reverse | std::views::drop(1) | std::views::reverse)
-      add_unsigned_rules(link, told, all);
+    Trail trail;
+    for (const LinkId link : walk | std::views::reverse | std::views::drop(1) | std::views::reverse) {
+      rules_.mask().extend(trail, link);
+      add_unsigned_rules(link, trail, told, all);
+    }
   }
   return all;
 }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "rulenav/recording/detail/findings.h"
+#include "rulenav/streets/link_grid.h"
 
 namespace rulenav {
 
@@ -11,9 +12,9 @@ class MapComparison {
  public:
   explicit MapComparison(const osm::RoadMap& map);
 
-  /// Sets the scope of a restriction that has a location.
+  /// Sets the match of a restriction that has a location.
   void place(Finding& sign) const;
-  /// Whether its scope is surely another street, which runs beside that link.
+  /// Whether it is surely for another street, which runs beside that link.
   bool is_for_a_street_beside(const Finding& sign, LinkId link) const;
   /// Its verdict, junction and move.
   Json describe(const Finding& sign) const;
@@ -21,11 +22,12 @@ class MapComparison {
   Json features(std::span<const Finding> signs, std::span<const TrackPoint> track) const;
 
  private:
-  /// Approaches, and closed links with none, that are accounted for.
-  using Told = std::set<std::pair<LinkId, LinkId>>;
+  /// The streets whose turn bans (true) or closures are accounted for.
+  using Told = std::set<std::pair<bool, std::size_t>>;
 
-  void add_unsigned_rules(LinkId arrival, Told& told, Json& all) const;
-  Json describe(NodeId node, LinkId approach, ExitSet exits) const;
+  void add_unsigned_rules(LinkId arrival, const Trail& trail, Told& told, Json& all) const;
+  /// With no approach, the links are closed.
+  Json describe(LinkId approach, std::span<const LinkId> links) const;
   Json rule_feature(std::string_view verdict, const Rule& rule, LinkId link) const;
 
   const osm::RoadMap* map_;
@@ -33,6 +35,7 @@ class MapComparison {
   /// With the streets that are for destination traffic closed too, as a sign with a plate may say.
   Rules rules_for_plates_;
   LinkGrid streets_;
+  StreetPlan plan_;
 };
 
 }  // namespace rulenav

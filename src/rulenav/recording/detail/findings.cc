@@ -5,7 +5,7 @@ namespace {
 
 /// Metres to the side of its track within which a sign that faces the robot is for it: four lanes
 /// and a verge. One that is further off may be.
-constexpr double kWidestStreet = 18;
+constexpr double kFarthestAside = 18;
 
 /// The move that leads that way, by degrees clockwise from ahead.
 Manoeuvre move_towards(double degrees) {
@@ -69,7 +69,7 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
   }
   const double aside = body_from_world(sign.stand->position - robot->position, robot->facing).x;
   sign.forbids = forbidden_by(category, sign.stand->facing, *robot, aside);
-  if (std::abs(aside) > kWidestStreet && !sign.forbids.empty()) {
+  if (std::abs(aside) > kFarthestAside && !sign.forbids.empty()) {
     sign.forbids.clear();
     sign.doubt = formatted("a {} stands {:.0f} m to the side", category.name, std::abs(aside));
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rulenav/mapping/sign_scope.h"
+#include "rulenav/rules/sign_match.h"
 #include "rulenav/mapping/sign_survey.h"
 #include "rulenav/recording/detail/localisation.h"
 
@@ -25,7 +25,7 @@ struct Finding : RecordedSign {
   /// The moves that it forbids the robot, as that passes it.
   std::vector<std::string_view> forbids;
   std::string doubt;  ///< Why it may forbid the robot more than that.
-  std::optional<SignScope> scope;
+  std::optional<SignMatch> match;
 };
 
 /// Sets its location, its compass and its error.

@@ -72,7 +72,7 @@ class SightOfPictures final : public Sight {
 };
 
 struct Town {
-  void post(Posting posting, double heading) {
+  void post(Sign posting, double heading) {
     posting.design = benchmark.catalogue.find(posting.category)->designs.front().id;
     stand_by_road(posting, graph, Heading(heading));
     benchmark.levels[1].push_back(posting);

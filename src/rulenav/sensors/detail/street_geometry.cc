@@ -15,7 +15,7 @@ StreetGeometry::StreetGeometry(const Benchmark& benchmark, int level, Conditions
       plan_(benchmark.graph),
       clutter_(conditions == Conditions::kReal ? clutter_of(benchmark, level) : Clutter()) {
   std::map<std::string, cv::Size2d> sizes;
-  const auto add = [&](const Posting& sign) {
+  const auto add = [&](const Sign& sign) {
     const auto [size, is_new] = sizes.try_emplace(sign.design, 0.6, 0.6);
     if (const auto face = is_new ? drawn_face(sign.design) : std::nullopt)
       size->second = face->metres;
@@ -25,7 +25,7 @@ StreetGeometry::StreetGeometry(const Benchmark& benchmark, int level, Conditions
     if (is_one_way_arrow(category.name) && design != category.designs.end()) kind = design->id;
     const Vec2 position = benchmark.graph.plane().project(sign.position);
     signs_.add(position, {position, unit_vector(sign.facing), sign.height,
-                          size->second * sign.scale, &category, kind});
+                          size->second * sign.scale, &category, kind, sign.node});
   };
   std::ranges::for_each(benchmark.levels.at(level), add);
   std::ranges::for_each(clutter_.backs, add);
@@ -34,7 +34,13 @@ StreetGeometry::StreetGeometry(const Benchmark& benchmark, int level, Conditions
 std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
                                                  const Camera& camera) const {
   const Vec2 eye = visit.position;
-  const std::vector<Thing> signs = signs_.near(eye, kFarthestThing);
+  const StreetPlan view = plan_.seen_from(visit.node);
+  const auto in_sight = [&]<class T>(const PointGrid<T>& grid) {
+    std::vector<T> near = grid.near(eye, kFarthestThing);
+    std::erase_if(near, [&](const T& each) { return !view.shows(each.node); });
+    return near;
+  };
+  const std::vector<Thing> signs = in_sight(signs_);
   std::vector<Thing> things;
   for (const Thing& sign : signs) {
     const auto covers_its_back = [&](const Thing& other) {
@@ -46,7 +52,7 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
       things.push_back({sign.position, sign.normal, sign.height, sign.metres, nullptr, "back"});
     }
   }
-  for (const Decoy& decoy : clutter_.decoys.near(eye, kFarthestThing))
+  for (const Decoy& decoy : in_sight(clutter_.decoys))
     things.push_back({decoy.position,
                       unit_vector(decoy.facing),
                       decoy.height,
@@ -56,7 +62,7 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
 
   const double focal_length = camera.focal_length();
   const cv::Rect2d frame({}, cv::Size2d(camera.size));
-  const std::vector<Van> vans = clutter_.vans.near(eye, kFarthestThing);
+  const std::vector<Van> vans = in_sight(clutter_.vans);
   std::optional<std::vector<Building>> buildings;
   std::vector<ThingInView> seen;
   for (const Thing& thing : things) {
@@ -78,7 +84,7 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
         std::ranges::any_of(vans, hides)) {
       continue;
     }
-    if (!buildings) buildings = buildings_near(plan_, eye, kFarthestThing + kLotReach, seed_);
+    if (!buildings) buildings = buildings_near(view, eye, kFarthestThing + kLotReach, seed_);
     const auto is_before = [&](const Building& building) {
       return building.stands_between(eye, thing.position);
     };

@@ -36,6 +36,7 @@ class StreetGeometry {
     cv::Size2d metres;
     const Category* category;
     std::string_view kind;
+    NodeId node;
   };
 
   std::uint64_t seed_;

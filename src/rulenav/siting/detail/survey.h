@@ -1,16 +1,14 @@
 #pragma once
 
+#include "rulenav/benchmark/benchmark.h"
 #include "rulenav/osm/surveyed_signs.h"
-#include "rulenav/rules/rules.h"
-#include "rulenav/streets/street_plan.h"
 
 namespace rulenav::siting {
 
-/// Works out which regulation each surveyed sign stands for, and from that which way it faces. One
-/// that fits none carries none, and one far from every street is left out. The signs that it
-/// returns have no design or height yet.
-std::vector<Posting> match_survey(std::span<const osm::SurveyedSign> survey, const StreetPlan& plan,
-                                  std::span<const std::shared_ptr<const Regulation>> regulations,
-                                  const Catalogue& catalogue, const MoveMask& mask);
+/// Few surveyed signs record their facing, so this turns each to the nearest traffic for which the
+/// code makes it say what the map does. Its `regulation` is then that reading, and it has no design or
+/// height yet. One that does not bind the traveller has none. Any other is left out.
+std::vector<Sign> read_survey(std::span<const osm::SurveyedSign> survey, const Benchmark& benchmark,
+                              const StreetPlan& plan, const MoveMask& map);
 
 }  // namespace rulenav::siting

@@ -1,21 +1,10 @@
-#include "rulenav/osm/signs.h"
+#include "rulenav/osm/regulations.h"
+#include "rulenav/rules/turns.h"
 
 namespace rulenav::osm {
 namespace {
 
 bool is_american(const Design& design) { return design.id.starts_with("us-"); }
-
-Posting sign_at(const Graph& graph, NodeId node, const Category& category, Heading ahead) {
-  const auto [lat, lng] = graph.nodes()[node].location;
-  const bool north_american = lat > 24 && lng < -50;
-  const auto local = std::ranges::find_if(category.designs, [&](const Design& design) {
-    return design.in_levels && is_american(design) == north_american;
-  });
-  Posting posting{category.name,
-                  local == category.designs.end() ? category.designs[0].id : local->id, node};
-  stand_by_road(posting, graph, ahead);
-  return posting;
-}
 
 bool is_way_in(const RealRules& rules, const Graph& graph, LinkId link) {
   return std::ranges::any_of(graph.links_into(graph.link(link).from), [&](LinkId arrival) {
@@ -40,17 +29,16 @@ const Category& fittest(const Catalogue& catalogue, Traveller traveller,
 
 }  // namespace
 
-std::vector<Posting> signs_for(const RealRules& rules, const Graph& graph,
-                               const Catalogue& catalogue, Traveller traveller) {
-  std::vector<Posting> signs;
+std::vector<Regulation> regulations_for(const RealRules& rules, const Graph& graph,
+                                        const Catalogue& catalogue, Traveller traveller) {
+  std::vector<Regulation> regulations;
   std::unordered_map<NodeId, ExitSet> closed;
   for (std::size_t index = 0; index < graph.link_count(); ++index) {
     const LinkId link(index);
     const Closure& closure = rules.closures[index];
     if (!closure || (!closure.is_wrong_way() && !is_way_in(rules, graph, link))) continue;
-    const auto& [from, to, heading] = graph.link(link);
-    signs.push_back(sign_at(graph, from, *catalogue.find(closure.sign), heading));
-    closed[from] |= signs.back().closes.set(graph.exit_index(link));
+    regulations.push_back(Regulation::closure(graph, link, std::string(closure.sign)));
+    closed[graph.link(link).from].set(graph.exit_index(link));
   }
 
   std::map<Sequence, ExitSet> bans;
@@ -62,11 +50,24 @@ std::vector<Posting> signs_for(const RealRules& rules, const Graph& graph,
     const auto& [from, node, heading] = graph.link(trail.back());
     const std::vector<Manoeuvre> manoeuvres = manoeuvres_after(graph, trail.back());
     const Category& category = fittest(catalogue, traveller, manoeuvres, exits, closed[node]);
-    Posting sign = sign_at(graph, node, category, heading);
-    sign.approach = trail.back();
-    sign.after.assign(trail.begin(), trail.end() - 1);
-    if (exits_outside(manoeuvres, category.allows) != exits) sign.bans = exits;
-    signs.push_back(std::move(sign));
+    Regulation& ban = regulations.emplace_back(Regulation::turn(graph, trail.back(), category.name));
+    ban.after.assign(trail.begin(), trail.end() - 1);
+    if (exits_outside(manoeuvres, category.allows) != exits) ban.links = links_of(graph, node, exits);
+  }
+  return regulations;
+}
+
+std::vector<Sign> fixed_signs(std::span<const Regulation> regulations, const Graph& graph,
+                              const Catalogue& catalogue) {
+  std::vector<Sign> signs;
+  for (const Regulation& regulation : regulations) {
+    const std::vector<Design>& designs = catalogue.find(regulation.category)->designs;
+    const auto [lat, lng] = graph.nodes()[regulation.node].location;
+    const bool north_american = lat > 24 && lng < -50;
+    const auto local = std::ranges::find_if(designs, [&](const Design& design) {
+      return design.in_levels && is_american(design) == north_american;
+    });
+    signs.push_back(fixed_sign(graph, regulation, local == designs.end() ? designs[0].id : local->id));
   }
   return signs;
 }

@@ -1,4 +1,4 @@
-#include "rulenav/mapping/sign_scope.h"
+#include "rulenav/rules/sign_match.h"
 
 #include "rulenav/testing/fixtures.h"
 
@@ -22,16 +22,16 @@ v-w-x-e-f
   const std::array known{no_entry(graph, "xw")};
   const Rules rules(graph, known, catalogue, Traveller::kCar);
   const auto scope = [&](std::string_view category, Vec2 offset, double facing) {
-    return scope_of_sign(LinkGrid(graph), rules, *catalogue.find(category),
+    return match_sign(StreetPlan(graph), rules.mask(), *catalogue.find(category),
                          graph.position(node(graph, 'x')) + offset, Heading(facing));
   };
-  CHECK(scope("no-right", {4, -18}, 180).value().link == link(graph, "sx"));
-  CHECK(scope("no-right", {4, 8}, 180).value().link == link(graph, "sx"));
-  CHECK(scope("no-entry", {7, -4}, 270).value().link == link(graph, "xe"));
-  CHECK(scope("no-entry", {4, 12}, 180).value().link == link(graph, "xn"));
-  CHECK(scope("no-entry", {4, -25}, 180).value().link == link(graph, "ut"));
-  CHECK(scope("one-way-left", {7, 5}, 180).value().postings.size() == 2);
-  CHECK(scope("one-way-left", {7, 5}, 180).value().link == link(graph, "xe"));
+  CHECK(scope("no-right", {4, -18}, 180).value().regulation.approach() == link(graph, "sx"));
+  CHECK(scope("no-right", {4, 8}, 180).value().regulation.approach() == link(graph, "sx"));
+  CHECK(scope("no-entry", {7, -4}, 270).value().regulation.links[0] == link(graph, "xe"));
+  CHECK(scope("no-entry", {4, 12}, 180).value().regulation.links[0] == link(graph, "xn"));
+  CHECK(scope("no-entry", {4, -25}, 180).value().regulation.links[0] == link(graph, "ut"));
+  CHECK(scope("one-way-left", {7, 5}, 180).value().regulation.links.size() == 2);
+  CHECK(scope("one-way-left", {7, 5}, 180).value().regulation.links[0] == link(graph, "xe"));
   CHECK_FALSE(scope("no-entry", {60, 60}, 180));
 
   CHECK(scope("no-entry", {-7, 4}, 90).value().is_known);
@@ -48,7 +48,7 @@ f-g-h-i-j)");
   const std::array known{no_entry(graph, "bc"), no_entry(graph, "cd")};
   const Rules rules(graph, known, catalogue, Traveller::kCar);
   const auto is_known = [&](double north) {
-    return scope_of_sign(LinkGrid(graph), rules, *catalogue.find("no-entry"),
+    return match_sign(StreetPlan(graph), rules.mask(), *catalogue.find("no-entry"),
                          graph.position(node(graph, 'h')) + Vec2{4, north}, Heading(270))
         .value()
         .is_known;

@@ -1,0 +1,161 @@
+// tangles BENCH COUNT FOLDER   draws the most tangled intersections that have a rule
+//
+// N.jpg shows one from above, with a letter for each way out and the number of its arm, and the views of one who
+// drives up to it. N-truth.jpg adds the signs and what is forbidden, so that the first can be judged blind.
+
+#include <opencv2/imgproc.hpp>
+
+#include "rulenav/benchmark/benchmark_io.h"
+#include "rulenav/camera/jpeg.h"
+#include "rulenav/rules/open_moves.h"
+#include "rulenav/sensors/street_camera.h"
+#include "rulenav/streets/intersections.h"
+#include "trials.h"
+
+namespace rulenav::trials {
+namespace {
+
+constexpr int kSide = 700;
+constexpr double kPixelsPerMetre = 6;
+
+/// The way into an intersection from which the most is forbidden, and its verdict on each way out.
+struct Tangle {
+  const Intersection* intersection = nullptr;
+  const Street* way_in = nullptr;
+  std::vector<std::pair<const Street*, bool>> ways_out;
+};
+
+Tangle tangle_at(const Graph& graph, const MoveMask& mask, const Intersection& intersection) {
+  const Intersections& all = graph.intersections();
+  const auto streets = intersection.arms | std::views::transform(&Arm::streets) | std::views::join;
+  Tangle worst{&intersection};
+  std::size_t most = 0;
+  for (const StreetId id : streets) {
+    Tangle own{&intersection, &all[all[id].reverse]};
+    const LinkId entry = own.way_in->way_in();
+    if (!entry || mask.is_closed(graph, entry)) continue;
+    std::size_t forbidden = intersection.is_roundabout() ? 1 : 0;
+    for (const StreetId out : streets) {
+      if (out == id || !all[out].way_out()) continue;
+      const Regulation turn{"", Extent::kTurn, {}, {all[out].way_out()}, {entry}, intersection.nodes};
+      const bool is_forbidden = open_moves(graph, mask, turn).empty();
+      own.ways_out.emplace_back(&all[out], is_forbidden);
+      // A banned turn is rarer than a one-way street.
+      if (is_forbidden) forbidden += is_shut(graph, mask, all[out].way_out()) ? 1 : 3;
+    }
+    if (forbidden <= most) continue;
+    most = forbidden;
+    worst = std::move(own);
+  }
+  return worst;
+}
+
+class Overview {
+ public:
+  /// The way in points up.
+  Overview(const StreetPlan& plan, const Tangle& tangle)
+      : centre_(tangle.intersection->centre),
+        up_(tangle.way_in->heading_at(tangle.way_in->end_mouth)) {
+    const std::vector<Stretch> streets = plan.stretches_near(centre_, kSide / kPixelsPerMetre);
+    for (const Stretch& each : streets)
+      line(each.at(each.paved_from), each.at(each.paved_to), {205, 205, 205}, 2 * each.kerb * kPixelsPerMetre);
+    for (const Stretch& each : streets) {
+      const bool is_inner = plan.graph().intersections().is_inner(each.link);
+      line(each.start, each.at(each.length), is_inner ? cv::Scalar(0, 150, 255) : cv::Scalar(130, 130, 130), 2);
+    }
+    for (char letter = 'A'; const auto& [street, forbidden] : tangle.ways_out) {
+      text(formatted("{}{}", letter++, street->arm), street->at(std::min(street->mouth + 12, street->length())), 0.8, {160, 60, 0});
+    }
+  }
+
+  void line(Vec2 from, Vec2 to, const cv::Scalar& colour, double width) {
+    cv::line(picture, at(from), at(to), colour, cvRound(width), cv::LINE_AA);
+  }
+  void text(const std::string& words, Vec2 point, double size, const cv::Scalar& colour) {
+    cv::putText(picture, words, at(point) + cv::Point(4, -4), cv::FONT_HERSHEY_SIMPLEX, size, colour,
+                size > 0.5 ? 2 : 1, cv::LINE_AA);
+  }
+
+  Image picture{kSide, kSide, cv::Vec3b(250, 250, 250)};
+
+ private:
+  cv::Point at(Vec2 point) const {
+    const Vec2 body = kPixelsPerMetre * body_from_world(point - centre_, up_);
+    return {kSide / 2 + cvRound(body.x), kSide / 2 - cvRound(body.y)};
+  }
+
+  Vec2 centre_;
+  Heading up_;
+};
+
+/// From before the mouth, and from the first node within.
+Image views_into(const StreetCamera& camera, const Graph& graph, const Tangle& tangle, Overview& overview) {
+  const Street& street = *tangle.way_in;
+  Image views;
+  for (const std::size_t index : {street.step_at(street.end_mouth - 6), street.last + 1}) {
+    const bool is_within = index > street.last;
+    const CameraVisit visit{street.nodes[index], graph.position(street.nodes[index])};
+    const Heading ahead = street.heading_at(street.end_mouth);
+    overview.line(visit.position, visit.position + 3 * unit_vector(ahead), {0, 140, 0}, 5);
+    Image row;
+    for (const double turn : is_within ? std::vector{-55.0, 55.0} : std::vector{0.0}) {
+      const Image view = camera.view(visit, {ahead.turned(turn), 0, is_within ? 110.0 : 120.0,
+                                             {is_within ? kSide : 2 * kSide, kSide / 2}});
+      row.empty() ? view.copyTo(row) : cv::hconcat(row, view, row);
+    }
+    views.push_back(row);
+  }
+  return views;
+}
+
+}  // namespace
+
+Json tangles(Words words) {
+  const Benchmark benchmark = read_benchmark(words[0]);
+  const Graph& graph = benchmark.graph;
+  const int level = benchmark.levels.rbegin()->first;
+  const Rules rules = benchmark.rules(level);
+  std::vector<Tangle> all;
+  for (const Intersection& each : graph.intersections().all()) {
+    if (Tangle tangle = tangle_at(graph, rules.mask(), each); tangle.way_in != nullptr) all.push_back(std::move(tangle));
+  }
+  std::ranges::stable_sort(all, std::greater(), [&](const Tangle& each) {
+    return std::ranges::count_if(each.intersection->nodes, [&](NodeId node) { return graph.is_junction(node); });
+  });
+  all.resize(std::min<std::size_t>(all.size(), std::stoul(words[1])));
+
+  const StreetPlan plan(graph);
+  const LevelPictures pictures(benchmark, words[0], level, {});
+  const StreetCamera camera(benchmark, level, pictures, Conditions::kIdeal);
+  Json truths = Json::array();
+  for (const Tangle& tangle : all) {
+    const StreetPlan view = plan.seen_from(tangle.way_in->nodes.back());
+    Overview overview(view, tangle);
+    const Image views = views_into(camera, graph, tangle, overview);
+    const auto write = [&](std::string_view suffix) {
+      Image page;
+      cv::hconcat(overview.picture, views, page);
+      write_atomically(fs::path(words[2]) / formatted("{}{}.jpg", truths.size(), suffix), encode_jpeg(page, 90));
+    };
+    write("");
+    for (const Sign& sign : rules.signs()) {
+      if (!sign.regulation || !view.shows(sign.node)) continue;
+      const Vec2 position = graph.plane().project(sign.position);
+      overview.line(position, position + 1.5 * unit_vector(sign.facing), {0, 0, 0}, 2);
+      if (sign.category != "one-way-right") overview.text(sign.category, position, 0.35, {0, 0, 0});
+    }
+    std::string letters;
+    for (char letter = 'A'; const auto& [street, forbidden] : tangle.ways_out) {
+      if (forbidden) {
+        letters += letter;
+        overview.line(street->at(street->mouth), street->at(street->mouth + 4), {0, 0, 230}, 6);
+      }
+      ++letter;
+    }
+    write("-truth");
+    truths.push_back({{"forbidden", letters}, {"roundabout", tangle.intersection->is_roundabout()}});
+  }
+  return truths;
+}
+
+}  // namespace rulenav::trials

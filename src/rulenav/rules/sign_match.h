@@ -1,0 +1,24 @@
+#pragma once
+
+#include "rulenav/rules/highway_code.h"
+#include "rulenav/rules/open_moves.h"
+
+namespace rulenav {
+
+/// What a sign whose position is not sure most likely forbids.
+struct SignMatch {
+  Regulation regulation;
+  bool is_known = false;  ///< The rules that were given already forbid all that it does.
+  double chance = 0;      ///< That it is for this, and for no other street.
+};
+
+/// Whether a mask forbids all that a sign does. Maps seldom record that a sign which bans a turn
+/// also bans turning round, and they close a street only at its way in.
+bool is_borne_out(const Graph& graph, const MoveMask& known, const Regulation& regulation);
+
+/// Applies the code to places and facings all about those that were measured. Of two readings that
+/// are about as common, it takes the one that the known rules bear out. None if no street fits.
+std::optional<SignMatch> match_sign(const StreetPlan& plan, const MoveMask& known,
+                                    const Category& category, Vec2 position, Heading facing);
+
+}  // namespace rulenav
