@@ -11,7 +11,7 @@ from measuring import find_data
 
 # By module. Each is a function of the data and a scratch folder.
 PARTS = {
-    "streets": "streets detections fit_detections siting_sheets",
+    "streets": "streets fairness tangles detections fit_detections siting_sheets",
     "beliefs": "beliefs fit_beliefs risk_plots",
     "levels": "shields speed scaling",
     "pictures": "picture_speed fidelity kerbs",
@@ -25,7 +25,7 @@ PARTS = {
     "maps": "real_rules matched_rules map_scaling report_size",
 }
 # These write files in the checkout, so they run only when they are named.
-WRITERS = ("fit_detections", "fit_beliefs", "risk_plots", "kerbs", "siting_sheets")
+WRITERS = ("fit_detections", "fit_beliefs", "risk_plots", "kerbs", "siting_sheets", "tangles")
 
 
 def main() -> None:

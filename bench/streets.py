@@ -1,14 +1,18 @@
 """The parts of the benchmark about sited signs and real conditions."""
 
 import json
+import math
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import quantiles
 from typing import Any
 
 from measuring import ROOT, SHARED, Data, header, row, rulenav, summary, trials
+from scipy.spatial import KDTree
 from scipy.stats import binomtest
 
 # Of each benchmark, from pixels.
@@ -21,24 +25,29 @@ World = tuple[str, Path, int]
 Options = tuple[str | float, ...]
 
 
+def make(*words: str | Path) -> None:
+    """Runs a command that ends with its `--out`, and keeps what it says beside that."""
+    Path(f"{words[-1]}.txt").write_text(rulenav(*words).output)
+
+
 def town(scratch: Path, *options: str | Path) -> None:
     graph, episodes = scratch / "town", scratch / "town.jsonl"
     rulenav("town", "--out", graph, "--overwrite")
     rulenav("episodes", "--graph", graph, "--out", episodes)
-    rulenav("build", "--graph", graph, "--episodes", episodes, *options)
+    make("build", "--graph", graph, "--episodes", episodes, *options)
 
 
 def cities(data: Data, scratch: Path) -> Iterator[World]:
     junctions = ("--mix", "junctions", "--u-turns", "junctions")
     for name, mix in (("Touchdown", ()), ("Touchdown, junctions", junctions)):
-        rulenav("build", *data.inputs(), *mix, "--out", scratch / name)
+        make("build", *data.inputs(), *mix, "--out", scratch / name)
         yield name, scratch / name, 4
     for name, file, *siting in (
         ("Lower East Side", "manhattan-lower-east-side"),
         ("Helsinki", "helsinki", "--siting", "surveyed"),
         ("Monaco", "monaco"),
     ):
-        rulenav("import-osm", SHARED / f"osm/{file}.osm.pbf", *siting, "--out", scratch / name)
+        make("import-osm", SHARED / f"osm/{file}.osm.pbf", *siting, "--out", scratch / name)
         yield name, scratch / name, 1
     town(scratch, "--siting", "uk", "--out", scratch / "uk")
     yield "Town", scratch / "uk", 4
@@ -102,6 +111,51 @@ def streets(data: Data, scratch: Path) -> None:
     header("Pooled, with 95% intervals", "Run", "Legal TC", "Episodes with a violation")
     for name, tally in pooled.items():
         row(name, tally.share("legal_tc"), tally.share("violations"))
+
+
+def junction_distances(bench: Path, level: int) -> list[float]:
+    """Metres from each sign of a restriction to the nearest junction."""
+
+    def point(lat: float, lng: float) -> tuple[float, float]:
+        return 111_195 * lat, 111_195 * lng * math.cos(math.radians(lat))
+
+    def rows(name: str) -> list[list[str]]:
+        return [line.split(",") for line in (bench / "graph" / name).read_text().splitlines()]
+
+    exits = Counter(start for start, *_ in rows("links.txt"))
+    nodes = [point(float(lat), float(lng)) for n, _, lat, lng in rows("nodes.txt") if exits[n] > 2]
+    catalogue = json.loads((bench / "catalogue.json").read_text())["categories"]
+    binding = {"roundabout"} | {
+        each["name"] for each in catalogue if "car" in each["binds"] and len(each["allows"]) < 4
+    }
+    signs = map(json.loads, (bench / f"level-{level}/postings.jsonl").read_text().splitlines())
+    places = [point(**each["position"]) for each in signs if each["category"] in binding]
+    return list(KDTree(nodes).query(places)[0])
+
+
+def fairness(data: Data, scratch: Path) -> None:
+    columns = ("Regulations", "Ambiguous", "Unknowable", "Trapped", "Left out", "Signs moved")
+    header("The hardest level", "Benchmark", *columns, "Quartiles of metres to a junction")
+    for name, bench, level in cities(data, scratch):
+        audit = json.loads(rulenav("audit", bench, "--json").stdout)["levels"][-1]
+        account = bench / "osm.json"
+        left_out = len(json.loads(account.read_text())["not_enforced"]) if account.exists() else ""
+        [(moved, drawn)] = re.findall(
+            r"(\d+) of (\d+) signs were", Path(f"{bench}.txt").read_text()
+        )
+        counts = audit["ambiguous"], len(audit["unknowable"]), audit["trapped"], left_out
+        quartiles = ", ".join(f"{each:.0f}" for each in quantiles(junction_distances(bench, level)))
+        row(name, audit["regulations"], *counts, f"{int(moved) / int(drawn):.1%}", quartiles)
+
+
+def tangles(data: Data, scratch: Path) -> None:
+    """Draws the most tangled intersections of three cities, to be looked at."""
+    for name, bench, _ in cities(data, scratch):
+        if (bench / "osm.json").exists():
+            folder = ROOT / "build/tangles" / name
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "truth.json").write_text(json.dumps(trials("tangles", bench, 10, folder)))
+            print(f"Wrote {folder}")
 
 
 def shares(rates: Any, sky: str) -> list[str]:

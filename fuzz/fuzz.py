@@ -26,10 +26,13 @@ def examples() -> dict[str, list[bytes]]:
     first = json.loads(episodes.read_text().splitlines()[0])
     a, b, c = first["route_panoids"][:3]
     catalogue = json.loads((BENCH / "catalogue.json").read_text())
+    ban = {"id": 1, "node": b, "category": "no-left"}
     records = [
         first,
         catalogue | {"categories": catalogue["categories"][15:17]},
         {"node": c, "category": "no-left", "from": b, "bans": [b], "after": [a]},
+        ban | {"within": [b], "entries": [[a, b]], "exits": [[b, c]]},
+        ban | {"category": "no-entry", "ring": [[a, b], [b, c]]},
         {"id": 1, "path": [a, b], "start_heading": 3, "actions": ["left", "stop"]},
         {a: {"rule_img": "00017/a.png", "action_node": [4]}},
         {"node": a, "name": "bank", "heading": 90},
@@ -43,9 +46,11 @@ def examples() -> dict[str, list[bytes]]:
             (BENCH / "level-4/forbidden.tsv").read_bytes(),
         ],
         "records": [json.dumps(record).encode() for record in records]
-        + [(BENCH / "level-4/postings.jsonl").read_bytes(), b"<think></think> 1. left", b"1/2"],
+        + [(BENCH / "level-4/postings.jsonl").read_bytes(), b"<think></think> 1. left", b"1/2"]
+        + [f"from,to,width,layer,roundabout\n{a},{b},7.5,-1,1\n".encode()],
         "maps": [
             (ROOT / "tests/maps/crossing.opl").read_bytes(),
+            (ROOT / "tests/maps/roundabout.opl").read_bytes(),
             b"n1 x0 y0\nn2 Tbarrier=gate,maxwidth=6'2\" x.001 y0\nn3 x.002 y0\nw1 Thighway=road,"
             b"maxweight=3%2c%5%20%t,hov:lanes=no|designated,access:conditional=no%40%(Mo;We);"
             b"destination%40%weight>=7.5%20%AND%20%height<4 Nn1,n2,n3\nw2 Troute=ferry Nn3,n1\n"

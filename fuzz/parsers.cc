@@ -21,12 +21,12 @@
 #include "rulenav/recording/pose_file.h"
 #include "rulenav/recording/router.h"
 #include "rulenav/rules/rules_io.h"
+#include "rulenav/rules/traps.h"
+#include "rulenav/siting/map_rules.h"
+#include "rulenav/siting/siting.h"
 #include "rulenav/streets/graph_io.h"
 #include "rulenav/streets/track_repair.h"
 #include "rulenav/vlm/question.h"
-#include "rulenav/siting/map_rules.h"
-#include "rulenav/siting/siting.h"
-#include "rulenav/rules/traps.h"
 
 namespace rulenav {
 namespace {
@@ -110,8 +110,10 @@ void maps(const std::string& bytes) {
     const auto traveller = static_cast<Traveller>(bytes.size() % names_of(Traveller{}).size());
     osm::Import import = osm::import_map(extract, traveller);
     Benchmark& benchmark = import.benchmark;
-    lay_out_streets(benchmark, {.style = bytes.size() % 3 == 0 ? Siting::kFixed : Siting::kSurveyed});
-    const MapAccount account = regulate_for_drivers(benchmark, import.rules.closures, osm::survey_of(extract).signs);
+    lay_out_streets(benchmark,
+                    {.style = bytes.size() % 3 == 0 ? Siting::kFixed : Siting::kSurveyed});
+    const MapAccount account =
+        regulate_for_drivers(benchmark, import.rules.closures, osm::survey_of(extract).signs);
     add_episodes(import, {1, 1, 9}, account.listed);
     site_signs(benchmark);
     const std::string text = postings_text(benchmark.rules(1), benchmark.graph);

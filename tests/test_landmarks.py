@@ -48,7 +48,8 @@ def high_street(tmp_path_factory):
     write_lines(folder / "episodes.jsonl", [{"id": 1, "navigation_text": text, **route}])
     rows = (f"1,{i / 11120},{side / 9000},{json.dumps(tags)}\n" for i, side, tags in PLACES)
     (folder / "pois.txt").write_text("".join(rows))
-    command("build", *inputs(folder), "--pois", folder / "pois.txt", "--out", folder / "bench")
+    options = ("--pois", folder / "pois.txt", "--width", 7.6)
+    command("build", *inputs(folder), *options, "--out", folder / "bench")
     return folder / "bench"
 
 
@@ -66,7 +67,7 @@ def walk(bench, out, source, **options):
 def test_landmarks_are_stored_with_their_credit_and_go_with_a_rebuild(high_street, tmp_path):
     bench = shutil.copytree(high_street, tmp_path / "bench")
     index = read_json(bench / "benchmark.json")
-    assert (index["format"], index["pois"]) == (4, 5)
+    assert (index["format"], index["pois"]) == (6, 5)
     assert "OpenStreetMap" in index["credit"]
     assert "OpenStreetMap" in command("run", bench, *BARE, "--out", tmp_path / "run").stdout
     build = ("build", *inputs(high_street.parent), "--out", bench)

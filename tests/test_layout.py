@@ -88,6 +88,7 @@ def test_only_the_mapped_planner_can_see_the_world():
         "rulenav/rules/move_mask.h",
         "rulenav/streets/geo.h",
         "rulenav/streets/graph.h",
+        "rulenav/streets/intersections.h",
     }
 
 

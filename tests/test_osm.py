@@ -1,6 +1,7 @@
 import json
 import subprocess
 import xml.etree.ElementTree as ElementTree
+from collections import Counter
 from itertools import pairwise
 
 import pytest
@@ -64,17 +65,25 @@ WAYS = {
 
 
 @pytest.mark.parametrize("traveller", ["car", "lorry", "bicycle", "pedestrian"])
-def test_each_traveller_is_held_to_its_own_rules(traveller, tmp_path):
+@pytest.mark.parametrize("siting", ["fixed", "europe"])
+def test_each_traveller_is_held_to_its_own_rules(traveller, siting, tmp_path):
     bench = tmp_path / "bench"
-    rulenav("import-osm", CROSSING, "--traveller", traveller, *SHORT, "--out", bench)
+    options = ("--traveller", traveller, "--siting", siting, *SHORT)
+    rulenav("import-osm", CROSSING, *options, "--out", bench)
     counts = violations(bench, [through(bench, *way) for way in WAYS], tmp_path)
     broken = {way for way, count in zip(WAYS, counts, strict=True) if count}
-    assert broken == {way for way, who in WAYS.items() if traveller[0] in who}
+    expected = {way for way, who in WAYS.items() if traveller[0] in who}
+    if (traveller, siting) == ("bicycle", "europe"):
+        # No sign can bind only those who came by two streets, so it is listed instead.
+        expected.remove((1, 2, 5, 8))
+        listed = read_json(bench / "osm.json")["not_enforced"]
+        assert ("turn", "n5") in {(each["extent"], each["node"]) for each in listed}
+    assert broken == expected
 
 
 def test_what_is_not_used_is_listed_and_outputs_give_credit(tmp_path):
     bench, run = tmp_path / "bench", tmp_path / "run"
-    told = [rulenav("import-osm", CROSSING, *SHORT, "--out", bench).stdout]
+    told = [rulenav("import-osm", CROSSING, *SHORT, "--siting", "fixed", "--out", bench).stdout]
     account = read_json(bench / "osm.json")
     reasons = {each["id"]: each.get("reason") for each in account["restrictions"]}
     assert [reasons[number] for number in (1, 2, 3, 5, 7)] == [None] * 5
@@ -90,6 +99,22 @@ def test_what_is_not_used_is_listed_and_outputs_give_credit(tmp_path):
     told.append(rulenav("run", bench, "--level", 1, "--sight", "oracle", "--out", run).stdout)
     told += [file.read_text() for file in (bench / "benchmark.json", run / "summary.json")]
     assert all("OpenStreetMap contributors" in text for text in told)
+
+
+def test_a_map_gives_widths_layers_a_roundabout_and_a_ban_from_arm_to_arm(tmp_path):
+    bench = tmp_path / "bench"
+    file = ROOT / "tests/maps/roundabout.opl"
+    told = rulenav("import-osm", file, *SHORT, "--siting", "europe", "--out", bench).stdout
+    rows = [row.split(",") for row in (bench / "graph/roadways.txt").read_text().split()[1:]]
+    roadways = {row[0].split("-")[0]: row[2:] for row in rows}
+    assert [roadways[way][0] for way in ("w2", "w4", "w8")] == ["14.5", "16", "7.5"]
+    assert (roadways["w9"][1], roadways["w1"][2]) == ("1", "1")
+    signs = Counter(each["category"] for each in read_lines(bench / "level-1/postings.jsonl"))
+    assert signs["roundabout"] >= 4
+    assert "1  it would leave no way back" in told
+    ways = [(5, 6, 10), (1, 5, 6, 10), (7, 6, 10), (1, 2, 3), (2, 1), (14, 3)]
+    counts = violations(bench, [through(bench, *way) for way in ways], tmp_path)
+    assert [bool(count) for count in counts] == [False, True, False, False, True, False]
 
 
 def test_every_format_gives_the_same_benchmark(tmp_path):
@@ -230,9 +255,9 @@ def test_a_real_map_is_accounted_for_and_solvable(data, name, tmp_path):
     assert len(account) == EXTRACTS[name]
     assert all(each["enforced"] != bool(each.get("reason")) for each in account)
 
-    signed = {
-        each["node"] for each in read_lines(bench / "level-1/postings.jsonl") if "from" in each
-    }
+    rulenav("import-osm", file, "--siting", "fixed", "--count", 1, "--out", tmp_path / "fixed")
+    fixed = read_lines(tmp_path / "fixed/level-1/postings.jsonl")
+    signed = {each["node"] for each in fixed if "from" in each}
     ways = {
         way.get("id"): [f"n{nd.get('ref')}" for nd in way.iter("nd")] for way in root.iter("way")
     }
@@ -240,7 +265,7 @@ def test_a_real_map_is_accounted_for_and_solvable(data, name, tmp_path):
         to = relations[each["id"]].find("member[@role='to']").get("ref")
         assert signed & {ways[to][0], ways[to][-1]}
 
-    for agent, shield, least in (("legal-optimal", "off", 1), ("follower", "mapped", 0.8)):
+    for agent, shield, least in (("legal-optimal", "off", 1), ("follower", "mapped", 0.9)):
         options = ("--agent", agent, "--shield", shield, "--sight", "oracle", "--overwrite")
         rulenav("run", bench, "--level", 1, *options, "--out", tmp_path / "run")
         summary = read_json(tmp_path / "run/summary.json")

@@ -316,14 +316,10 @@ def test_every_surveyed_sign_stands_or_is_counted(tmp_path):
     signs = [
         each for each in read_lines(tmp_path / "bench/level-1/postings.jsonl") if each.get("pinned")
     ]
-    assert {each["category"] for each in signs} == {
-        "no-u-turn",
-        "right-only",
-        "one-way-right",
-        "no-lorries",
-    }
+    # The map bears out none of the others, and this one does not bind a car.
+    assert {each["category"] for each in signs} == {"no-lorries"}
     assert {each["facing"] for each in signs} == {247.5}
-    assert "1 more are by no street, and 2 have a code that is unknown" in told
+    assert "4 fit none of the level's rules, and are left out. 2 have a code that" in told
     assert read_json(tmp_path / "bench/osm.json")["unknown_sign_codes"] == {
         "XX:9": 1,
         "DE:274-30": 1,

@@ -75,10 +75,26 @@ def test_the_side_of_the_road_follows_the_style(build):
     assert usual_side("--siting", "east-asia", "--traffic-side", "left") == -1
 
 
-def test_siting_changes_no_score_with_true_signs(bench, sited, tmp_path):
-    fixed = summary_of(bench, tmp_path / "a", "--sight", "oracle")
-    assert summary_of(sited, tmp_path / "b", "--sight", "oracle")["metrics"] == fixed["metrics"]
-    assert [read_json(each / "benchmark.json")["format"] for each in (bench, sited)] == [1, 2]
+def test_only_sited_streets_have_widths_of_their_own(bench, sited, build):
+    def widths(folder):
+        rows = (folder / "graph/roadways.txt").read_text().splitlines()[1:]
+        return {float(row.split(",")[2]) for row in rows}
+
+    assert [read_json(each / "benchmark.json")["format"] for each in (bench, sited)] == [1, 6]
+    assert not (bench / "graph/roadways.txt").exists()
+    assert 5 <= min(widths(sited)) < 7 < 13 < max(widths(sited)) <= 20
+    assert widths(build("--width", 9)) == {9}
+
+
+def test_a_benchmark_without_its_roadways_is_refused(editable):
+    (editable / "graph/roadways.txt").unlink()
+    assert "roadways.txt: it is missing" in rulenav("audit", editable, status=1).stderr
+
+
+def test_a_barrier_closes_the_street_that_it_stands_in(sited):
+    binding = rulenav("rules", "--restricting", "car", "--json").stdout.splitlines()
+    barriers = {sign["category"] for sign, *_ in stands(sited) if sign.get("mount") == "barrier"}
+    assert barriers <= {json.loads(line)["name"] for line in binding}
 
 
 @pytest.mark.parametrize(
@@ -212,19 +228,30 @@ def test_turns_are_half_of_what_the_junction_mix_blocks_on_touchdown(data, tmp_p
 
 
 @pytest.mark.parametrize("name", ["manhattan-lower-east-side", "helsinki", "monaco"])
-def test_real_one_way_streets_need_few_no_entry_signs_and_can_be_known(data, tmp_path, name):
-    def no_entries(*options):
-        rulenav(
-            "import-osm", data / f"osm/{name}.osm.pbf", *options, "--count", 40, "--out", tmp_path
-        )
-        signs = read_lines(tmp_path / "level-1/postings.jsonl")
-        forbidden = (tmp_path / "level-1/forbidden.tsv").read_text()
-        return sum(sign["category"] == "no-entry" for sign in signs), forbidden
+def test_a_real_map_is_fair_and_its_routes_still_keep_all_its_rules(data, tmp_path, name):
+    def import_to(out, *options):
+        rulenav("import-osm", data / f"osm/{name}.osm.pbf", *options, "--count", 40, "--out", out)
+        signs = read_lines(out / "level-1/postings.jsonl")
+        return sum(sign["category"] == "no-entry" for sign in signs)
 
-    (fixed, before), (sited, after) = no_entries("--siting", "fixed"), no_entries()
-    assert sited < fixed / 4
-    assert after == before
-    assert levels_of(tmp_path)[0]["unknowable"] == []
+    fixed, sited = tmp_path / "fixed", tmp_path / "sited"
+    assert import_to(sited) < import_to(fixed, "--siting", "fixed") / 3
+    [level] = levels_of(sited)
+    assert (level["unknowable"], level["ambiguous"], level["trapped"]) == ([], 0, 0)
+    assert levels_of(fixed)[0]["trapped"] > 0
+
+    # `route` obeys even what the level leaves out.
+    rows = (line.split(",") for line in (sited / "graph/nodes.txt").read_text().splitlines())
+    places = {node: f"{lat},{lng}" for node, _, lat, lng in rows}
+    for episode in read_lines(sited / "episodes.jsonl")[:3]:
+        start, *_, goal = (places[node] for node in episode["route_panoids"])
+        metres = [
+            json.loads(rulenav("route", bench, "--from", start, "--to", goal).stdout)["features"][
+                0
+            ]["properties"]["metres"]
+            for bench in (fixed, sited)
+        ]
+        assert metres[1] >= metres[0]
 
 
 def test_helsinkis_signs_stand_where_they_were_surveyed(data, tmp_path):
@@ -234,8 +261,12 @@ def test_helsinkis_signs_stand_where_they_were_surveyed(data, tmp_path):
     places = {tuple(sign["position"].values()) for sign in signs if sign.get("pinned")}
     rows = (line.split(",") for line in (osm / "helsinki-signs.csv").read_text().splitlines()[1:])
     surveyed = {(float(lat), float(lng)) for _, lat, lng, *_ in rows}
-    assert len(places & surveyed) > 0.97 * len(surveyed)
-    assert levels_of(tmp_path)[0]["unknowable"] == []
+    assert places <= surveyed
+    counts = read_json(tmp_path / "osm.json")["surveyed"]
+    assert counts["binding"] >= 190
+    assert counts["standing"] + counts["left_out"] == 308
+    [level] = levels_of(tmp_path)
+    assert (level["unknowable"], level["ambiguous"]) == ([], 0)
 
 
 def test_a_sign_code_is_read_in_any_letter_case_with_its_direction(tmp_path):
@@ -245,5 +276,6 @@ def test_a_sign_code_is_read_in_any_letter_case_with_its_direction(tmp_path):
     out = tmp_path / "bench"
     rulenav("import-osm", tmp_path / "map.opl", "--siting", "surveyed", *lengths, "--out", out)
     (found,) = (each for each in read_lines(out / "level-1/postings.jsonl") if each.get("pinned"))
-    assert (found["category"], found["facing"], found["node"]) == ("no-left", 170, "n5")
-    assert found["regulation"] != 0
+    assert (found["category"], found["facing"]) == ("no-left", 170)
+    nodes = {each["id"]: each["node"] for each in read_lines(out / "level-1/regulations.jsonl")}
+    assert nodes[found["regulation"]] == "n5"

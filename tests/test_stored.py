@@ -85,10 +85,11 @@ def test_a_run_is_tabled_and_compared_with_todays(stored, tmp_path):
     assert old["table"] == new["table"]
     assert float(old["legal_tc"]) == pytest.approx(before["metrics"]["legal_tc"])
     assert float(old["cvr_high"]) > 0.2
-    assert old["legal_ndtw"] == "" != new["legal_ndtw"]
+    assert bool(old["legal_ndtw"]) == ("legal_ndtw" in before["metrics"])
+    assert new["legal_ndtw"]
     compared = json.loads(rulenav("compare", stored / "run", tmp_path, "--json").stdout)
     assert compared["metrics"].keys() == before["metrics"].keys()
-    assert "unnamed data set" in str(Result.read(stored / "run"))
+    assert ("unnamed data set" in str(Result.read(stored / "run"))) == ("benchmark" not in before)
 
 
 def test_one_way_streets_forbid_what_they_did():
@@ -96,6 +97,15 @@ def test_one_way_streets_forbid_what_they_did():
     folder = ROOT / "tests/stored/format-2/one-way"
     assert "street" in {line["extent"] for line in read_lines(folder / "level-1/regulations.jsonl")}
     assert json.loads(rulenav("audit", folder, "--json").stdout)["levels"][0]["unknowable"] == []
+
+
+def test_intersections_roundabouts_and_widths_are_as_they_were():
+    folder = ROOT / "tests/stored/format-6/roundabout"
+    lines = read_lines(folder / "level-1/regulations.jsonl")
+    assert {"within", "ring", "street"} <= {key for line in lines for key in line}
+    assert (folder / "unsigned.jsonl").exists()
+    levels = json.loads(rulenav("audit", folder, "--json").stdout)["levels"]
+    assert levels == read_json(folder.with_suffix(".json"))["levels"]
 
 
 def test_an_injection_is_known_for_our_own(tmp_path):

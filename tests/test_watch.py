@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from PIL import Image
-from support import ROOT, contents, inputs, kill_when, read_json, read_lines, rulenav
+from support import ROOT, contents, kill_when, read_json, read_lines, rulenav
 
 sys.path.append(str(ROOT / "bench"))
 import recordings
@@ -16,18 +16,11 @@ from drive_scores import closures, score
 
 
 @pytest.fixture(scope="module")
-def drive(bench, tmp_path_factory):
+def drive(tmp_path_factory):
     folder = tmp_path_factory.mktemp("drive")
-    rulenav("build", *inputs(bench), "--siting", "europe", "--out", folder / "bench")
-    trial = [
-        ROOT / "build/rulenav_trials",
-        "drive",
-        folder / "bench",
-        folder,
-        "40",
-        "1",
-        "640",
-    ]
+    # A stored benchmark keeps its signs where they are, whatever becomes of siting.
+    bench = ROOT / "tests/stored/format-5/map"
+    trial = [ROOT / "build/rulenav_trials", "drive", bench, folder, "40", "2", "640"]
     (folder / "truth.json").write_bytes(subprocess.check_output(trial))
     recordings.record(folder)
     return folder

@@ -110,8 +110,8 @@ std::pair<cv::Mat2f, Camera> lens_for(cv::Size size) {
 
 /// Whether it was in the picture from some standpoint at which `audit` calls it legible, and none
 /// of these vans was in the way.
-bool was_passed(const Sign& sign, const StreetPlan& plan,
-                std::span<const Standpoint> standpoints, std::span<const Van> vans = {}) {
+bool was_passed(const Sign& sign, const StreetPlan& plan, std::span<const Standpoint> standpoints,
+                std::span<const Van> vans = {}) {
   constexpr double kHalfTheFov = 44;
   constexpr double kSteepest = 0.46;
   const Vec2 position = plan.graph().plane().project(sign.position);
@@ -122,7 +122,8 @@ bool was_passed(const Sign& sign, const StreetPlan& plan,
     };
     return angle_between(heading_of(offset), {}) < kHalfTheFov &&
            sign.height - kCameraHeight < kSteepest * offset.y &&
-           is_legible(sign, plan.seen_from(each.visit.node), each.visit.position) && std::ranges::none_of(vans, hides_it);
+           is_legible(sign, plan.seen_from(each.visit.node), each.visit.position) &&
+           std::ranges::none_of(vans, hides_it);
   });
 }
 
@@ -206,8 +207,7 @@ Json drive(Words words) {
                                  {"to", coordinates_of(graph.nodes()[to].location)},
                                  {"nodes", {graph.name(from), graph.name(to)}}});
   }
-  std::erase_if(signs,
-                [&](const Sign& sign) { return left_out.contains(sign.regulation.get()); });
+  std::erase_if(signs, [&](const Sign& sign) { return left_out.contains(sign.regulation.get()); });
   write_benchmark(benchmark, out / "map");
   return truth;
 }

@@ -36,11 +36,12 @@ Json post(Words words) {
     if (graph.name(node).starts_with("unpictured")) continue;
     for (ExitIndex exit = 0; exit < graph.exits(node).size(); ++exit) {
       const auto [category, design] = any_sign(benchmark.catalogue, random);
-      Sign posting = fixed_sign(
-          graph,
-          category->closes_link ? Regulation::closure(graph, graph.exit_link(node, exit), category->name)
-                                : Regulation::turn(graph, graph.links_into(node).front(), category->name),
-          design.id);
+      Sign posting =
+          fixed_sign(graph,
+                     category->closes_link
+                         ? Regulation::closure(graph, graph.exit_link(node, exit), category->name)
+                         : Regulation::turn(graph, graph.links_into(node).front(), category->name),
+                     design.id);
       stand_by_road(posting, graph, graph.exits(node)[exit].heading);
       benchmark.levels[1].push_back(posting);
     }

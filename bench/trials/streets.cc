@@ -15,9 +15,9 @@
 #include "rulenav/sensors/street_camera.h"
 #include "rulenav/sim/episode_generator.h"
 #include "rulenav/siting/siting.h"
+#include "rulenav/streets/intersections.h"
 #include "rulenav/streets/town.h"
 #include "trials.h"
-#include "rulenav/streets/intersections.h"
 
 namespace rulenav::trials {
 
@@ -32,7 +32,8 @@ Benchmark town_with_one_way_streets(std::uint64_t seed) {
   std::vector<Sign> rules = town.levels[kLevels];
   for (std::size_t index = 0; const Street& street : graph.intersections().streets()) {
     const StreetId id(index++);
-    if (angle_between(street.heading_at(0), Heading(0)) <= 30 && std::lround(street.points[0].x / 150) % 3 != 0)
+    if (angle_between(street.heading_at(0), Heading(0)) <= 30 &&
+        std::lround(street.points[0].x / 150) % 3 != 0)
       rules.push_back(fixed_sign(graph, wrong_way_along(graph, id).value(), "00017"));
   }
   town.levels = {{0, {}}, {1, rules}};

@@ -1,13 +1,15 @@
 // tangles BENCH COUNT FOLDER   draws the most tangled intersections that have a rule
 //
-// N.jpg shows one from above, with a letter for each way out and the number of its arm, and the views of one who
-// drives up to it. N-truth.jpg adds the signs and what is forbidden, so that the first can be judged blind.
+// N.jpg shows one from above, with a letter for each way out and the number of its arm, and the
+// views of one who drives up to it. N-truth.jpg adds the signs and what is forbidden, so that the
+// first can be judged blind.
 
 #include <opencv2/imgproc.hpp>
 
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/camera/jpeg.h"
 #include "rulenav/rules/open_moves.h"
+#include "rulenav/rules/traps.h"
 #include "rulenav/sensors/street_camera.h"
 #include "rulenav/streets/intersections.h"
 #include "trials.h"
@@ -15,8 +17,8 @@
 namespace rulenav::trials {
 namespace {
 
-constexpr int kSide = 700;
-constexpr double kPixelsPerMetre = 6;
+constexpr int kSide = 500;
+constexpr double kPixelsPerMetre = 4.5;
 
 /// The way into an intersection from which the most is forbidden, and its verdict on each way out.
 struct Tangle {
@@ -25,7 +27,8 @@ struct Tangle {
   std::vector<std::pair<const Street*, bool>> ways_out;
 };
 
-Tangle tangle_at(const Graph& graph, const MoveMask& mask, const Intersection& intersection) {
+Tangle tangle_at(const Graph& graph, const MoveMask& mask, const Traps& traps,
+                 const Intersection& intersection) {
   const Intersections& all = graph.intersections();
   const auto streets = intersection.arms | std::views::transform(&Arm::streets) | std::views::join;
   Tangle worst{&intersection};
@@ -33,11 +36,13 @@ Tangle tangle_at(const Graph& graph, const MoveMask& mask, const Intersection& i
   for (const StreetId id : streets) {
     Tangle own{&intersection, &all[all[id].reverse]};
     const LinkId entry = own.way_in->way_in();
-    if (!entry || mask.is_closed(graph, entry)) continue;
+    if (!entry || mask.is_closed(graph, entry) || !traps.is_in_main_part(graph.link(entry).from))
+      continue;
     std::size_t forbidden = intersection.is_roundabout() ? 1 : 0;
     for (const StreetId out : streets) {
       if (out == id || !all[out].way_out()) continue;
-      const Regulation turn{"", Extent::kTurn, {}, {all[out].way_out()}, {entry}, intersection.nodes};
+      const Regulation turn{"",      Extent::kTurn,     {}, {all[out].way_out()},
+                            {entry}, intersection.nodes};
       const bool is_forbidden = open_moves(graph, mask, turn).empty();
       own.ways_out.emplace_back(&all[out], is_forbidden);
       // A banned turn is rarer than a one-way street.
@@ -58,13 +63,16 @@ class Overview {
         up_(tangle.way_in->heading_at(tangle.way_in->end_mouth)) {
     const std::vector<Stretch> streets = plan.stretches_near(centre_, kSide / kPixelsPerMetre);
     for (const Stretch& each : streets)
-      line(each.at(each.paved_from), each.at(each.paved_to), {205, 205, 205}, 2 * each.kerb * kPixelsPerMetre);
+      line(each.at(each.paved_from), each.at(each.paved_to), {205, 205, 205},
+           2 * each.kerb * kPixelsPerMetre);
     for (const Stretch& each : streets) {
       const bool is_inner = plan.graph().intersections().is_inner(each.link);
-      line(each.start, each.at(each.length), is_inner ? cv::Scalar(0, 150, 255) : cv::Scalar(130, 130, 130), 2);
+      line(each.start, each.at(each.length),
+           is_inner ? cv::Scalar(0, 150, 255) : cv::Scalar(130, 130, 130), 2);
     }
     for (char letter = 'A'; const auto& [street, forbidden] : tangle.ways_out) {
-      text(formatted("{}{}", letter++, street->arm), street->at(std::min(street->mouth + 12, street->length())), 0.8, {160, 60, 0});
+      text(formatted("{}{}", letter++, street->arm),
+           street->at(std::min(street->mouth + 12, street->length())), 0.8, {160, 60, 0});
     }
   }
 
@@ -72,11 +80,11 @@ class Overview {
     cv::line(picture, at(from), at(to), colour, cvRound(width), cv::LINE_AA);
   }
   void text(const std::string& words, Vec2 point, double size, const cv::Scalar& colour) {
-    cv::putText(picture, words, at(point) + cv::Point(4, -4), cv::FONT_HERSHEY_SIMPLEX, size, colour,
-                size > 0.5 ? 2 : 1, cv::LINE_AA);
+    cv::putText(picture, words, at(point) + cv::Point(4, -4), cv::FONT_HERSHEY_SIMPLEX, size,
+                colour, size > 0.5 ? 2 : 1, cv::LINE_AA);
   }
 
-  Image picture{kSide, kSide, cv::Vec3b(250, 250, 250)};
+  Image picture = Image(kSide, kSide, cv::Vec3b(250, 250, 250));
 
  private:
   cv::Point at(Vec2 point) const {
@@ -88,23 +96,30 @@ class Overview {
   Heading up_;
 };
 
-/// From before the mouth, and from the first node within.
-Image views_into(const StreetCamera& camera, const Graph& graph, const Tangle& tangle, Overview& overview) {
-  const Street& street = *tangle.way_in;
-  Image views;
-  for (const std::size_t index : {street.step_at(street.end_mouth - 6), street.last + 1}) {
-    const bool is_within = index > street.last;
-    const CameraVisit visit{street.nodes[index], graph.position(street.nodes[index])};
-    const Heading ahead = street.heading_at(street.end_mouth);
-    overview.line(visit.position, visit.position + 3 * unit_vector(ahead), {0, 140, 0}, 5);
-    Image row;
-    for (const double turn : is_within ? std::vector{-55.0, 55.0} : std::vector{0.0}) {
-      const Image view = camera.view(visit, {ahead.turned(turn), 0, is_within ? 110.0 : 120.0,
-                                             {is_within ? kSide : 2 * kSide, kSide / 2}});
-      row.empty() ? view.copyTo(row) : cv::hconcat(row, view, row);
-    }
-    views.push_back(row);
-  }
+/// Three of the way in, and then one into each way out, from the last node at which one may think
+/// again.
+Image views_into(const StreetCamera& camera, const Graph& graph, const Tangle& tangle,
+                 Overview& overview) {
+  const cv::Size tile(600, 250);
+  const int count = 3 + static_cast<int>(tangle.ways_out.size());
+  Image views((count + 1) / 2 * tile.height, 2 * tile.width, cv::Vec3b());
+  int index = 0;
+  const auto add = [&](const std::string& name, NodeId node, Heading ahead, double fov) {
+    const CameraVisit visit{node, graph.position(node)};
+    Image view = views({{index % 2 * tile.width, index / 2 * tile.height}, tile});
+    cv::resize(camera.view(visit, {ahead, 0, fov, tile * 2}), view, tile, 0, 0, cv::INTER_AREA);
+    cv::putText(view, name, {6, tile.height - 8}, cv::FONT_HERSHEY_SIMPLEX, 0.8, {0, 255, 255}, 2,
+                cv::LINE_AA);
+    overview.line(visit.position, visit.position + 2 * unit_vector(ahead), {0, 140, 0}, 3);
+    ++index;
+  };
+  const Street& in = *tangle.way_in;
+  for (const std::size_t node :
+       {in.step_at(in.end_mouth - 18), in.step_at(in.end_mouth - 5), in.last + 1})
+    add("in", in.nodes[node], in.heading_at(std::min(in.metres[node] + 5, in.end_mouth)), 100);
+  for (char letter = 'A'; const auto& [out, forbidden] : tangle.ways_out)
+    add(std::string(1, letter++), out->nodes[out->mouth_step()], out->heading_at(out->mouth + 3),
+        135);
   return views;
 }
 
@@ -115,12 +130,15 @@ Json tangles(Words words) {
   const Graph& graph = benchmark.graph;
   const int level = benchmark.levels.rbegin()->first;
   const Rules rules = benchmark.rules(level);
+  const Traps traps(graph, rules.mask());
   std::vector<Tangle> all;
   for (const Intersection& each : graph.intersections().all()) {
-    if (Tangle tangle = tangle_at(graph, rules.mask(), each); tangle.way_in != nullptr) all.push_back(std::move(tangle));
+    if (Tangle tangle = tangle_at(graph, rules.mask(), traps, each); tangle.way_in != nullptr)
+      all.push_back(std::move(tangle));
   }
   std::ranges::stable_sort(all, std::greater(), [&](const Tangle& each) {
-    return std::ranges::count_if(each.intersection->nodes, [&](NodeId node) { return graph.is_junction(node); });
+    return std::ranges::count_if(each.intersection->nodes,
+                                 [&](NodeId node) { return graph.is_junction(node); });
   });
   all.resize(std::min<std::size_t>(all.size(), std::stoul(words[1])));
 
@@ -134,8 +152,11 @@ Json tangles(Words words) {
     const Image views = views_into(camera, graph, tangle, overview);
     const auto write = [&](std::string_view suffix) {
       Image page;
-      cv::hconcat(overview.picture, views, page);
-      write_atomically(fs::path(words[2]) / formatted("{}{}.jpg", truths.size(), suffix), encode_jpeg(page, 90));
+      cv::copyMakeBorder(views, page, 0, std::max(kSide - views.rows, 0), kSide, 0,
+                         cv::BORDER_CONSTANT);
+      overview.picture.copyTo(page({0, 0, kSide, kSide}));
+      write_atomically(fs::path(words[2]) / formatted("{}{}.jpg", truths.size(), suffix),
+                       encode_jpeg(page, 90));
     };
     write("");
     for (const Sign& sign : rules.signs()) {
@@ -153,7 +174,8 @@ Json tangles(Words words) {
       ++letter;
     }
     write("-truth");
-    truths.push_back({{"forbidden", letters}, {"roundabout", tangle.intersection->is_roundabout()}});
+    truths.push_back(
+        {{"forbidden", letters}, {"roundabout", tangle.intersection->is_roundabout()}});
   }
   return truths;
 }

@@ -50,13 +50,21 @@ std::vector<Regulation> regulate(Benchmark& benchmark, const osm::Extract& extra
   const osm::Survey survey = is_surveyed ? osm::survey_of(extract) : osm::Survey();
   MapAccount own = regulate_for_drivers(benchmark, rules.closures, survey.signs);
   account["not_enforced"] = listed_rules(own, benchmark.graph);
+  for (auto [restriction, entry] : std::views::zip(rules.restrictions, account["restrictions"])) {
+    for (const osm::Sequence& way : restriction.sequences) {
+      if (const auto reason = reason_for_leaving_out(own, benchmark.graph, way); !reason.empty())
+        entry.update({{"enforced", false}, {"reason", reason}});
+    }
+  }
   if (is_surveyed) {
     account["unknown_sign_codes"] = survey.unknown_codes;
     account["surveyed"] = {{"standing", own.surveyed},
                            {"binding", own.binding},
                            {"left_out", survey.signs.size() - own.surveyed}};
     if (survey.signs.empty())
-      warn("The map records no restriction sign by a known code, so all are sited in the region's style.");
+      warn(
+          "The map records no restriction sign by a known code, so all are sited in the region's "
+          "style.");
   }
   return std::move(own.listed);
 }
@@ -67,8 +75,10 @@ void print_survey(const Json& account) {
   for (const Json& each : account["unknown_sign_codes"]) unknown += each.get<std::size_t>();
   std::println("{} signs stand where they were surveyed, and {} of them bind this traveller.",
                count("standing"), count("binding"));
-  std::println("{} fit none of the level's rules, and are left out. {} have a code that is unknown as a restriction.",
-               count("left_out"), unknown);
+  std::println(
+      "{} fit none of the level's rules, and are left out. {} have a code that is unknown as a "
+      "restriction.",
+      count("left_out"), unknown);
 }
 
 void write_and_tell(Benchmark& benchmark, const Json& account, const OsmArguments& arguments) {
@@ -86,7 +96,8 @@ void write_and_tell(Benchmark& benchmark, const Json& account, const OsmArgument
   std::println("{} other tags and objects are not used.", account["unused"].size());
   print_reasons(account["unused"]);
   if (account.contains("not_enforced") && !account["not_enforced"].empty()) {
-    std::println("{} rules are left out of the level, to keep it fair.", account["not_enforced"].size());
+    std::println("{} rules are left out of the level, to keep it fair.",
+                 account["not_enforced"].size());
     print_reasons(account["not_enforced"]);
   }
   if (account.contains("unmatched_links")) {
@@ -108,7 +119,8 @@ void import_osm(const OsmArguments& arguments) {
   osm::Import import = osm::import_map(extract, arguments.traveller, arguments.streets.u_turns);
   import.benchmark.seed = options.seed;
   Json account = account_of(import.rules);
-  add_episodes(import, options, regulate(import.benchmark, extract, import.rules, arguments, account));
+  add_episodes(import, options,
+               regulate(import.benchmark, extract, import.rules, arguments, account));
   write_and_tell(import.benchmark, account, arguments);
 }
 

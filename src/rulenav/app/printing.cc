@@ -55,11 +55,12 @@ namespace {
 void print_regulations(const Benchmark& benchmark, std::span<const LevelAudit> levels) {
   std::println("\nSiting: {}; traffic on the {}; U-turns: {}\n", name_of(benchmark.siting),
                name_of(benchmark.traffic_side), name_of(benchmark.u_turns));
-  std::println("level  regulations  blocked moves  turns among them  unknowable at  ambiguous  trapped");
+  std::println(
+      "level  regulations  blocked moves  turns among them  unknowable at  ambiguous  trapped");
   for (const LevelAudit& level : levels) {
-    std::println("{:>5}{:>13}{:>15}{:>17.2f}%{:>9} nodes{:>11}{:>9}", level.level, level.regulations,
-                 level.blocked_moves, 100 * level.blocked_turns, level.unknowable.size(),
- level.ambiguous.size(), level.trapped);
+    std::println("{:>5}{:>13}{:>15}{:>17.2f}%{:>9} nodes{:>11}{:>9}", level.level,
+                 level.regulations, level.blocked_moves, 100 * level.blocked_turns,
+                 level.unknowable.size(), level.ambiguous.size(), level.trapped);
   }
 }
 

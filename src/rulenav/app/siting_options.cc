@@ -8,8 +8,9 @@ void SitingArguments::bind(Command& command) {
   command.choice("--siting", siting.style, "Where signs stand (default the region's style)");
   command.choice("--traffic-side", siting.side, "The side of the road (default the region's)")
       .rare();
-  command.number("--width", siting.width, kNarrowestStreet, kWidestStreet,
-                 "Metres, for every street (default the map's, or by the seed)")
+  command
+      .number("--width", siting.width, kNarrowestStreet, kWidestStreet,
+              "Metres, for every street (default the map's, or by the seed)")
       .rare();
   command.choice("--u-turns", u_turns, "Where a traveller may turn round, besides at dead ends");
 }

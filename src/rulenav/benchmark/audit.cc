@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "rulenav/benchmark/fairness.h"
 #include "rulenav/benchmark/knowability.h"
 #include "rulenav/benchmark/solvability.h"
-#include "rulenav/benchmark/fairness.h"
 #include "rulenav/rules/turns.h"
 
 namespace rulenav {
@@ -75,8 +75,8 @@ LevelAudit audit_level(const Benchmark& benchmark, const StreetPlan& plan, int l
     return !rule.is_turn() || rule.node == rule.regulation->node;
   };
   const auto meets_sign = [&](const Episode& episode) {
-    return std::ranges::any_of(episode.route,
-                               [&](NodeId node) { return std::ranges::any_of(rules.at(node), is_met); });
+    return std::ranges::any_of(
+        episode.route, [&](NodeId node) { return std::ranges::any_of(rules.at(node), is_met); });
   };
   audit.routes_meeting_sign = share(std::ranges::count_if(episodes, meets_sign), episodes.size());
 
@@ -141,9 +141,9 @@ Json to_json(const LevelAudit& audit) {
           {"blocked_moves", audit.blocked_moves},
           {"blocked_turns", audit.blocked_turns},
           {"unknowable", audit.unknowable},
-{"ambiguous", audit.ambiguous.size()},
-{"ambiguous_at", audit.ambiguous},
-{"trapped", audit.trapped}};
+          {"ambiguous", audit.ambiguous.size()},
+          {"ambiguous_at", audit.ambiguous},
+          {"trapped", audit.trapped}};
 }
 
 }  // namespace rulenav

@@ -49,7 +49,7 @@ void add_built_levels(Benchmark& benchmark, const Progress& progress) {
                               .seed = benchmark.seed,
                               .mix = benchmark.mix,
                               .u_turns = benchmark.u_turns,
-.signage = signage ? &*signage : nullptr});
+                              .signage = signage ? &*signage : nullptr});
   for (int level = 1; level <= kLevels; ++level)
     benchmark.levels[level] = std::move(levels[level - 1]);
   benchmark.origin = "built";

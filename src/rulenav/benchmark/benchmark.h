@@ -34,9 +34,10 @@ struct Benchmark {
   Siting siting = Siting::kFixed;
   TrafficSide traffic_side = TrafficSide::kRight;
   std::vector<Poi> pois;  ///< OpenStreetMap's, and so they bring its credit.
-  /// Those of a map's rules that Level 1 lacks, link by link. Nothing scores them; `route` obeys them.
+  /// Those of a map's rules that Level 1 lacks, link by link. Nothing scores them; `route` obeys
+  /// them.
   std::vector<Regulation> unsigned_rules;
-  fs::path folder;        ///< From which it was read, if it was.
+  fs::path folder;  ///< From which it was read, if it was.
 
   Rules rules(int level) const;
   /// What its outputs must say of its data. Often nothing.
@@ -48,8 +49,8 @@ struct Benchmark {
 /// None at the fixed stand. The benchmark must outlive it.
 std::optional<Signage> signage_of(const Benchmark& benchmark);
 
-/// Fills Levels 1 to 4 by the benchmark's own traveller, seed, samples, mix, U-turns and siting. The
-/// signs are at the fixed stand, until `site_signs` moves them.
+/// Fills Levels 1 to 4 by the benchmark's own traveller, seed, samples, mix, U-turns and siting.
+/// The signs are at the fixed stand, until `site_signs` moves them.
 void add_built_levels(Benchmark& benchmark, const Progress& progress = {});
 
 /// Fills levels from the authors' manifests: files, or folders that hold them. A file named like

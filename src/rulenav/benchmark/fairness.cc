@@ -6,7 +6,8 @@
 
 namespace rulenav {
 
-std::vector<NodeId> ambiguities(const Benchmark& benchmark, const StreetPlan& plan, const Rules& rules) {
+std::vector<NodeId> ambiguities(const Benchmark& benchmark, const StreetPlan& plan,
+                                const Rules& rules) {
   const Graph& graph = benchmark.graph;
   MoveMask by_the_code(graph);
   std::set<Move> too_many;

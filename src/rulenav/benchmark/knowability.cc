@@ -3,8 +3,8 @@
 #include <queue>
 #include <set>
 
-#include "rulenav/streets/point_grid.h"
 #include "rulenav/rules/highway_code.h"
+#include "rulenav/streets/point_grid.h"
 
 namespace rulenav {
 namespace {
@@ -71,7 +71,8 @@ std::vector<LinkId> Knowability::forbidden_by(Regulation regulation,
                                               const std::string& category) const {
   const Category& own = *catalogue_->find(category);
   if (!regulation.restricts(own, traveller_)) return {};
-  if (category != regulation.category && regulation.extent == Extent::kTurn) regulation.links.clear();
+  if (category != regulation.category && regulation.extent == Extent::kTurn)
+    regulation.links.clear();
   return regulation.spelled_out(plan_->graph(), own).links;
 }
 
@@ -101,7 +102,7 @@ std::vector<LinkId> Knowability::ways_onto(LinkId next) const {
 
 bool Knowability::can_read(NodeId node, const Sign& sign, const Regulation& regulation) const {
   return is_legible(sign, plan_->seen_from(node), plan_->graph().position(node)) &&
- tells_of(sign, regulation);
+         tells_of(sign, regulation);
 }
 
 std::vector<NodeId> Knowability::uninformed_at(const Regulation& regulation,
@@ -128,13 +129,14 @@ bool Knowability::is_uninformed_at(NodeId node, const Regulation& regulation,
     return plan_->graph().link(link).from != node && plan_->graph().link(link).to != node;
   });
   const auto is_informed = [&](NodeId each) {
-    return std::ranges::any_of(
-        signs, [&](const Sign& sign) { return can_read(each, sign, regulation); });
+    return std::ranges::any_of(signs,
+                               [&](const Sign& sign) { return can_read(each, sign, regulation); });
   };
   return std::ranges::contains(uninformed_by(regulation, nearby, is_informed), node);
 }
 
-std::vector<NodeId> Knowability::uninformed_by(const Regulation& regulation, std::span<const LinkId> links,
+std::vector<NodeId> Knowability::uninformed_by(const Regulation& regulation,
+                                               std::span<const LinkId> links,
                                                const IsInformed& is_informed) const {
   const Graph& graph = plan_->graph();
   if (forbidden_by(regulation, regulation.category).empty()) return {};

@@ -34,8 +34,8 @@ class Knowability {
   bool is_uninformed_at(NodeId node, const Regulation& regulation,
                         std::span<const Sign> signs) const;
 
-  /// Whether the sign's category forbids all that the regulation does, or is the sign of its one-way
-  /// street or roundabout.
+  /// Whether the sign's category forbids all that the regulation does, or is the sign of its
+  /// one-way street or roundabout.
   bool tells_of(const Sign& sign, const Regulation& regulation) const;
 
  private:

@@ -161,7 +161,7 @@ struct LevelDrawer {
 
   /// One random draw meets the shares on a city. A small graph needs many, which are cheap there.
   std::vector<Sign> best_draw(std::size_t level, const std::vector<NodeId>& pool,
-                                 Random& random) const {
+                              Random& random) const {
     constexpr std::size_t kWorkAllowed = 20'000;
     const std::size_t draws =
         std::min(options.max_draws, kWorkAllowed / (1 + pool.size() + episodes.size()));
@@ -184,10 +184,10 @@ struct LevelDrawer {
 }  // namespace
 
 std::array<std::vector<Sign>, kLevels> build_levels(const Graph& graph,
-                                                       std::span<const Episode> episodes,
-                                                       std::span<const Criticality> ranking,
-                                                       const Catalogue& catalogue,
-                                                       const LevelOptions& options) {
+                                                    std::span<const Episode> episodes,
+                                                    std::span<const Criticality> ranking,
+                                                    const Catalogue& catalogue,
+                                                    const LevelOptions& options) {
   const LevelDrawer drawer{graph, episodes, catalogue, options};
   const auto all = ranking | std::views::reverse | std::views::transform(&Criticality::node) |
                    std::ranges::to<std::vector>();

@@ -33,17 +33,17 @@ struct LevelOptions {
   std::size_t max_draws = 200;  ///< Of a level that misses its shares.
   Mix mix = Mix::kPaper;
   UTurns u_turns = UTurns::kAnywhere;
-  /// With it, turns go from arm to arm, each rule can be signed beyond doubt, and none makes a trap.
-  /// Without it, they are the paper's rules, for the fixed stand.
+  /// With it, turns go from arm to arm, each rule can be signed beyond doubt, and none makes a
+  /// trap. Without it, they are the paper's rules, for the fixed stand.
   const Signage* signage = nullptr;
 };
 
 /// The signs of Levels 1 to 4, from the quartiles of `ranking`, lowest first. Every episode stays
 /// solvable. Where the graph cannot give the shares above, it comes as near as it can.
 std::array<std::vector<Sign>, kLevels> build_levels(const Graph& graph,
-                                                       std::span<const Episode> episodes,
-                                                       std::span<const Criticality> ranking,
-                                                       const Catalogue& catalogue,
-                                                       const LevelOptions& options = {});
+                                                    std::span<const Episode> episodes,
+                                                    std::span<const Criticality> ranking,
+                                                    const Catalogue& catalogue,
+                                                    const LevelOptions& options = {});
 
 }  // namespace rulenav

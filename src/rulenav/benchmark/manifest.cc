@@ -40,7 +40,7 @@ Sign read_entry(const JsonValue& entry, const Graph& graph, const Catalogue& cat
 }  // namespace
 
 std::vector<Sign> read_manifest(const TextFile& file, const Graph& graph,
-                                   const Catalogue& catalogue) {
+                                const Catalogue& catalogue) {
   std::vector<Sign> postings;
   with_json(file, [&](const JsonValue& root) {
     for (const JsonValue& entry : root.members())

@@ -36,8 +36,7 @@ class RoutePicker {
     for (int i = 0; i < kTries && !ends_.empty() && std::ssize(best) <= options.min_moves; ++i) {
       Episode trial{.route = random_route(*graph_, random.pick(ends_), options.max_moves, random)};
       while (!is_end_[trial.goal().index()]) trial.route.pop_back();
-      if (trial.route.size() > std::max(best.size(), 1UZ) &&
-          suits_(trial)) {
+      if (trial.route.size() > std::max(best.size(), 1UZ) && suits_(trial)) {
         best = std::move(trial.route);
       }
     }
@@ -100,7 +99,8 @@ Import import_map(const Extract& extract, Traveller traveller, UTurns u_turns) {
   return {std::move(benchmark), std::move(rules), std::move(names), extract.source()};
 }
 
-void add_episodes(Import& import, const EpisodeOptions& options, std::span<const Regulation> avoided) {
+void add_episodes(Import& import, const EpisodeOptions& options,
+                  std::span<const Regulation> avoided) {
   check_episode_options(options);
   Benchmark& benchmark = import.benchmark;
   const Graph& graph = benchmark.graph;

@@ -17,8 +17,9 @@ struct Import {
 
 Import import_map(const Extract& extract, Traveller traveller, UTurns u_turns = UTurns::kAnywhere);
 
-/// Routes that are blind to the rules. Each is solvable under the map's rules and under Level 1 as it
-/// now is, and makes none of the `avoided` moves. Unless signs are at the fixed stand, none has a trap.
+/// Routes that are blind to the rules. Each is solvable under the map's rules and under Level 1 as
+/// it now is, and makes none of the `avoided` moves. Unless signs are at the fixed stand, none has
+/// a trap.
 void add_episodes(Import& import, const EpisodeOptions& options,
                   std::span<const Regulation> avoided = {});
 

@@ -13,7 +13,8 @@ std::vector<bool> inside_closed_streets(const osm::RoadMap& map) {
   std::vector<bool> is_way_in(graph.link_count());
   for (const Rules rules = map.rules(); const Rule& rule : rules.all()) {
     if (rule.is_turn() || rule.regulation->category == kWrongWay) continue;
-    for (const LinkId link : links_of(graph, rule.node, rule.forbidden)) is_way_in[link.index()] = true;
+    for (const LinkId link : links_of(graph, rule.node, rule.forbidden))
+      is_way_in[link.index()] = true;
   }
   const std::vector<NodeId> part_of = connected_parts(graph, [&](LinkId link) {
     const LinkId back = graph.reverse(link);
@@ -51,12 +52,8 @@ osm::RoadMap read_map_or_benchmark(const fs::path& path, std::optional<Traveller
   std::vector<Regulation> regulations = std::move(benchmark.unsigned_rules);
   for (const SignedRegulation& each : regulations_of(benchmark.levels.rbegin()->second))
     regulations.push_back(*each.regulation);
-  osm::RoadMap map{std::move(benchmark.graph),
-                   std::move(benchmark.catalogue),
-                   benchmark.traveller,
-                   benchmark.u_turns,
-                   std::move(regulations),
-                   credit};
+  osm::RoadMap map{std::move(benchmark.graph), std::move(benchmark.catalogue), benchmark.traveller,
+                   benchmark.u_turns,          std::move(regulations),         credit};
   if (benchmark.origin == kOsmOrigin) map.closed = inside_closed_streets(map);
   return map;
 }

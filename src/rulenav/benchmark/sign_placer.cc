@@ -1,7 +1,7 @@
 #include "rulenav/benchmark/sign_placer.h"
 
-#include "rulenav/sim/dialect.h"
 #include "rulenav/rules/turns.h"
+#include "rulenav/sim/dialect.h"
 
 namespace rulenav {
 namespace {
@@ -29,7 +29,8 @@ Passages passages_of(const Graph& graph, std::span<const Episode> episodes, bool
     for (std::size_t i = 0; i < route.size(); ++i) {
       const LinkId out = i + 1 < route.size() ? graph.find_link(route[i], route[i + 1]) : LinkId();
       const auto [entry, exit] = by_arms ? way_through(graph, route, i) : std::pair(in, out);
-      passages[route[i]].push_back({episode, in, out, entry, exit, turns_at(graph, route, i, by_arms)});
+      passages[route[i]].push_back(
+          {episode, in, out, entry, exit, turns_at(graph, route, i, by_arms)});
       in = out;
     }
   }
@@ -65,7 +66,8 @@ bool SignPlacer::place(NodeId node, Kind kind, Random& random) {
     random.shuffle(signs);
     for (Sign& sign : signs) {
       if (kind != Kind::kHarmless) {
-        const Regulation whole = sign.regulation->spelled_out(*graph_, *catalogue_->find(sign.category));
+        const Regulation whole =
+            sign.regulation->spelled_out(*graph_, *catalogue_->find(sign.category));
         if (!tried_effects.emplace(whole.approach(), whole.links).second ||
             governed_.contains(whole.approach()) || !is_signable(whole) || !try_to_enforce(whole))
           continue;
@@ -78,7 +80,8 @@ bool SignPlacer::place(NodeId node, Kind kind, Random& random) {
 }
 
 std::optional<Regulation> SignPlacer::regulation_for(const Category& category, NodeId node,
-                                                     const Passage& passage, LinkId approach) const {
+                                                     const Passage& passage,
+                                                     LinkId approach) const {
   if (signage_ != nullptr && category.restricts(traveller_) && !category.closes_link) {
     // By the code, an arrow makes a whole street one-way.
     if (is_one_way_arrow(category.name)) return std::nullopt;
@@ -113,7 +116,8 @@ std::vector<Sign> SignPlacer::candidates(NodeId node, const Passage& passage, Ki
     // It would tell of a roundabout that is not there.
     if (signage_ != nullptr && category.name == kRoundaboutSign) continue;
     std::optional<Regulation> regulation = regulation_for(category, node, passage, approach);
-    if (!regulation || (must_block(kind) && !blocks(regulation->spelled_out(*graph_, category), passage)))
+    if (!regulation ||
+        (must_block(kind) && !blocks(regulation->spelled_out(*graph_, category), passage)))
       continue;
     Sign sign = fixed_sign(*graph_, *std::move(regulation), "");
     for (const Design& design : category.designs) {
@@ -151,7 +155,8 @@ bool SignPlacer::try_to_enforce(const Regulation& regulation) {
     if (!passages_->contains(node)) continue;
     for (const Passage& passage : passages_->at(node)) {
       affected.insert(passage.episode);
-      if (!blocks(regulation, passage) || !std::ranges::contains(regulation.links, passage.out)) continue;
+      if (!blocks(regulation, passage) || !std::ranges::contains(regulation.links, passage.out))
+        continue;
       ++moves;
       if (passage.turns) ++turns;
     }

@@ -44,7 +44,8 @@ std::vector<Vec2> places_about(double kerb, Random& random) {
   for (const std::array asides : {std::array{kerb + 0.5, kerb + 1.3}, {1.5, 4.5}}) {
     std::vector<Vec2> some;
     for (int step = -9; step <= 10; ++step) {
-      for (const double aside : asides) some.insert(some.end(), {{aside, 1.3 * step}, {-aside, 1.3 * step}});
+      for (const double aside : asides)
+        some.insert(some.end(), {{aside, 1.3 * step}, {-aside, 1.3 * step}});
     }
     random.shuffle(some);
     places.append_range(some);
@@ -95,9 +96,9 @@ std::optional<Sign> Signage::plain_sign(Sign sign, NodeId reader, Random& random
   const Graph& graph = plan_.graph();
   const Regulation& regulation = *sign.regulation;
   const Vec2 eye = graph.position(reader);
-  const LinkId link = std::ranges::min(
-      regulation.approach() ? regulation.approaches : regulation.links, {},
-      [&](LinkId each) { return BesideLink(graph, each, eye).distance(); });
+  const LinkId link =
+      std::ranges::min(regulation.approach() ? regulation.approaches : regulation.links, {},
+                       [&](LinkId each) { return BesideLink(graph, each, eye).distance(); });
   const Heading ahead = heading_along(graph, link);
   const StreetPlan view = plan_.seen_from(reader);
   const bool is_arrow = is_one_way_arrow(sign.category);
@@ -128,7 +129,8 @@ bool Signage::can_be_signed(const Regulation& regulation) const {
   Random random(0, "plain signs");
   const auto shared = std::make_shared<Regulation>(regulation);
   const auto from = [&](NodeId reader, std::string_view category) {
-    return plain_sign({.category = std::string(category), .regulation = shared}, reader, random).has_value();
+    return plain_sign({.category = std::string(category), .regulation = shared}, reader, random)
+        .has_value();
   };
   const auto from_an_end = [&](LinkId link, std::string_view category) {
     return from(graph.link(link).to, category) || from(graph.link(link).from, category);
@@ -136,8 +138,9 @@ bool Signage::can_be_signed(const Regulation& regulation) const {
   const std::string arrow = arrow_for({}, {});
   switch (regulation.extent) {
     case Extent::kTurn:
-      return std::ranges::all_of(regulation.approaches,
-                                 [&](LinkId link) { return from_an_end(link, regulation.category); });
+      return std::ranges::all_of(regulation.approaches, [&](LinkId link) {
+        return from_an_end(link, regulation.category);
+      });
     case Extent::kLink:
       return from(regulation.node, regulation.category);
     case Extent::kStreet:
@@ -151,7 +154,8 @@ bool Signage::can_be_signed(const Regulation& regulation) const {
 
 double Signage::enlargement_at(LinkId link) const {
   constexpr double kWidestForTheUsualSize = 13;
-  return rounded(std::clamp(plan_.graph().roadway(link).width / kWidestForTheUsualSize, 1.0, 1.5), 2);
+  return rounded(std::clamp(plan_.graph().roadway(link).width / kWidestForTheUsualSize, 1.0, 1.5),
+                 2);
 }
 
 }  // namespace rulenav

@@ -21,8 +21,8 @@ void put_at(Sign& sign, const Stand& stand, const Graph& graph);
 
 bool is_on_pavement(const StreetPlan& plan, Vec2 point);
 
-/// Says which regulations a sign can express beyond doubt, and where. Safe to share between threads.
-/// The catalogue must outlive it.
+/// Says which regulations a sign can express beyond doubt, and where. Safe to share between
+/// threads. The catalogue must outlive it.
 class Signage {
  public:
   Signage(StreetPlan plan, const Catalogue& catalogue, TrafficSide side)

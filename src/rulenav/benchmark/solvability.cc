@@ -1,8 +1,8 @@
 #include "rulenav/benchmark/solvability.h"
 
-#include "rulenav/sim/walk.h"
 #include "rulenav/rules/route.h"
 #include "rulenav/rules/turns.h"
+#include "rulenav/sim/walk.h"
 
 namespace rulenav {
 
@@ -14,7 +14,8 @@ bool turns_at(const Graph& graph, std::span<const NodeId> route, std::size_t ind
       move = manoeuvre_between(graph, in, out);
   } else if (graph.is_junction(route[index])) {
     const LinkId in = graph.find_link(route[index - 1], route[index]);
-    move = manoeuvres_after(graph, in)[graph.exit_index(graph.find_link(route[index], route[index + 1]))];
+    move = manoeuvres_after(graph,
+                            in)[graph.exit_index(graph.find_link(route[index], route[index + 1]))];
   }
   return move == Manoeuvre::kLeft || move == Manoeuvre::kRight;
 }
@@ -61,7 +62,8 @@ std::vector<const Rule*> trapping_rules(const Graph& graph, const Rules& rules, 
     no_rules.limit_u_turns(graph, rules.u_turns());
     const auto way =
         shortest_legal_path(graph, no_rules, {graph.link(link).to, link, is_node(episode.goal())});
-    for (const auto& move : blocked_moves(graph, rules, way.value_or(std::vector<LinkId>()), link, trail)) {
+    for (const auto& move :
+         blocked_moves(graph, rules, way.value_or(std::vector<LinkId>()), link, trail)) {
       if (move && move->rule != nullptr) found.push_back(move->rule);
     }
     if (!found.empty()) break;

@@ -12,7 +12,8 @@ inline constexpr int kMaxWayBack = 70;
 
 /// What a set of rules does to one episode.
 struct Solvability {
-  std::vector<std::size_t> blocked;  ///< The indices in the route of the nodes that it may not leave so.
+  std::vector<std::size_t>
+      blocked;  ///< The indices in the route of the nodes that it may not leave so.
   /// From each blocked move, a legal way leads to a later node of the route within kMaxWayBack
   /// moves, and a legal way leads to the goal before the episode's moves run out.
   bool solvable = true;

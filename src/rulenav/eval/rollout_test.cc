@@ -169,7 +169,8 @@ TEST_CASE("shields stay safe on awkward graphs with arbitrary closures") {
   std::vector<Sign>& postings = benchmark.levels[1];
   for (const NodeId id : graph.node_ids()) {
     if (random.chance(0.15))
-      postings.push_back(fixed_sign(graph, {"no-entry", Extent::kLink, id, links_of(graph, id, random.below(8))}, ""));
+      postings.push_back(fixed_sign(
+          graph, {"no-entry", Extent::kLink, id, links_of(graph, id, random.below(8))}, ""));
   }
   for (const ShieldKind shield : {kGreedy, kExplore, kMapped}) {
     const EpisodeRunner player(benchmark, {.level = 1,

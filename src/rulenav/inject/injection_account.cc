@@ -32,8 +32,8 @@ Camera camera_on(const Graph& graph, const Sign& posting) {
 }
 
 /// Evenly spread over the signs, so that none is picked for its looks.
-Json examples_of(const RenderContext& context, const Pictures& after,
-                 std::span<const Sign> signs, std::size_t wanted) {
+Json examples_of(const RenderContext& context, const Pictures& after, std::span<const Sign> signs,
+                 std::size_t wanted) {
   std::vector<Json> examples(std::min(wanted, signs.size()));
   parallel_for(examples.size(), [&](std::size_t i) {
     const Sign& posting = signs[i * signs.size() / examples.size()];

@@ -33,8 +33,8 @@ class Writer {
 
   bool may_show_a_sign(NodeId node) const {
     return std::ranges::any_of(scene_.near(node), [&](std::size_t i) {
-      return context_.backdrop.can_see(node,
-          context_.graph.position(node),
+      return context_.backdrop.can_see(
+          node, context_.graph.position(node),
           context_.graph.plane().project(signs_[i].takes.back().position));
     });
   }

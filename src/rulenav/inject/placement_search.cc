@@ -189,9 +189,8 @@ PlacementAttempt PlacementSearch::keep_in_place(const Sign& posting, bool has_fa
           return angle_between(exit.heading, heading_of(posted - eye.position));
         }).heading;
     const RoadMask road = road_ahead(panorama, eye, ahead);
-    const Spot spot = !posting.pinned
-                          ? at_nearest_kerb(eye.position, ahead, posted, road)
-                          : Spot{posted, !road.is_road(posted).value_or(false)};
+    const Spot spot = !posting.pinned ? at_nearest_kerb(eye.position, ahead, posted, road)
+                                      : Spot{posted, !road.is_road(posted).value_or(false)};
     if ((spot.position - posted).length() > 0)
       placed.position = stored_position(plane, spot.position);
     by_road = spot.by_road;

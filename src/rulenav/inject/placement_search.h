@@ -48,8 +48,7 @@ class PlacementSearch {
   void apply_patch(const PlacementAttempt& attempt, LitSign& sign) const;
 
  private:
-  std::optional<PlacementAttempt> try_spots(const Sign& posting,
-                                            std::span<const PlateSite> others,
+  std::optional<PlacementAttempt> try_spots(const Sign& posting, std::span<const PlateSite> others,
                                             std::span<const PlacementAttempt> failed,
                                             const std::string& key) const;
   PlacementAttempt keep_in_place(const Sign& posting, bool has_failed,
@@ -60,9 +59,8 @@ class PlacementSearch {
   RoadMask road_ahead(const std::function<Picture()>& panorama, const Eye& eye,
                       Heading ahead) const;
   bool is_clear_of_cameras(Vec2 point) const;
-  PlacementAttempt attempt_at(const Sign& posting, const SignLayer& layer,
-                              const Picture& picture, const std::string& key,
-                              bool retouch = true) const;
+  PlacementAttempt attempt_at(const Sign& posting, const SignLayer& layer, const Picture& picture,
+                              const std::string& key, bool retouch = true) const;
 
   RenderContext context_;
   StreetPlan plan_;

@@ -119,8 +119,7 @@ Drawn draw(const Cutout& cutout, const Lens& fine, const Eye& eye, const cv::Mat
 
 }  // namespace
 
-Signpost::Signpost(const Graph& graph, const Sign& posting,
-                   std::shared_ptr<const Plate> its_plate)
+Signpost::Signpost(const Graph& graph, const Sign& posting, std::shared_ptr<const Plate> its_plate)
     : plate(std::move(its_plate)),
       position(graph.plane().project(posting.position)),
       normal(unit_vector(posting.facing)),

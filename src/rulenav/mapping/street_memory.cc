@@ -9,6 +9,8 @@ namespace {
 /// Odometry reports the error of each shift, and none of its heading or scale. Between them, these
 /// are taken to add this share of the distance.
 constexpr double kUnreportedDrift = 0.012;
+constexpr double kClearOfAnIntersection = 18;  ///< Metres.
+constexpr std::size_t kLatestPlaces = 12;
 constexpr std::size_t kRevisableVisits = 32;
 
 StreetMemory::Stance other_side(const StreetMemory::Stance& stance) {
@@ -48,6 +50,13 @@ void StreetMemory::observe(const Situation& situation) {
     entries_[departure->place].beyond[departure->entry.value()] = here_;
     if (here_.entry) entry.beyond[*here_.entry] = departure;
   }
+  std::erase_if(bans_across_, [&](const BanAcross& ban) {
+    return (entry.place.position - place(ban.exit.place).position).length() >
+               kClearOfAnIntersection &&
+           !std::ranges::contains(ban.came_by, here_.place);
+  });
+  latest_places_.push_back(here_.place);
+  if (latest_places_.size() > kLatestPlaces) latest_places_.pop_front();
   revise(situation);
 }
 
@@ -57,10 +66,14 @@ void StreetMemory::revise(const Situation& situation) {
   // What is certain adds up over visits: a sign that is overlooked now still stands.
   Entry& entry = entries_[here_.place];
   ExitSet& banned = entry.banned[here_.entry.value_or(entry.beyond.size())];
+  const ExitSet across = situation.sighting.banned_across();
   for (ExitIndex exit = 0; exit < remembered_exits_.size(); ++exit) {
     if (present.closed[exit] || present.banned[exit]) continue;
     if (situation.closed[exit]) entry.surely_closed.set(remembered_exit(exit));
-    if (situation.banned[exit]) banned.set(remembered_exit(exit));
+    const Stance leaving{here_.place, remembered_exit(exit)};
+    if (across[exit] && !std::ranges::contains(bans_across_, leaving, &BanAcross::exit))
+      bans_across_.push_back({leaving, latest_places_});
+    if (situation.banned[exit] && !across[exit]) banned.set(remembered_exit(exit));
   }
   entry.place.closed |= entry.surely_closed;
   if (beliefs.empty()) return;
@@ -242,6 +255,9 @@ ExitSet StreetMemory::forbidden(const Stance& stance) const {
   const Entry& entry = entries_[stance.place];
   const ExitIndex way_in = stance.entry.value_or(entry.beyond.size());
   ExitSet exits = entry.place.closed | entry.banned[way_in] | entry.believed_banned[way_in];
+  for (const BanAcross& ban : bans_across_) {
+    if (ban.exit.place == stance.place) exits.set(ban.exit.entry.value());
+  }
   if (u_turns_ == UTurns::kJunctions && stance.entry &&
       is_mid_block(entry.beyond.size(), *stance.entry, exits)) {
     exits.set(*stance.entry);

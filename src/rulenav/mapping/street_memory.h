@@ -92,6 +92,13 @@ class StreetMemory {
   /// An exit of a place that was taken for new, and the same exit of the place that it really is.
   using Twins = std::vector<std::pair<Stance, Stance>>;
 
+  /// A ban on all who came into an intersection as the robot did. Places do not say where that
+  /// ends, so it is kept until the robot is well away, by another street than it came.
+  struct BanAcross {
+    Stance exit;
+    std::deque<PlaceIndex> came_by;
+  };
+
   PlaceIndex locate(const Situation& situation, std::optional<Stance> departure);
   /// If the street just driven can be one that was entered before from its other end, and not
   /// followed through: the places that the two have in common.
@@ -111,6 +118,8 @@ class StreetMemory {
   Stance here_;
   std::vector<ExitIndex> remembered_exits_;
   std::deque<Visit> visits_;
+  std::deque<PlaceIndex> latest_places_;
+  std::vector<BanAcross> bans_across_;
   std::optional<Correction> correction_;
 };
 

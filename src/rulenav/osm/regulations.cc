@@ -50,9 +50,11 @@ std::vector<Regulation> regulations_for(const RealRules& rules, const Graph& gra
     const auto& [from, node, heading] = graph.link(trail.back());
     const std::vector<Manoeuvre> manoeuvres = manoeuvres_after(graph, trail.back());
     const Category& category = fittest(catalogue, traveller, manoeuvres, exits, closed[node]);
-    Regulation& ban = regulations.emplace_back(Regulation::turn(graph, trail.back(), category.name));
+    Regulation& ban =
+        regulations.emplace_back(Regulation::turn(graph, trail.back(), category.name));
     ban.after.assign(trail.begin(), trail.end() - 1);
-    if (exits_outside(manoeuvres, category.allows) != exits) ban.links = links_of(graph, node, exits);
+    if (exits_outside(manoeuvres, category.allows) != exits)
+      ban.links = links_of(graph, node, exits);
   }
   return regulations;
 }
@@ -67,7 +69,8 @@ std::vector<Sign> fixed_signs(std::span<const Regulation> regulations, const Gra
     const auto local = std::ranges::find_if(designs, [&](const Design& design) {
       return design.in_levels && is_american(design) == north_american;
     });
-    signs.push_back(fixed_sign(graph, regulation, local == designs.end() ? designs[0].id : local->id));
+    signs.push_back(
+        fixed_sign(graph, regulation, local == designs.end() ? designs[0].id : local->id));
   }
   return signs;
 }

@@ -5,8 +5,8 @@
 
 namespace rulenav::osm {
 
-/// Just what the rules forbid, link by link. A street without access is closed at each way in, and a
-/// one-way street on each link.
+/// Just what the rules forbid, link by link. A street without access is closed at each way in, and
+/// a one-way street on each link.
 std::vector<Regulation> regulations_for(const RealRules& rules, const Graph& graph,
                                         const Catalogue& catalogue, Traveller traveller);
 

@@ -87,7 +87,8 @@ std::vector<Regulation> for_through_traffic(const RoadMap& map) {
     if (!map.destination_only[index] ||
         std::ranges::none_of(map.graph.links_into(node), is_outside))
       continue;
-    regulations.push_back(Regulation::closure(map.graph, LinkId(index), std::string(sign_for("vehicle", map.traveller))));
+    regulations.push_back(Regulation::closure(map.graph, LinkId(index),
+                                              std::string(sign_for("vehicle", map.traveller))));
   }
   return regulations;
 }

@@ -25,7 +25,9 @@ class Photographs : public Backdrop {
   Picture panorama(NodeId node) const override;
   std::string fingerprint(NodeId node) const override;
   /// Photographs have no depth, so buildings are taken to line every street.
-  bool can_see(NodeId node, Vec2 from, Vec2 to) const override { return plan_.seen_from(node).in_plain_view(from, to); }
+  bool can_see(NodeId node, Vec2 from, Vec2 to) const override {
+    return plan_.seen_from(node).in_plain_view(from, to);
+  }
   std::string encode(NodeId node, const Image& image, const Mask& changed) const override;
 
  private:

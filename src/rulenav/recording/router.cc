@@ -74,7 +74,7 @@ class RouteSignReader {
           return graph.plane().project(location_of(geometry));
         });
     const auto match = position ? match_sign(streets_, known_.mask(), category, *position,
-                                                Heading(own.at("facing").number()))
+                                             Heading(own.at("facing").number()))
                                 : std::nullopt;
     if (!match) {
       signs.unheeded.push_back({name, category.name, position});

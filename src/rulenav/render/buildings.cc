@@ -74,7 +74,8 @@ std::array<Lot, 2> lots_beside(const Stretch& stretch, std::uint64_t seed) {
   const auto lot = [&](Vec2 start, Vec2 direction) {
     return Lot{start, direction, stretch.length, random.next(), stretch.link, stretch.kerb};
   };
-  return {lot(stretch.start, stretch.direction), lot(stretch.at(stretch.length), -1 * stretch.direction)};
+  return {lot(stretch.start, stretch.direction),
+          lot(stretch.at(stretch.length), -1 * stretch.direction)};
 }
 
 bool is_park(const Lot& lot) { return HashRandom(lot.key, 0).chance(0.05); }
@@ -86,7 +87,8 @@ std::vector<Building> buildings_near(const StreetPlan& plan, Vec2 point, double 
     // A roundabout's island is left open.
     const Graph& graph = plan.graph();
     const LinkId back = graph.reverse(stretch.link);
-    if (graph.roadway(stretch.link).roundabout || (back && graph.roadway(back).roundabout)) continue;
+    if (graph.roadway(stretch.link).roundabout || (back && graph.roadway(back).roundabout))
+      continue;
     const std::vector<Stretch> streets = plan.stretches_near(
         stretch.at(stretch.length / 2), kLotReach + stretch.kerb - kKerbLine + stretch.length / 2);
     for (const Lot& lot : lots_beside(stretch, seed)) {

@@ -31,7 +31,8 @@ using Lot = Stretch;
 std::array<Lot, 2> lots_beside(const Stretch& stretch, std::uint64_t seed);
 bool is_park(const Lot& lot);
 
-/// Whatever is built within this distance of a stretch of the usual width depends on no street farther from it.
+/// Whatever is built within this distance of a stretch of the usual width depends on no street
+/// farther from it.
 inline constexpr double kLotReach = 28;
 
 /// The buildings beside the stretches that come within `radius` of `point`. They keep behind the

@@ -12,7 +12,8 @@ ClutterProps::ClutterProps(std::uint64_t seed) : post_(draw_post()) {
   for (int i = 0; i < 64; ++i) emblems_.emplace_back(draw_emblem(HashRandom(~seed, i)));
 }
 
-std::vector<Cutout> ClutterProps::near(const Clutter& clutter, const StreetPlan& view, Vec2 eye) const {
+std::vector<Cutout> ClutterProps::near(const Clutter& clutter, const StreetPlan& view,
+                                       Vec2 eye) const {
   constexpr double kRange = 60;
   std::vector<Cutout> props;
   for (const Van& van : clutter.vans.near(eye, kRange)) {

@@ -57,9 +57,9 @@ Ground::Ground(const StreetPlan& plan, Vec2 centre, std::span<const Building> bu
 }
 
 void Ground::measure(const Stretch& stretch) {
-  const Street street{point_of(stretch.start - corner_), point_of(stretch.direction),
+  const Street street{point_of(stretch.start - corner_),  point_of(stretch.direction),
                       static_cast<float>(stretch.length), static_cast<float>(stretch.kerb),
-                      static_cast<float>(stretch.mouth), static_cast<float>(stretch.end_mouth)};
+                      static_cast<float>(stretch.mouth),  static_cast<float>(stretch.end_mouth)};
   const auto wider = static_cast<float>(stretch.kerb - kKerbLine);
   const auto from = static_cast<float>(stretch.paved_from);
   const auto to = static_cast<float>(stretch.paved_to);
@@ -123,7 +123,8 @@ float Ground::paint_on_road(const Street& street, const Spot& spot) {
   // A wide street has four lanes.
   constexpr float kKerbOfFourLanes = 6.5;
   float off_line = std::abs(aside);
-  if (street.kerb > kKerbOfFourLanes) off_line = std::min(off_line, std::abs(off_line - street.kerb / 2));
+  if (street.kerb > kKerbOfFourLanes)
+    off_line = std::min(off_line, std::abs(off_line - street.kerb / 2));
   if (off_line > 0.07F + blur_aside) return 0;
   return coverage(off_line, -0.07, 0.07, blur_aside) *
          coverage(along / street.length, 0.3, 0.7, spot.blur(street.direction) / street.length);

@@ -87,7 +87,7 @@ cv::Mat4b draw_board(const Poi& poi, double width) {
 /// On the far corner to the right, and farther out where a crooked junction has its road there.
 /// `kerbs` are to the right and ahead.
 std::optional<Vec2> place_for_post(std::span<const Stretch> streets, Vec2 junction, Vec2 ahead,
- Vec2 kerbs) {
+                                   Vec2 kerbs) {
   for (const Vec2 shift : {Vec2{0, 0}, {1.5, 0}, {0, 2}, {1.5, 2}, {3, 0}, {0, 4}, {3, 4}}) {
     const Vec2 post =
         junction + (kerbs.x + 0.9 + shift.x) * right_of(ahead) + (kerbs.y + 1.7 + shift.y) * ahead;
@@ -155,7 +155,8 @@ void LandmarkProps::add_front(const Frontage& frontage, Vec2 eye, const Lens& le
                                           width, bottom, bottom + kBoardHeight));
 }
 
-void LandmarkProps::add_signals(const StreetPlan& view, NodeId node, Vec2 eye, Nearby& nearby) const {
+void LandmarkProps::add_signals(const StreetPlan& view, NodeId node, Vec2 eye,
+                                Nearby& nearby) const {
   const Graph& graph = view.graph();
   const std::vector<Stretch> streets = view.stretches_near(graph.position(node), 20);
   std::optional<Heading> first;
@@ -163,11 +164,13 @@ void LandmarkProps::add_signals(const StreetPlan& view, NodeId node, Vec2 eye, N
     const auto [id, step] = graph.intersections().step_of(link);
     if (!id) continue;
     const Street& street = graph.intersections()[id];
-    const double mouth = street.to && graph.is_junction(node) ? street.length() - street.end_mouth : kKerbLine;
+    const double mouth =
+        street.to && graph.is_junction(node) ? street.length() - street.end_mouth : kKerbLine;
     const Heading travel = street.heading_at(street.metres[step + 1] - 2 * mouth);
     if (!first) first = travel;
     const Vec2 ahead = unit_vector(travel);
-    const std::optional<Vec2> place = place_for_post(streets, graph.position(node), ahead, {street.kerbs[step], mouth});
+    const std::optional<Vec2> place =
+        place_for_post(streets, graph.position(node), ahead, {street.kerbs[step], mouth});
     if (!place) continue;
     const Vec2 post = *place;
     const bool is_open = std::abs(dot(ahead, unit_vector(*first))) > 0.7;
@@ -179,7 +182,8 @@ void LandmarkProps::add_signals(const StreetPlan& view, NodeId node, Vec2 eye, N
   }
 }
 
-LandmarkProps::Nearby LandmarkProps::near(const StreetPlan& view, Vec2 eye, double radius, const Lens& lens) const {
+LandmarkProps::Nearby LandmarkProps::near(const StreetPlan& view, Vec2 eye, double radius,
+                                          const Lens& lens) const {
   Nearby nearby;
   for (const Frontage& frontage : plan_.frontages_near(eye, radius)) {
     if (view.shows(frontage.node)) add_front(frontage, eye, lens, nearby);

@@ -117,7 +117,8 @@ StreetRenderer::StreetRenderer(const Graph& graph, const RenderOptions& options,
   if (!pois.empty()) landmarks_ = std::make_shared<LandmarkProps>(graph, std::move(pois));
 }
 
-std::vector<Building> StreetRenderer::buildings_about(const StreetPlan& view, Vec2 point, double radius) const {
+std::vector<Building> StreetRenderer::buildings_about(const StreetPlan& view, Vec2 point,
+                                                      double radius) const {
   std::vector<Building> buildings = buildings_near(view, point, radius, options_.seed);
   if (landmarks_) landmarks_->clear_open_ground(buildings, point, radius);
   return buildings;
@@ -212,7 +213,8 @@ Picture StreetRenderer::picture_from(NodeId node, Vec2 position, const Lens& len
 std::string StreetRenderer::fingerprint(NodeId node) const {
   const Graph& graph = plan_.graph();
   std::string streets;
-  for (const Stretch& stretch : plan_.seen_from(node).stretches_near(graph.position(node), kBuildingRange)) {
+  for (const Stretch& stretch :
+       plan_.seen_from(node).stretches_near(graph.position(node), kBuildingRange)) {
     streets += formatted("{} {} {},", stretch.key, stretch.start.x, stretch.start.y);
     if (stretch.kerb != kKerbLine) streets += formatted("{},", stretch.kerb);
   }

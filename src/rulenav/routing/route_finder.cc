@@ -5,8 +5,8 @@
 #include "rulenav/core/version.h"
 #include "rulenav/osm/access.h"
 #include "rulenav/routing/geojson.h"
-#include "rulenav/streets/connected_parts.h"
 #include "rulenav/rules/turns.h"
+#include "rulenav/streets/connected_parts.h"
 
 namespace rulenav {
 namespace {
@@ -97,8 +97,10 @@ Json RouteFinder::describe(std::span<const BlockedMove> moves) const {
         {{"category", category},
          {"source", sign > 0 ? "signs" : "map"},
          {"rule", why},
-         {"move",
-          is_turn ? name_of(manoeuvre_between(graph, rule != nullptr ? rule->regulation->approach() : arrival, link)) : "entry"},
+         {"move", is_turn
+                      ? name_of(manoeuvre_between(
+                            graph, rule != nullptr ? rule->regulation->approach() : arrival, link))
+                      : "entry"},
          {"street", map_.street_of(link)},
          {"junction", graph.name(node)},
          {"location", coordinates_of(graph.nodes()[node].location)}});

@@ -34,8 +34,7 @@ TEST_CASE("a trip is legal and shortest, and its detours account for what the ru
   Random random(seed, "route");
   for (std::size_t index = 0; index < graph.link_count(); ++index) {
     const LinkId id(index);
-    if (random.chance(0.04))
-      map.regulations.push_back(Regulation::closure(graph, id, "no-entry"));
+    if (random.chance(0.04)) map.regulations.push_back(Regulation::closure(graph, id, "no-entry"));
     if (random.chance(0.15)) map.regulations.push_back(Regulation::turn(graph, id, "no-left"));
   }
   const Rules rules = map.rules();

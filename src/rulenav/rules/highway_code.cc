@@ -180,8 +180,9 @@ std::vector<Regulation> apply_code(const StreetPlan& plan, std::span<const Sign>
   for (const Sign& sign : signs) {
     const Category& category = *catalogue.find(sign.category);
     if (!binds(category, traveller)) continue;
-    if (auto regulation = regulation_by(plan.seen_from(sign.node), category,
-                                        plan.graph().plane().project(sign.position), sign.facing, side))
+    if (auto regulation =
+            regulation_by(plan.seen_from(sign.node), category,
+                          plan.graph().plane().project(sign.position), sign.facing, side))
       regulations.push_back(*std::move(regulation));
   }
   return regulations;

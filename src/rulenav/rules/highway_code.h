@@ -4,8 +4,8 @@
 #pragma once
 
 #include "rulenav/rules/sign.h"
-#include "rulenav/streets/street_plan.h"
 #include "rulenav/streets/intersections.h"
+#include "rulenav/streets/street_plan.h"
 
 namespace rulenav {
 

@@ -17,9 +17,11 @@ struct Streets {
       letters += graph.name(graph.link(each).to);
     return letters;
   }
-  std::optional<Regulation> read(std::string_view category, char near, Vec2 offset, double facing) const {
+  std::optional<Regulation> read(std::string_view category, char near, Vec2 offset,
+                                 double facing) const {
     return regulation_by(StreetPlan(graph), *catalogue.find(category),
-                         graph.position(node(graph, near)) + offset, Heading(facing), TrafficSide::kRight);
+                         graph.position(node(graph, near)) + offset, Heading(facing),
+                         TrafficSide::kRight);
   }
 
   Graph graph;
@@ -55,7 +57,8 @@ TEST_CASE("a closure binds from where its sign stands, or from the mouth that it
   CHECK(streets.forbids("no-entry", 'e', {3, -15}, 270).empty());
 }
 
-TEST_CASE("a turn sign is for the nearest intersection, and a U-turn sign far from one for its place") {
+TEST_CASE(
+    "a turn sign is for the nearest intersection, and a U-turn sign far from one for its place") {
   const Streets streets{sketch(kLongBlock)};
   CHECK(streets.forbids("no-left", 'l', {-30, -4.5}, 270) == "u");
   CHECK(streets.forbids("no-left", 'b', {10, -4.5}, 270) == "m");
@@ -99,7 +102,8 @@ w-h   d-x
   |   |
   g-f-e
     |
-    n)", 20)};
+    n)",
+                         20)};
   Graph& graph = streets.graph;
   std::vector<Roadway> roadways(graph.link_count());
   for (const auto [from, to] : nodes(graph, "ahgfedcba") | std::views::pairwise)
@@ -128,7 +132,8 @@ TEST_CASE("a trap is found just where a plain search finds one") {
   std::vector<LinkId> reached{{}};
   for (std::size_t i = 0; i < reached.size(); ++i) {
     const NodeId at = i == 0 ? start : graph.link(reached[i]).to;
-    if (i > 0 && !shortest_legal_path(graph, mask, {at, reached[i], is_node(goal)})) is_trapped = true;
+    if (i > 0 && !shortest_legal_path(graph, mask, {at, reached[i], is_node(goal)}))
+      is_trapped = true;
     for (const LinkId next : links_of(graph, at, ~mask.forbidden(at, reached[i]))) {
       if (!std::ranges::contains(reached, next)) reached.push_back(next);
     }

@@ -61,7 +61,8 @@ class MoveMask {
   }
   /// The same without the limit on U-turns.
   ExitSet signposted(NodeId node, LinkId arrival, const Trail& trail) const;
-  /// Whether one meets a rule on arriving so. A ban across an intersection is met once, on entering.
+  /// Whether one meets a rule on arriving so. A ban across an intersection is met once, on
+  /// entering.
   bool exposes(NodeId node, LinkId arrival, const Trail& trail) const;
   /// To everyone.
   bool is_closed(const Graph& graph, LinkId link) const {

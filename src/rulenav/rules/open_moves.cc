@@ -59,7 +59,8 @@ bool is_shut(const Graph& graph, const MoveMask& mask, LinkId link) {
   return false;
 }
 
-std::vector<Move> open_moves(const Graph& graph, const MoveMask& mask, const Regulation& regulation) {
+std::vector<Move> open_moves(const Graph& graph, const MoveMask& mask,
+                             const Regulation& regulation) {
   std::vector<Move> moves;
   if (regulation.extent != Extent::kTurn) {
     for (const LinkId link : regulation.links) {

@@ -17,6 +17,7 @@ bool is_shut(const Graph& graph, const MoveMask& mask, LinkId link);
 
 /// Of the moves that a regulation spells out, those that a mask leaves open. A turn is open if one
 /// can come by its approach, cross to its link without turning round on the way, and go on.
-std::vector<Move> open_moves(const Graph& graph, const MoveMask& mask, const Regulation& regulation);
+std::vector<Move> open_moves(const Graph& graph, const MoveMask& mask,
+                             const Regulation& regulation);
 
 }  // namespace rulenav

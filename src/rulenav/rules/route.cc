@@ -6,8 +6,7 @@ namespace {
 const Rule* rule_against(const Graph& graph, const Rules& rules, LinkId arrival, const Trail& trail,
                          LinkId link) {
   for (const Rule& rule : rules.at(graph.link(link).from)) {
-    if (rule.forbidden[graph.exit_index(link)] && rule.applies(arrival, trail))
-      return &rule;
+    if (rule.forbidden[graph.exit_index(link)] && rule.applies(arrival, trail)) return &rule;
   }
   return nullptr;
 }
@@ -23,7 +22,8 @@ double metres_along(const Graph& graph, std::span<const LinkId> links) {
 }
 
 std::vector<std::optional<BlockedMove>> blocked_moves(const Graph& graph, const Rules& rules,
-                                                      std::span<const LinkId> links, LinkId came_by, Trail trail) {
+                                                      std::span<const LinkId> links, LinkId came_by,
+                                                      Trail trail) {
   std::vector<std::optional<BlockedMove>> blocked(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     const LinkId arrival = i > 0 ? links[i - 1] : came_by;

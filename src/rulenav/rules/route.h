@@ -15,6 +15,7 @@ double metres_along(const Graph& graph, std::span<const LinkId> links);
 
 /// By link of a walk: why it is forbidden, if it is. The walk may go on from an earlier one.
 std::vector<std::optional<BlockedMove>> blocked_moves(const Graph& graph, const Rules& rules,
-                                                      std::span<const LinkId> links, LinkId came_by = {}, Trail trail = {});
+                                                      std::span<const LinkId> links,
+                                                      LinkId came_by = {}, Trail trail = {});
 
 }  // namespace rulenav

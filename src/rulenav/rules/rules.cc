@@ -4,7 +4,8 @@ namespace rulenav {
 
 bool Rule::applies(LinkId arrival, const Trail& trail) const {
   if (!is_turn()) return true;
-  if (!regulation->within.empty()) return std::ranges::contains(regulation->approaches, trail.entry);
+  if (!regulation->within.empty())
+    return std::ranges::contains(regulation->approaches, trail.entry);
   return regulation->approach() == arrival &&
          (regulation->after.empty() || has_come_by(trail, regulation->after, arrival));
 }
@@ -55,7 +56,8 @@ void Rules::add(const Graph& graph, const std::shared_ptr<const Regulation>& reg
   std::map<NodeId, ExitSet> exits{{whole.node, {}}};
   for (const LinkId link : whole.links)
     exits[graph.link(link).from].set(graph.exit_index(link), restricts);
-  for (const auto& [node, forbidden] : exits) rules_.push_back({regulation, node, restricts, forbidden});
+  for (const auto& [node, forbidden] : exits)
+    rules_.push_back({regulation, node, restricts, forbidden});
 }
 
 std::span<const Rule> Rules::at(NodeId node) const {

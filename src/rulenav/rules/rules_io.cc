@@ -116,8 +116,8 @@ Sign read_subject(const JsonValue& line, const Graph& graph, const Catalogue& ca
     line.source().fail("unknown category " + excerpt(name), "`rulenav rules` lists them");
   const auto design = line.find("design");
   Sign sign{.category = category->name,
-                  .design = design ? design->id() : category->designs.front().id,
-                  .node = graph.nodes().require(line.at("node").id(), line.source())};
+            .design = design ? design->id() : category->designs.front().id,
+            .node = graph.nodes().require(line.at("node").id(), line.source())};
   if (!std::ranges::contains(category->designs, sign.design, &Design::id)) {
     line.source().fail(formatted("{} is no design of {}", excerpt(sign.design), category->name),
                        "Leave it out, or choose one that `rulenav rules` lists");
@@ -155,11 +155,10 @@ using RegulationsById = std::map<std::int64_t, std::shared_ptr<const Regulation>
 
 /// Whom a sign addresses. That forbids nothing, so it may be left out.
 void read_address(const JsonValue& line, const Graph& graph, Sign& sign) {
-  if (const auto closes = line.find("closes"))
-    sign.closes = read_exits(*closes, graph, sign.node);
+  if (const auto closes = line.find("closes")) sign.closes = read_exits(*closes, graph, sign.node);
   if (const auto from = line.find("from")) {
-    sign.approach = graph.require_link(graph.nodes().require(from->id(), line.source()),
-                                          sign.node, line.source());
+    sign.approach = graph.require_link(graph.nodes().require(from->id(), line.source()), sign.node,
+                                       line.source());
   }
 }
 
@@ -174,7 +173,8 @@ std::vector<std::string> exit_names(const Graph& graph, NodeId node, ExitSet exi
 Json link_names(const Graph& graph, std::span<const LinkId> links) {
   Json names = Json::array();
   for (const LinkId link : links)
-    names.push_back(Json::array({graph.name(graph.link(link).from), graph.name(graph.link(link).to)}));
+    names.push_back(
+        Json::array({graph.name(graph.link(link).from), graph.name(graph.link(link).to)}));
   return names;
 }
 
@@ -200,7 +200,8 @@ void write_scope(const Regulation& regulation, const Graph& graph, Json& line) {
   } else {
     const ExitSet exits = exits_among(graph, regulation.node, regulation.links);
     write_address(regulation.node, regulation.approach(), exits, graph, line);
-    if (regulation.approach() && exits.any()) line["bans"] = exit_names(graph, regulation.node, exits);
+    if (regulation.approach() && exits.any())
+      line["bans"] = exit_names(graph, regulation.node, exits);
     for (const LinkId link : regulation.after)
       line["after"].push_back(graph.name(graph.link(link).from));
     if (!regulation.action_codes.empty()) line["action_node"] = regulation.action_codes;
@@ -225,7 +226,8 @@ std::set<std::string> forbidden_rows(const Rules& rules, const Graph& graph) {
     std::vector<std::string> origins;
     if (!rule.is_turn()) origins.emplace_back("*");
     for (const LinkId approach : regulation.approaches) {
-      if (graph.link(approach).to == rule.node) origins.push_back(graph.name(graph.link(approach).from));
+      if (graph.link(approach).to == rule.node)
+        origins.push_back(graph.name(graph.link(approach).from));
     }
     for (const std::string& to : exit_names(graph, rule.node, rule.forbidden)) {
       for (const std::string& from : origins)
@@ -238,7 +240,7 @@ std::set<std::string> forbidden_rows(const Rules& rules, const Graph& graph) {
 }  // namespace
 
 std::vector<Sign> read_postings(const TextFile& file, const Graph& graph,
-                                   const Catalogue& catalogue) {
+                                const Catalogue& catalogue) {
   std::vector<Sign> postings;
   if (trimmed(file.text).empty()) return postings;
   std::optional<RegulationsById> regulations;
@@ -249,8 +251,8 @@ std::vector<Sign> read_postings(const TextFile& file, const Graph& graph,
       read_address(line, graph, sign);
     } else {
       // The line is its regulation too, and the sign stays where the user put it.
-      sign = fixed_sign(
-          graph, read_scope(line, graph, *catalogue.find(sign.category), sign.node), sign.design);
+      sign = fixed_sign(graph, read_scope(line, graph, *catalogue.find(sign.category), sign.node),
+                        sign.design);
     }
     read_pose(line, graph, sign);
     sign.pinned = sign.pinned || !id;

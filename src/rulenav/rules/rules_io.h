@@ -13,7 +13,7 @@ inline constexpr std::string_view kRegulationsFile = "regulations.jsonl";
 /// Reads postings.jsonl, with the regulations.jsonl beside it if a sign names a regulation. An
 /// empty file is a level without signs.
 std::vector<Sign> read_postings(const TextFile& file, const Graph& graph,
-                                   const Catalogue& catalogue);
+                                const Catalogue& catalogue);
 
 /// The contents of postings.jsonl.
 std::string postings_text(const Rules& rules, const Graph& graph);

@@ -24,7 +24,8 @@ struct SeenSign {
   bool plate = false;          ///< One hangs under it, and was not read.
   double chance = 1;           ///< That those exits are forbidden.
   std::optional<Vec2> offset;  ///< Metres right and ahead, from a sight that maps its signs.
-  /// Its `bans` are for all who came into this intersection as the traveller did, however they cross.
+  /// Its `bans` are for all who came into this intersection as the traveller did, however they
+  /// cross.
   bool across = false;
 };
 
@@ -98,6 +99,13 @@ struct Sighting {
   std::vector<VisitBelief> beliefs;
   std::vector<BelievedSign> believed_signs;  ///< Those nearby.
   std::vector<BlindSpot> blind_spots;        ///< Of the unseen exits, if the sight can tell.
+
+  /// See SeenSign::across.
+  ExitSet banned_across() const {
+    ExitSet exits;
+    for (const SeenSign& sign : signs) exits |= sign.across ? sign.bans : ExitSet();
+    return exits;
+  }
 };
 
 }  // namespace rulenav

@@ -23,7 +23,7 @@ v-w-x-e-f
   const Rules rules(graph, known, catalogue, Traveller::kCar);
   const auto scope = [&](std::string_view category, Vec2 offset, double facing) {
     return match_sign(StreetPlan(graph), rules.mask(), *catalogue.find(category),
-                         graph.position(node(graph, 'x')) + offset, Heading(facing));
+                      graph.position(node(graph, 'x')) + offset, Heading(facing));
   };
   CHECK(scope("no-right", {4, -18}, 180).value().regulation.approach() == link(graph, "sx"));
   CHECK(scope("no-right", {4, 8}, 180).value().regulation.approach() == link(graph, "sx"));
@@ -49,7 +49,7 @@ f-g-h-i-j)");
   const Rules rules(graph, known, catalogue, Traveller::kCar);
   const auto is_known = [&](double north) {
     return match_sign(StreetPlan(graph), rules.mask(), *catalogue.find("no-entry"),
-                         graph.position(node(graph, 'h')) + Vec2{4, north}, Heading(270))
+                      graph.position(node(graph, 'h')) + Vec2{4, north}, Heading(270))
         .value()
         .is_known;
   };

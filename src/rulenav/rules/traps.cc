@@ -93,7 +93,8 @@ std::vector<Traps::Index> Traps::sinks_from(std::vector<Index> parts) const {
     const Index part = parts.back();
     parts.pop_back();
     if (!seen.insert(part).second) continue;
-    const auto onwards = std::ranges::equal_range(leads_, part, {}, &std::pair<Index, Index>::first);
+    const auto onwards =
+        std::ranges::equal_range(leads_, part, {}, &std::pair<Index, Index>::first);
     if (onwards.empty()) sinks.push_back(part);
     for (const auto& lead : onwards) parts.push_back(lead.second);
   }

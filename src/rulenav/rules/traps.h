@@ -39,7 +39,7 @@ class Traps {
 
   // The strongly connected components.
   std::vector<Index> part_of_;
-  std::vector<Index> member_of_;               ///< One state of each.
+  std::vector<Index> member_of_;                ///< One state of each.
   std::vector<std::pair<Index, Index>> leads_;  ///< From part to part, in order.
   std::vector<std::pair<NodeId, Index>> ends_;  ///< The parts that reach each node, in order.
   Index main_ = 0;

@@ -36,7 +36,8 @@ Manoeuvre manoeuvre_between(const Graph& graph, LinkId in, LinkId out) {
   return manoeuvres_after(graph, in).at(graph.exit_index(out));
 }
 
-std::optional<Regulation> turn_ban(const Graph& graph, Approach approach, const Category& category) {
+std::optional<Regulation> turn_ban(const Graph& graph, Approach approach,
+                                   const Category& category) {
   const Intersections& all = graph.intersections();
   const Intersection& intersection = all[approach.intersection];
   const std::vector<Manoeuvre> moves = manoeuvres_from(graph, approach);

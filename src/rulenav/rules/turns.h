@@ -22,7 +22,8 @@ std::optional<Approach> approach_by(const Graph& graph, LinkId link);
 /// The manoeuvre to each arm, for one who comes in `askew` degrees to the right.
 std::vector<Manoeuvre> manoeuvres_from(const Graph& graph, Approach approach, double askew = 0);
 
-/// From arm to arm if the links enter and leave one intersection, and else at the node between them.
+/// From arm to arm if the links enter and leave one intersection, and else at the node between
+/// them.
 Manoeuvre manoeuvre_between(const Graph& graph, LinkId in, LinkId out);
 
 /// What a sign of the category bans on that approach. None if it makes no sense there.

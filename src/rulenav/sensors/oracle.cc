@@ -45,9 +45,9 @@ SeenSign OracleSight::misread(const Rule& rule, LinkId arrival, Random& random) 
   const Category& category = *random.pick(others);
   if (!category.closes_link) return {category.name, category.allows};
   // Taken for a closure, a sign closes the exit that it stands beside.
-  const ExitSet beside =
-      rule.is_turn() ? exits_outside(manoeuvres_after(*graph_, arrival), category.allows)
-                       : exits_among(*graph_, rule.node, rule.regulation->links);
+  const ExitSet beside = rule.is_turn()
+                             ? exits_outside(manoeuvres_after(*graph_, arrival), category.allows)
+                             : exits_among(*graph_, rule.node, rule.regulation->links);
   return {category.name, ManoeuvreSet::all(), beside};
 }
 

@@ -6,8 +6,7 @@
 namespace rulenav {
 namespace {
 
-std::vector<Sign> signs_and_backs(const Benchmark& benchmark, int level,
-                                     const Clutter& clutter) {
+std::vector<Sign> signs_and_backs(const Benchmark& benchmark, int level, const Clutter& clutter) {
   std::vector<Sign> signs = benchmark.levels.at(level);
   signs.append_range(clutter.backs);
   return signs;
@@ -38,8 +37,9 @@ Image StreetCamera::take(const CameraVisit& visit, const std::optional<Camera>& 
   Picture picture = [&] {
     if (renderer_ != nullptr) {
       const Lens lens = camera ? Lens::level(*camera) : renderer_->panorama_lens(visit.node);
-      return renderer_->picture_from(visit.node, eye.position, lens,
-                                     props_.near(clutter_, renderer_->plan().seen_from(visit.node), eye.position));
+      return renderer_->picture_from(
+          visit.node, eye.position, lens,
+          props_.near(clutter_, renderer_->plan().seen_from(visit.node), eye.position));
     }
     const Pictures& photographs = pictures_->with_signs();
     const Picture shared =

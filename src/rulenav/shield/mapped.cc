@@ -11,6 +11,26 @@ constexpr double kBeyondDoubt = 0.9;
 /// It makes so many more moves, at most, to keep clear of doubtful ones.
 constexpr std::size_t kMostMovesForDoubts = 60;
 
+/// Those that the link's street runs straight on to, past its first: a street without access
+/// may have side streets. Where a graph has no roadways, a closure is of one link, as in the paper.
+std::vector<NodeId> junctions_beyond(const Graph& graph, LinkId link) {
+  constexpr std::size_t kMostJunctions = 8;
+  constexpr double kWidestStraight = 45;
+  const Intersections& all = graph.intersections();
+  std::vector<NodeId> junctions;
+  StreetId id = link && graph.has_roadways() ? all.step_of(link).street : StreetId();
+  while (id && all[id].to && junctions.size() < kMostJunctions) {
+    const std::vector<Arm>& arms = all[all[id].to].arms;
+    const Heading ahead = arms[all[all[id].reverse].arm].direction.opposite();
+    const auto turn = [&](const Arm& arm) { return angle_between(arm.direction, ahead); };
+    const Arm& straightest = *std::ranges::min_element(arms, {}, turn);
+    if (turn(straightest) > kWidestStraight) break;
+    id = straightest.streets[0];
+    junctions.push_back(all[id].nodes.back());
+  }
+  return junctions;
+}
+
 }  // namespace
 
 MappedPlanner::Scope MappedPlanner::scope_of(const Situation& situation) const {
@@ -67,17 +87,15 @@ void MappedPlanner::revise(const Situation& situation) {
 }
 
 ExitSet MappedPlanner::note_bans_across(const Sighting& sighting) {
-  ExitSet exits;
-  for (const SeenSign& sign : sighting.signs) {
-    if (sign.across) exits |= sign.bans;
-  }
+  const ExitSet exits = sighting.banned_across();
   const Street* street = exits.any() ? graph_->intersections().entering_by(entry_) : nullptr;
   if (street == nullptr) return {};
   if ((exits & ~known_.signposted(node_, arrival_, trail_)).any()) plan_.clear();
   for (ExitIndex exit = 0; exit < graph_->exits(node_).size(); ++exit) {
     if (!exits[exit]) continue;
     for (MoveMask* mask : {&known_, &suspected_})
-      mask->forbid_across(*graph_, entry_, graph_->intersections()[street->to].nodes, graph_->exit_link(node_, exit));
+      mask->forbid_across(*graph_, entry_, graph_->intersections()[street->to].nodes,
+                          graph_->exit_link(node_, exit));
   }
   trail_.entry = entry_;
   return exits;
@@ -131,6 +149,7 @@ bool MappedPlanner::plan() {
       known_.forbidden(graph_->link(blocked_).from)[graph_->exit_index(blocked_)]) {
     std::ranges::reverse(targets);
   }
+  targets.append_range(junctions_beyond(*graph_, blocked_));
   return std::ranges::any_of(targets, [&](NodeId target) {
     const LegalQuery query{
         .start = node_, .arrival = arrival_, .is_goal = is_node(target), .trail = trail_};

@@ -1,7 +1,7 @@
 #include "rulenav/sim/crossings.h"
 
-#include "rulenav/sim/dialect.h"
 #include "rulenav/rules/turns.h"
+#include "rulenav/sim/dialect.h"
 
 namespace rulenav {
 namespace {
@@ -28,7 +28,8 @@ void note_streets(const Graph& graph, std::span<const NodeId> route, Crossing& c
     if (on == nullptr || arm == on->arm) continue;
     const bool is_straighter = std::abs(turn) < std::abs(crossing.turn);
     if (std::abs(crossing.turn) > kStraightDegrees) {
-      if (!is_ahead && turn * crossing.turn > 0) crossing.grade = is_straighter ? "sharp " : "slight ";
+      if (!is_ahead && turn * crossing.turn > 0)
+        crossing.grade = is_straighter ? "sharp " : "slight ";
     } else if (is_straighter) {
       // A fork: the side is that from the other branch.
       crossing.turns = true;

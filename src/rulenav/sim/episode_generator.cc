@@ -85,7 +85,8 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
   double metres = 0;
   for (std::size_t i = 1; i < route.size(); ++i) {
     metres += (graph.position(route[i]) - graph.position(route[i - 1])).length();
-    const std::optional<Approach> approach = approach_by(graph, graph.find_link(route[i - 1], route[i]));
+    const std::optional<Approach> approach =
+        approach_by(graph, graph.find_link(route[i - 1], route[i]));
     if (!approach) continue;
     ++junctions;
     const LinkId out = way_through(graph, route, i).second;
@@ -94,7 +95,8 @@ std::string describe_route(const Graph& graph, std::span<const NodeId> route, Ra
              formatted("Stop at the {} junction{}.", ordinal(junctions), street("on", i - 1));
     metres = 0;
     while (route[i] != graph.link(out).from) ++i;
-    const std::string turn = turn_words(graph, *approach, graph.intersections().leaving_by(out)->arm);
+    const std::string turn =
+        turn_words(graph, *approach, graph.intersections().leaving_by(out)->arm);
     if (turn.empty()) continue;
     text += turn_sentence(turn + street("onto", i), junctions, random);
     junctions = 0;

@@ -55,13 +55,14 @@ TEST_CASE("an instruction counts junctions and names the turn") {
       |
   f   g
   |   |
-a-b-c-d-e)");
+a-b-c-d-e)",
+                             15);
   Random random(0, "test");
   const std::string text = describe_route(graph, nodes(graph, "abcdgh"), random);
   CAPTURE(text);
   CHECK(text.contains("the second"));
   CHECK(text.contains("a left"));
-  CHECK(text.ends_with("Stop after about 20 metres."));
+  CHECK(text.ends_with("Stop after about 30 metres."));
 }
 
 }  // namespace

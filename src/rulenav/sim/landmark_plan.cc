@@ -65,7 +65,8 @@ bool LandmarkPlan::place_light(Vec2 point) {
 bool LandmarkPlan::place_frontages(const Poi& poi, Vec2 point) {
   std::vector<Stretch> near = streets_.stretches_near(
       point, poi_look(poi.kind) == PoiLook::kPark ? kParkToStreet : kPlaceToStreet);
-  std::erase_if(near, [&](const Stretch& each) { return streets_.graph().roadway(each.link).layer < 0; });
+  std::erase_if(near,
+                [&](const Stretch& each) { return streets_.graph().roadway(each.link).layer < 0; });
   std::ranges::sort(
       near, {}, [&](const Stretch& each) { return std::pair(each.distance_to(point), each.key); });
   std::vector<Vec2> normals;
@@ -99,7 +100,8 @@ std::optional<Frontage> LandmarkPlan::room_on(const Stretch& street, const Poi& 
   const Vec2 normal = dot(point - street.start, aside) > 0 ? -1 * aside : aside;
   const Vec2 wanted = street.at(along) - (street.kerb + kFromKerb) * normal;
   const NodeId node = streets_.graph().link(street.link).from;
-  const std::vector<Stretch> streets = streets_.seen_from(node).stretches_near(wanted, kFarthestShift + 12);
+  const std::vector<Stretch> streets =
+      streets_.seen_from(node).stretches_near(wanted, kFarthestShift + 12);
   const std::vector<Frontage> others = frontages_.near(wanted, kFarthestShift + 10);
   const int storeys = poi_look(poi.kind) == PoiLook::kShop ? kStoreys : 1;
   std::optional<Frontage> best;
@@ -135,8 +137,8 @@ std::vector<Frontage> LandmarkPlan::frontages_in_view(NodeId node) const {
   std::vector<Frontage> seen;
   for (const Frontage& each : near) {
     if (dot(eye - each.centre, each.normal) > 0 &&
-        !std::ranges::contains(seen, each.poi, &Frontage::poi) &&
-        view.shows(each.node) && view.in_plain_view(eye, each.centre + each.normal))
+        !std::ranges::contains(seen, each.poi, &Frontage::poi) && view.shows(each.node) &&
+        view.in_plain_view(eye, each.centre + each.normal))
       seen.push_back(each);
   }
   return seen;

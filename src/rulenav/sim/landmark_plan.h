@@ -29,8 +29,8 @@ struct Frontage {
 };
 
 /// Where a map's places stand in a graph's streets. A map's point lies within its building, and our
-/// streets only roughly have their true widths, so each is brought to the building line on its own side.
-/// The graph must outlive it.
+/// streets only roughly have their true widths, so each is brought to the building line on its own
+/// side. The graph must outlive it.
 class LandmarkPlan {
  public:
   static constexpr double kViewRange = 40;

@@ -35,17 +35,19 @@ class Parking {
 
   /// Tries the kerb that is nearest to a point, on the node's layer.
   void park_near(NodeId node, Vec2 point, Random& random) {
-    const std::vector<Stretch> streets = plan_->seen_from(node).stretches_near(point, 2 * kBuildingLine);
+    const std::vector<Stretch> streets =
+        plan_->seen_from(node).stretches_near(point, 2 * kBuildingLine);
     if (streets.empty()) return;
     const Stretch street =
         std::ranges::min(streets, {}, [&](const Stretch& each) { return each.distance_to(point); });
     const double side = cross(street.direction, point - street.start) > 0 ? -1 : 1;
     const Van van{street.at(dot(point - street.start, street.direction)) +
                       side * (street.kerb - Van::kWidth / 2 - 0.1) * right_of(street.direction),
-                  heading_of(side * street.direction), random.uniform(2.7, 3.4),
-                  random.below(1000), node};
+                  heading_of(side * street.direction), random.uniform(2.7, 3.4), random.below(1000),
+                  node};
     const auto in_the_way = [&](Vec2 corner) {
-      return std::ranges::any_of(streets, [&](const Stretch& each) { return each.distance_to(corner) < kLeftFreeByVans; });
+      return std::ranges::any_of(
+          streets, [&](const Stretch& each) { return each.distance_to(corner) < kLeftFreeByVans; });
     };
     const bool has_room = !in_the_way(van.centre) &&
                           std::ranges::none_of(van.corners(), in_the_way) &&
@@ -54,9 +56,7 @@ class Parking {
   }
 
  private:
-  Vec2 position_of(const Sign& sign) const {
-    return plan_->graph().plane().project(sign.position);
-  }
+  Vec2 position_of(const Sign& sign) const { return plan_->graph().plane().project(sign.position); }
 
   bool leaves_rules_knowable(const Van& van) const {
     const auto hidden = [&](NodeId node, const Sign& sign) {
@@ -100,10 +100,10 @@ void hang_decoys(const Benchmark& benchmark, const StreetPlan& plan, const Rules
     if (!random.chance(graph.is_junction(node) ? kDecoyAtAJunction : kDecoyOnALink)) continue;
     const siting::Style& style =
         siting::style_of(has_own_style ? benchmark.siting : Siting::kMixed, random);
-    Sign sign{
-        .node = node, .approach = LinkId(index), .scale = random.pick(style.scales)};
+    Sign sign{.node = node, .approach = LinkId(index), .scale = random.pick(style.scales)};
     const std::vector<Stand> found =
-        siting::Stands(plan.seen_from(node), benchmark.traffic_side, style, random).for_approach(sign.approach);
+        siting::Stands(plan.seen_from(node), benchmark.traffic_side, style, random)
+            .for_approach(sign.approach);
     if (found.empty() || found.front().mount != Mount::kPole ||
         !taken.near(found.front().position, 2).empty())
       continue;
@@ -135,7 +135,8 @@ Clutter clutter_of(const Benchmark& benchmark, int level) {
   Parking parking(benchmark, plan, rules, clutter.vans);
   for (const Sign& sign : rules.signs()) {
     if (sign.mount != Mount::kPole || !random.chance(kVanBeforeASign)) continue;
-    parking.park_near(sign.node,
+    parking.park_near(
+        sign.node,
         graph.plane().project(sign.position) + random.uniform(3, 9) * unit_vector(sign.facing),
         random);
   }
@@ -143,7 +144,9 @@ Clutter clutter_of(const Benchmark& benchmark, int level) {
   for (std::size_t index = 0; index < graph.link_count(); ++index) {
     const Link& link = graph.link(LinkId(index));
     if (random.chance(kVanOnALink))
-      parking.park_near(link.from, graph.position(link.from) + world_from_body({graph.roadway(LinkId(index)).kerb(), 3}, link.heading),
+      parking.park_near(link.from,
+                        graph.position(link.from) +
+                            world_from_body({graph.roadway(LinkId(index)).kerb(), 3}, link.heading),
                         random);
   }
   return clutter;

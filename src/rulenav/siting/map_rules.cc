@@ -43,15 +43,18 @@ std::set<std::size_t> barring_ways_back(const Benchmark& benchmark, std::vector<
     const LegalQuery query{.start = start, .arrival = link, .is_goal = is_back, .trail = trail};
     auto way = shortest_legal_path(graph, others.mask(), query);
     if (!way) way = shortest_legal_path(graph, none.mask(), query);
-    for (const auto& move : blocked_moves(graph, rules, way.value_or(std::vector<LinkId>()), link, trail)) {
+    for (const auto& move :
+         blocked_moves(graph, rules, way.value_or(std::vector<LinkId>()), link, trail)) {
       if (move && move->rule != nullptr) found.insert(move->rule->regulation->id);
     }
   }
   return found;
 }
 
-void lift_traps(const Benchmark& benchmark, std::vector<Regulation>& regulations, MapAccount& account) {
-  for (std::set<std::size_t> lifted; !(lifted = barring_ways_back(benchmark, regulations)).empty();) {
+void lift_traps(const Benchmark& benchmark, std::vector<Regulation>& regulations,
+                MapAccount& account) {
+  for (std::set<std::size_t> lifted;
+       !(lifted = barring_ways_back(benchmark, regulations)).empty();) {
     std::vector<Regulation> kept;
     for (std::size_t i = 0; i < regulations.size(); ++i)
       (lifted.contains(i) ? account.listed : kept).push_back(std::move(regulations[i]));
@@ -60,7 +63,8 @@ void lift_traps(const Benchmark& benchmark, std::vector<Regulation>& regulations
   }
 }
 
-/// Gives each surveyed sign the regulation that it stands for, unless the level does not bear it out.
+/// Gives each surveyed sign the regulation that it stands for, unless the level does not bear it
+/// out.
 void add_surveyed(std::vector<Sign>& level, std::vector<Sign> surveyed, const Graph& graph,
                   const MoveMask& mask, MapAccount& account) {
   std::multimap<LinkId, std::shared_ptr<const Regulation>> by_link;
@@ -72,7 +76,8 @@ void add_surveyed(std::vector<Sign>& level, std::vector<Sign> surveyed, const Gr
     for (const LinkId link : reading.links) {
       const auto [id, step] = graph.intersections().step_of(link);
       const Street& street = graph.intersections()[id];
-      for (const LinkId each : {link, street.links[std::max<std::size_t>(step, street.mouth_step())]}) {
+      for (const LinkId each :
+           {link, street.links[std::max<std::size_t>(step, street.mouth_step())]}) {
         const auto [first, last] = by_link.equal_range(each);
         for (const auto& own : std::ranges::subrange(first, last) | std::views::values) {
           if (own->has_the_moves_of(reading)) return own;
@@ -110,7 +115,8 @@ MapAccount regulate_for_drivers(Benchmark& benchmark, std::span<const osm::Closu
     real.push_back(sign.regulation->spelled_out(graph, *benchmark.catalogue.find(sign.category)));
 
   siting::MapRegulations regulations(benchmark, *signage, closures, real);
-  std::vector<Sign> surveyed = siting::read_survey(survey, benchmark, signage->plan(), regulations.map());
+  std::vector<Sign> surveyed =
+      siting::read_survey(survey, benchmark, signage->plan(), regulations.map());
   regulations.add_closures();
   for (const Sign& sign : surveyed) {
     if (sign.regulation) regulations.add_surveyed(*sign.regulation);
@@ -131,6 +137,26 @@ MapAccount regulate_for_drivers(Benchmark& benchmark, std::span<const osm::Closu
   return account;
 }
 
+std::string_view reason_for_leaving_out(const MapAccount& account, const Graph& graph,
+                                        std::span<const LinkId> way) {
+  const Intersections& all = graph.intersections();
+  const NodeId via = graph.link(way.back()).from;
+  // A map's way may begin or end between two junctions of one intersection.
+  const auto is_along = [&](LinkId link, std::span<const LinkId> links) {
+    const StreetId street = all.step_of(link).street;
+    return !street || std::ranges::contains(links, street,
+                                            [&](LinkId each) { return all.step_of(each).street; });
+  };
+  for (const auto& [ban, reason] : std::views::zip(account.listed, account.reasons)) {
+    if (ban.extent == Extent::kTurn &&
+        (ban.node == via || std::ranges::contains(ban.within, via)) &&
+        is_along(way.front(), ban.after.empty() ? ban.approaches : ban.after) &&
+        is_along(way.back(), ban.links))
+      return reason;
+  }
+  return {};
+}
+
 Json listed_rules(const MapAccount& account, const Graph& graph) {
   Json all = Json::array();
   for (const auto& [regulation, reason] : std::views::zip(account.listed, account.reasons)) {
@@ -139,7 +165,8 @@ Json listed_rules(const MapAccount& account, const Graph& graph) {
                    {"reason", reason}});
     for (const LinkId link : regulation.approaches)
       all.back()["from"].push_back(graph.name(graph.link(link).from));
-    for (const LinkId link : regulation.links) all.back()["to"].push_back(graph.name(graph.link(link).to));
+    for (const LinkId link : regulation.links)
+      all.back()["to"].push_back(graph.name(graph.link(link).to));
   }
   return all;
 }

@@ -18,7 +18,8 @@ TrafficSide usual_side(Siting style, const Region& region) {
 std::vector<SignedRegulation> numbered_regulations(std::span<const Sign> signs) {
   std::vector<SignedRegulation> all = regulations_of(signs);
   for (std::int64_t id = 0; auto& [regulation, own] : all) {
-    if (regulation->id != 0) throw Error("these signs are sited already", "Build the benchmark again");
+    if (regulation->id != 0)
+      throw Error("these signs are sited already", "Build the benchmark again");
     if (!regulation->action_codes.empty())
       throw Error("the signs of a manifest cannot be sited", "Leave out --siting");
     auto copy = std::make_shared<Regulation>(*regulation);
@@ -29,7 +30,9 @@ std::vector<SignedRegulation> numbered_regulations(std::span<const Sign> signs) 
   return all;
 }
 
-Region region_for(const Benchmark& benchmark) { return region_of(benchmark.graph.plane().unproject({})); }
+Region region_for(const Benchmark& benchmark) {
+  return region_of(benchmark.graph.plane().unproject({}));
+}
 
 Siting style_for(const Benchmark& benchmark) {
   return benchmark.siting == Siting::kSurveyed ? region_for(benchmark).style : benchmark.siting;
@@ -44,7 +47,8 @@ void lay_out_streets(Benchmark& benchmark, const SitingOptions& options) {
   if (benchmark.siting == Siting::kFixed) {
     if (options.side == TrafficSide::kLeft)
       throw Error("the fixed stand is on the right", "Choose another --siting");
-    if (options.width) throw Error("the fixed stand has one width of street", "Choose another --siting");
+    if (options.width)
+      throw Error("the fixed stand has one width of street", "Choose another --siting");
     graph.set_roadways({});
     return;
   }
@@ -69,7 +73,8 @@ SitingAccount site_signs(Benchmark& benchmark) {
     for (const Sign& sign : signs) {
       if (!sign.regulation) sited.put_surveyed(sign);
     }
-    for (const Sign& sign : regulations | std::views::transform(&SignedRegulation::signs) | std::views::join) {
+    for (const Sign& sign :
+         regulations | std::views::transform(&SignedRegulation::signs) | std::views::join) {
       if (sign.pinned) sited.put_surveyed(sign);
     }
     for (const auto& [regulation, own] : regulations) sited.sign(regulation, own.front().design);

@@ -22,8 +22,8 @@ struct SitingAccount {
 };
 
 /// Replaces each sign at the fixed stand with its regulation's signs, by the benchmark's siting and
-/// seed. Pinned ones stay. What is forbidden stays as it was. The code then gives it back, and every
-/// rule can be known: see `ambiguities` and Knowability.
+/// seed. Pinned ones stay. What is forbidden stays as it was. The code then gives it back, and
+/// every rule can be known: see `ambiguities` and Knowability.
 SitingAccount site_signs(Benchmark& benchmark);
 
 }  // namespace rulenav

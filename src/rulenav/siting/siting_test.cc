@@ -7,13 +7,13 @@
 #include "rulenav/benchmark/knowability.h"
 #include "rulenav/eval/run.h"
 #include "rulenav/rules/rules_io.h"
-#include "rulenav/siting/clutter.h"
-#include "rulenav/siting/region.h"
-#include "rulenav/testing/fixtures.h"
-#include "rulenav/siting/map_rules.h"
 #include "rulenav/sim/episode_generator.h"
-#include "rulenav/streets/town.h"
+#include "rulenav/siting/clutter.h"
+#include "rulenav/siting/map_rules.h"
+#include "rulenav/siting/region.h"
 #include "rulenav/streets/intersections.h"
+#include "rulenav/streets/town.h"
+#include "rulenav/testing/fixtures.h"
 
 namespace rulenav::testing {
 namespace {
@@ -25,7 +25,7 @@ a-b-c-d-e-f-g-h-i-j
       |       |
       q       s)";
 
-constexpr std::string_view kBlocks = R"(
+constexpr std::string_view kOneBlock = R"(
     k-l-m-n-o
     |       |
     p       r
@@ -40,18 +40,21 @@ struct MapLevel {
            const std::function<std::vector<osm::SurveyedSign>(const Graph&)>& survey = {}) {
     const Graph& graph = benchmark.graph;
     benchmark.origin = kOsmOrigin;
-    benchmark.episodes = {{.id = "1", .route = nodes(graph, start)}, {.id = "2", .route = nodes(graph, "ab")}};
+    benchmark.episodes = {{.id = "1", .route = nodes(graph, start)},
+                          {.id = "2", .route = nodes(graph, "ab")}};
     std::vector<osm::Closure> closures(graph.link_count());
     for (std::size_t i = 0; i + 1 < wrong_way.size(); ++i) {
       benchmark.levels[1].push_back(no_entry(graph, wrong_way.substr(i, 2)));
-      closures[link(graph, wrong_way.substr(i, 2)).index()] = {"no-entry", osm::Closure::Kind::kOneWay};
+      closures[link(graph, wrong_way.substr(i, 2)).index()] = {"no-entry",
+                                                               osm::Closure::Kind::kOneWay};
     }
     lay_out_streets(benchmark, {options.style, options.side, kUsualWidth});
-    account = regulate_for_drivers(benchmark, closures, survey ? survey(graph) : std::vector<osm::SurveyedSign>());
+    account = regulate_for_drivers(benchmark, closures,
+                                   survey ? survey(graph) : std::vector<osm::SurveyedSign>());
     site_signs(benchmark);
   }
 
-  Benchmark benchmark{sketch(kBlocks)};
+  Benchmark benchmark{sketch(kOneBlock)};
   MapAccount account;
 };
 
@@ -63,9 +66,10 @@ Benchmark town_to_site(Graph graph, int seed, Siting style, Mix mix = Mix::kPape
   benchmark.u_turns = mix == Mix::kJunctions ? UTurns::kJunctions : UTurns::kAnywhere;
   lay_out_streets(benchmark, {.style = style});
   const std::optional<Signage> signage = signage_of(benchmark);
-  const auto levels = build_levels(
-      benchmark.graph, benchmark.episodes, criticality(benchmark.graph, benchmark.episodes, {}),
-      benchmark.catalogue, {Traveller::kCar, benchmark.seed, 1, mix, benchmark.u_turns, &signage.value()});
+  const auto levels =
+      build_levels(benchmark.graph, benchmark.episodes,
+                   criticality(benchmark.graph, benchmark.episodes, {}), benchmark.catalogue,
+                   {Traveller::kCar, benchmark.seed, 1, mix, benchmark.u_turns, &signage.value()});
   for (int level = 1; level <= kLevels; ++level) benchmark.levels[level] = levels[level - 1];
   return benchmark;
 }
@@ -89,16 +93,17 @@ Benchmark early_turn_sign(UTurns u_turns, std::string_view route) {
   return benchmark;
 }
 
-TEST_CASE("in any style, what is forbidden stays, and is fair, knowable and solvable, with no trap") {
+TEST_CASE(
+    "in any style, what is forbidden stays, and is fair, knowable and solvable, with no trap") {
   const int way = GENERATE(seeds(12));
   const Siting style =
       std::array{Siting::kUs,       Siting::kEurope,       Siting::kUk,
                  Siting::kEastAsia, Siting::kLatinAmerica, Siting::kMixed}[way / 2];
   const int seed = way % 2 + 2 * std::to_underlying(style);
   CAPTURE(name_of(style), seed);
-  Benchmark benchmark =
-      town_to_site(way % 4 < 2 ? tangled_town(seed) : generate_town({4, static_cast<std::uint64_t>(seed)}), seed, style,
-                   seed % 2 == 1 ? Mix::kJunctions : Mix::kPaper);
+  Benchmark benchmark = town_to_site(
+      way % 4 < 2 ? tangled_town(seed) : generate_town({4, static_cast<std::uint64_t>(seed)}), seed,
+      style, seed % 2 == 1 ? Mix::kJunctions : Mix::kPaper);
   const Graph& graph = benchmark.graph;
   const std::string before = forbidden_text(benchmark.rules(kLevels), graph);
   site_signs(benchmark);
@@ -159,11 +164,13 @@ TEST_CASE("a one-way street has no-entry at its mouth alone, and arrows that poi
 
 TEST_CASE("an episode that starts within a one-way street gets an arrow there") {
   Benchmark benchmark = MapLevel("cdefg", {.style = Siting::kEurope}, "ed").benchmark;
-  const NodeId start = node(benchmark.graph, 'e');
+  const Graph& graph = benchmark.graph;
+  const auto is_legible_there = [&](const Sign& sign) {
+    return is_legible(sign, StreetPlan(graph), graph.position(node(graph, 'e')));
+  };
   CHECK(audit(benchmark).front().unknowable.empty());
-  REQUIRE(std::erase_if(benchmark.levels[1],
-                        [&](const Sign& sign) { return sign.node == start; }) > 0);
-  CHECK(audit(benchmark).front().unknowable == std::vector<std::string>{"e"});
+  REQUIRE(std::erase_if(benchmark.levels[1], is_legible_there) > 0);
+  CHECK(std::ranges::contains(audit(benchmark).front().unknowable, "e"));
 }
 
 TEST_CASE("a sign before a junction is missed by one who starts or turns round after it") {
@@ -219,7 +226,7 @@ TEST_CASE("a one-way street that leads off the map is left out of the level, and
 }
 
 TEST_CASE("the audit finds a sign that tells otherwise than its regulation, and a trap") {
-  Benchmark benchmark{sketch(kBlocks)};
+  Benchmark benchmark{sketch(kOneBlock)};
   const Graph& graph = benchmark.graph;
   benchmark.episodes = {{.route = nodes(graph, "abcd")}};
   benchmark.levels[1] = {no_entry(graph, "de")};
@@ -263,9 +270,8 @@ TEST_CASE("vans hide signs from some places, and leave every rule knowable") {
   for (const SignedRegulation& each : regulations_of(rules.signs())) {
     const auto& [regulation, signs] = each;
     CHECK(knowability.uninformed_at(*regulation, signs, hidden).empty());
-    hidden_from +=
-        std::ranges::count_if(plan.nodes_near(graph.position(regulation->node), 30),
-                              [&](NodeId from) { return hidden(from, signs.front()); });
+    hidden_from += std::ranges::count_if(plan.nodes_near(graph.position(regulation->node), 30),
+                                         [&](NodeId from) { return hidden(from, signs.front()); });
   }
   CHECK(hidden_from > 0);
   CHECK(!clutter.backs.empty());

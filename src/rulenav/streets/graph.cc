@@ -63,7 +63,7 @@ Graph::Graph(NodeList nodes, std::vector<Link> links)
       links_(std::move(links)),
       first_out_(nodes_.size() + 1),
       first_neighbour_(nodes_.size() + 1),
- derived_(std::make_shared<Derived>()) {
+      derived_(std::make_shared<Derived>()) {
   std::ranges::stable_sort(links_, {}, &Link::from);
   std::vector<std::pair<NodeId, NodeId>> pairs;
   for (const Link& each : links_) {

@@ -98,7 +98,8 @@ Intersections::Intersections(const Graph& graph)
   for (std::size_t i = 0; i < intersections_.size(); ++i) {
     Intersection& own = intersections_[i];
     for (const NodeId node : own.nodes) {
-      own.centre = own.centre + (1.0 / static_cast<double>(own.nodes.size())) * graph.position(node);
+      own.centre =
+          own.centre + (1.0 / static_cast<double>(own.nodes.size())) * graph.position(node);
       for (ExitIndex exit = 0; exit < graph.exits(node).size(); ++exit) {
         const LinkId link = graph.exit_link(node, exit);
         if (graph.roadway(link).roundabout && is_inner(link)) own.ring.push_back(link);
@@ -128,7 +129,8 @@ void Intersections::add_street(Street street, const Graph& graph) {
   for (Street* each : {&street, &back}) {
     each->end_mouth = each->length();
     for (std::uint32_t step = 0; step < steps; ++step) {
-      if (each->links[step]) of_link_[each->links[step].index()] = {StreetId(streets_.size()), step};
+      if (each->links[step])
+        of_link_[each->links[step].index()] = {StreetId(streets_.size()), step};
     }
     streets_.push_back(std::move(*each));
   }
@@ -145,8 +147,8 @@ void Intersections::find_mouths(const Graph& graph, IntersectionId id,
   for (const NodeId node : (*this)[id].nodes) {
     for (const LinkId link : graph.links_into(node)) {
       if (step_of(link).street) continue;
-      all.push_back(
-          {graph.position(graph.link(link).from), graph.position(node), graph.roadway(link).kerb()});
+      all.push_back({graph.position(graph.link(link).from), graph.position(node),
+                     graph.roadway(link).kerb()});
     }
   }
   for (std::size_t i = 0; i < leaving.size(); ++i) {
@@ -157,7 +159,8 @@ void Intersections::find_mouths(const Graph& graph, IntersectionId id,
     for (double depth = 1; depth > 0.05 && street.mouth < farthest; street.mouth += depth) {
       depth = 0;
       for (const Carriageway& other : all) {
-        if (other.crosses(heading)) depth = std::max(depth, other.depth_of(street.at(street.mouth)));
+        if (other.crosses(heading))
+          depth = std::max(depth, other.depth_of(street.at(street.mouth)));
       }
     }
     street.mouth = std::min(street.mouth, farthest);

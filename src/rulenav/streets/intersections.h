@@ -9,8 +9,8 @@ namespace rulenav {
 using StreetId = Id<struct StreetTag>;
 using IntersectionId = Id<struct IntersectionTag>;
 
-/// One direction of a street, from one junction or dead end to the next. Step i leads from node i to
-/// node i + 1, and distances are metres from node 0.
+/// One direction of a street, from one junction or dead end to the next. Step i leads from node i
+/// to node i + 1, and distances are metres from node 0.
 struct Street {
   std::vector<NodeId> nodes;
   std::vector<Vec2> points;

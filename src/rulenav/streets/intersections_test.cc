@@ -43,7 +43,8 @@ TEST_CASE("on any graph, each link is within one intersection or is one step of 
     const auto [street, step] = all.step_of(id);
     if (street) REQUIRE(all[street].links[step] == id);
     REQUIRE(all.is_inner(id) == (all.at(from) && all.at(from) == all.at(to)));
-    REQUIRE((graph.roadway(id).width >= kNarrowestStreet && graph.roadway(id).width <= kWidestStreet));
+    REQUIRE(
+        (graph.roadway(id).width >= kNarrowestStreet && graph.roadway(id).width <= kWidestStreet));
     if (graph.reverse(id)) REQUIRE(graph.roadway(id) == graph.roadway(graph.reverse(id)));
   }
 }

@@ -102,8 +102,8 @@ class StreetPlan::Cells {
     for (int i = 0; i < count; ++i) {
       if (i == kStretchesFromAnEnd) i = std::max(i, count - kStretchesFromAnEnd);
       const double offset = i * length / count;
-      Stretch stretch{start + offset * direction, direction, length / count, key + i, id,
-                      roadway.kerb()};
+      Stretch stretch{
+          start + offset * direction, direction, length / count, key + i, id, roadway.kerb()};
       fit_to_its_street(stretch, graph.intersections(), offset);
       cells_[cell_of(stretch.at(stretch.length / 2))].stretches.push_back(stretch);
     }

@@ -37,7 +37,8 @@ std::vector<std::size_t> whole_streets(const Intersections& all) {
     };
     for (const Arm& arm : intersection.arms) {
       const Arm* on = opposite(arm);
-      if (opposite(*on) != &arm || angle_between(arm.direction, on->direction) < kStraightOn) continue;
+      if (opposite(*on) != &arm || angle_between(arm.direction, on->direction) < kStraightOn)
+        continue;
       for (const StreetId street : arm.streets) join(street, on->streets[0]);
     }
   }
@@ -55,8 +56,8 @@ double room_beside(const StreetPlan& plan, const Street& street, std::size_t ste
   for (const Stretch& other : plan.stretches_near(middle, room)) {
     const double abreast = dot(middle - other.start, other.direction);
     const StreetId id = graph.intersections().step_of(other.link).street;
-    if (abreast < 0 || abreast > other.length || std::abs(dot(other.direction, ahead)) < 0.8 || !id ||
-        id == street.reverse || &graph.intersections()[id] == &street ||
+    if (abreast < 0 || abreast > other.length || std::abs(dot(other.direction, ahead)) < 0.8 ||
+        !id || id == street.reverse || &graph.intersections()[id] == &street ||
         graph.roadway(other.link).layer != graph.roadway(street.links[step]).layer)
       continue;
     room = std::min(room, other.distance_to(middle));

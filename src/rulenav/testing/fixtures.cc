@@ -19,7 +19,8 @@ Graph sketch(std::string_view drawing, double metres) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (std::size_t column = 0; column < rows[row].size(); ++column) {
       if (std::isalnum(at(row, column)) == 0) continue;
-      const Vec2 position{metres / 2 * static_cast<double>(column), -metres / 2 * static_cast<double>(row)};
+      const Vec2 position{metres / 2 * static_cast<double>(column),
+                          -metres / 2 * static_cast<double>(row)};
       cells[{row, column}] =
           list.add({std::string(1, at(row, column)), Heading(0), LocalPlane().unproject(position)});
     }
@@ -93,7 +94,8 @@ Graph tangled_town(int seed) {
     NodeId previous;
     for (const NodeId next : town.neighbours(id)) {
       const Vec2 along = random.uniform(0.05, 0.6) * (town.position(next) - town.position(id));
-      const NodeId end = add_node(town.position(id) + along + Vec2{random.normal(), random.normal()});
+      const NodeId end =
+          add_node(town.position(id) + along + Vec2{random.normal(), random.normal()});
       ends[{id, next}] = end;
       pairs.emplace_back(id, end);
       if (previous && random.chance(0.4)) pairs.emplace_back(previous, end);

@@ -9,9 +9,16 @@ namespace {
 // In metres. These are estimates, with some room for parked cars.
 constexpr double kLane = 3.25;
 constexpr double kBesideTheLanes = 1.5;
-constexpr auto kWidthOfClass = std::to_array<std::pair<std::string_view, double>>(
-    {{"motorway", 15}, {"trunk", 14}, {"primary", 13}, {"secondary", 11}, {"tertiary", 9},
-     {"residential", 7.5}, {"unclassified", 7}, {"pedestrian", 7}, {"living_street", 6}});
+constexpr auto kWidthOfClass =
+    std::to_array<std::pair<std::string_view, double>>({{"motorway", 15},
+                                                        {"trunk", 14},
+                                                        {"primary", 13},
+                                                        {"secondary", 11},
+                                                        {"tertiary", 9},
+                                                        {"residential", 7.5},
+                                                        {"unclassified", 7},
+                                                        {"pedestrian", 7},
+                                                        {"living_street", 6}});
 /// Of the width of a two-way street of its class.
 constexpr double kOneWayShare = 0.8;
 
@@ -51,7 +58,8 @@ void keep_whole_rings(const Graph& graph, std::vector<Roadway>& roadways) {
     const std::vector<LinkId> before = graph.links_into(graph.link(link).from);
     std::vector<LinkId> after = graph.links_into(graph.link(link).to);
     for (LinkId& each : after) each = graph.reverse(each);
-    if (!on_ring(link) || (std::ranges::any_of(before, on_ring) && std::ranges::any_of(after, on_ring)))
+    if (!on_ring(link) ||
+        (std::ranges::any_of(before, on_ring) && std::ranges::any_of(after, on_ring)))
       continue;
     roadways[link.index()].roundabout = false;
     waiting.append_range(before);

@@ -69,13 +69,13 @@ MapComparison::MapComparison(const osm::RoadMap& map)
       rules_(map.rules()),
       rules_for_plates_(rules_for_through_traffic(map)),
       streets_(map.graph),
- plan_(map.graph) {}
+      plan_(map.graph) {}
 
 void MapComparison::place(Finding& sign) const {
   if (!sign.location || !sign.category->restricts(map_->traveller)) return;
   sign.match =
       match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category,
-                    map_->graph.plane().project(*sign.location), sign.compass);
+                 map_->graph.plane().project(*sign.location), sign.compass);
 }
 
 bool MapComparison::is_for_a_street_beside(const Finding& sign, LinkId link) const {
@@ -136,18 +136,21 @@ Json MapComparison::rule_feature(std::string_view verdict, const Rule& rule, Lin
   return feature("Point", properties["junction_location"], properties);
 }
 
-void MapComparison::add_unsigned_rules(LinkId arrival, const Trail& trail, Told& told, Json& all) const {
+void MapComparison::add_unsigned_rules(LinkId arrival, const Trail& trail, Told& told,
+                                       Json& all) const {
   const Graph& graph = map_->graph;
   const NodeId node = graph.link(arrival).to;
   for (const Rule& rule : rules_.at(node)) {
     for (const LinkId link : links_of(graph, node, rule.forbidden)) {
       const auto [street, step] = graph.intersections().step_of(link);
-      const bool at_a_mouth =
-          street && graph.intersections()[street].from && step <= graph.intersections()[street].mouth_step();
+      const bool at_a_mouth = street && graph.intersections()[street].from &&
+                              step <= graph.intersections()[street].mouth_step();
       // A forward camera cannot see what closes the way back.
       const bool ours = rule.is_turn() ? rule.applies(arrival, trail)
                                        : link != graph.reverse(arrival) && at_a_mouth;
-      if (ours && told.insert(subject_of(graph, rule.is_turn() ? rule.regulation->approach() : link, rule.is_turn())).second)
+      if (ours && told.insert(subject_of(graph, rule.is_turn() ? rule.regulation->approach() : link,
+                                         rule.is_turn()))
+                      .second)
         all.push_back(rule_feature("no-sign-seen", rule, link));
     }
   }
@@ -185,7 +188,8 @@ Json MapComparison::features(std::span<const Finding> signs,
     }
     // The track may end before its last link does.
     Trail trail;
-    for (const LinkId link : walk | std::views::reverse | std::views::drop(1) | std::views::reverse) {
+    for (const LinkId link :
+         walk | std::views::reverse | std::views::drop(1) | std::views::reverse) {
       rules_.mask().extend(trail, link);
       add_unsigned_rules(link, trail, told, all);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "rulenav/rules/sign_match.h"
 #include "rulenav/mapping/sign_survey.h"
 #include "rulenav/recording/detail/localisation.h"
+#include "rulenav/rules/sign_match.h"
 
 namespace rulenav {
 

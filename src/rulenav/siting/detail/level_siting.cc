@@ -42,12 +42,12 @@ LevelSiting::LevelSiting(const Benchmark& benchmark, const Signage& signage, con
       mask_(&rules.mask()),
       account_(&account),
       style_(style),
-      knowability_(signage.plan(), rules, benchmark.catalogue, benchmark.traveller, benchmark.episodes),
+      knowability_(signage.plan(), rules, benchmark.catalogue, benchmark.traveller,
+                   benchmark.episodes),
       random_(benchmark.seed, formatted("siting {}", level)) {}
 
 bool LevelSiting::make_room(Sign& sign) const {
-  for (const std::size_t index :
-       grid_.near(graph_->plane().project(sign.position), kSamePole)) {
+  for (const std::size_t index : grid_.near(graph_->plane().project(sign.position), kSamePole)) {
     const Sign& other = signs_[index];
     if (sign.mount != Mount::kPole || other.mount != Mount::kPole ||
         angle_between(sign.facing, other.facing) > kSameFacingDegrees) {
@@ -62,7 +62,8 @@ bool LevelSiting::make_room(Sign& sign) const {
 }
 
 void LevelSiting::put(Sign sign) {
-  if (const NodeId reader = best_reader(sign, signage_->plan()); reader != sign.node) sign.read_from = reader;
+  if (const NodeId reader = best_reader(sign, signage_->plan()); reader != sign.node)
+    sign.read_from = reader;
   grid_.add(graph_->plane().project(sign.position), signs_.size());
   if (sign.regulation) by_regulation_[sign.regulation.get()].push_back(sign);
   signs_.push_back(std::move(sign));
@@ -154,8 +155,8 @@ std::vector<Sign> LevelSiting::draw_arrows(const Subject& subject, const Street&
                     .node = street.nodes[street.mouth_step()],
                     .regulation = subject.sign.regulation,
                     .scale = subject.sign.scale});
-    put_at(pair.back(), {pole->position + kHalfAPole * unit_vector(facing), facing, pole->lower_edge},
-           *graph_);
+    put_at(pair.back(),
+           {pole->position + kHalfAPole * unit_vector(facing), facing, pole->lower_edge}, *graph_);
   }
   return pair;
 }
@@ -185,10 +186,11 @@ bool LevelSiting::goes_on_one_way(const Street& wrong_way) const {
   const std::vector<Manoeuvre> moves = manoeuvres_from(*graph_, {wrong_way.from, wrong_way.arm});
   const auto straight = std::ranges::find(moves, Manoeuvre::kStraight);
   return straight != moves.end() &&
-         std::ranges::any_of(all[wrong_way.from].arms[straight - moves.begin()].streets, [&](StreetId id) {
-           const LinkId way_in = all[all[id].reverse].way_in();
-           return way_in && mask_->is_closed(*graph_, way_in);
-         });
+         std::ranges::any_of(all[wrong_way.from].arms[straight - moves.begin()].streets,
+                             [&](StreetId id) {
+                               const LinkId way_in = all[all[id].reverse].way_in();
+                               return way_in && mask_->is_closed(*graph_, way_in);
+                             });
 }
 
 void LevelSiting::sign_street(const Subject& subject) {
@@ -201,7 +203,8 @@ void LevelSiting::sign_street(const Subject& subject) {
       put_in_style(subject, [&] { return draw_arrows(subject, street); });
   };
   if (can_be_entered(wrong_way) && !has_surveyed(subject, false, wrong_way.points[0])) {
-    const bool arrows_alone = goes_on_one_way(wrong_way) && random_.chance(subject.style->arrows_alone);
+    const bool arrows_alone =
+        goes_on_one_way(wrong_way) && random_.chance(subject.style->arrows_alone);
     if (!arrows_alone) put_in_style(subject, [&] { return draw_plates(subject, first); });
     if (arrows_alone || random_.chance(subject.style->arrow_at_mouth)) put_arrows(wrong_way);
   }
@@ -246,11 +249,13 @@ void LevelSiting::inform(const Subject& subject, NodeId node) {
   const auto leads_here = [&](LinkId link) { return graph_->link(link).to == node; };
   const bool is_street = regulation.extent == Extent::kStreet;
   const bool within_street = is_street && node != regulation.node;
-  const std::vector<LinkId>& links = regulation.approach() ? regulation.approaches : regulation.links;
+  const std::vector<LinkId>& links =
+      regulation.approach() ? regulation.approaches : regulation.links;
   const auto arrival = std::ranges::find_if(links, leads_here);
   const LinkId link = arrival == links.end() ? links.front() : *arrival;
 
-  for (int i = 0; i < kTriesInStyle && !within_street && regulation.extent != Extent::kRoundabout; ++i) {
+  for (int i = 0; i < kTriesInStyle && !within_street && regulation.extent != Extent::kRoundabout;
+       ++i) {
     for (const Sign& sign : draw_plates(subject, link)) {
       std::vector<Sign> with_it = by_regulation_[&regulation];
       with_it.push_back(sign);
@@ -264,27 +269,32 @@ void LevelSiting::inform(const Subject& subject, NodeId node) {
   if (!subject.restricts) {
     put(subject.sign);
   } else if (!put_plainly(subject, node, within_street) &&
-             !(arrival != links.end() && put_plainly(subject, graph_->link(link).from, within_street)) &&
+             !(arrival != links.end() &&
+               put_plainly(subject, graph_->link(link).from, within_street)) &&
              is_street) {
     put_plainly(subject, node, !within_street);
   }
 }
 
-void LevelSiting::sign(const std::shared_ptr<const Regulation>& regulation, const std::string& design) {
+void LevelSiting::sign(const std::shared_ptr<const Regulation>& regulation,
+                       const std::string& design) {
   const Catalogue& catalogue = benchmark_->catalogue;
   const Style& style = style_of(style_, random_);
   const bool is_roundabout = regulation->extent == Extent::kRoundabout;
   const LinkId link = regulation->approach() ? regulation->approach() : regulation->links.front();
-  const Category& category = *catalogue.find(is_roundabout ? kRoundaboutSign : regulation->category);
-  Sign model = fixed_sign(*graph_, *regulation, design_in(style, category, random_, is_roundabout ? "" : design));
+  const Category& category =
+      *catalogue.find(is_roundabout ? kRoundaboutSign : regulation->category);
+  Sign model = fixed_sign(*graph_, *regulation,
+                          design_in(style, category, random_, is_roundabout ? "" : design));
   model.category = category.name;
   if (is_roundabout && benchmark_->traffic_side == TrafficSide::kLeft) model.design = kClockwise;
   model.regulation = regulation;
   model.scale = rounded(random_.pick(style.scales) * signage_->enlargement_at(link), 2);
-  const Subject subject{&style,
-                        {signage_->plan().seen_from(model.node), benchmark_->traffic_side, style, random_},
-                        model,
-                        binds(category, benchmark_->traveller)};
+  const Subject subject{
+      &style,
+      {signage_->plan().seen_from(model.node), benchmark_->traffic_side, style, random_},
+      model,
+      binds(category, benchmark_->traveller)};
   if (is_roundabout) {
     sign_roundabout(subject);
   } else if (regulation->extent == Extent::kStreet) {

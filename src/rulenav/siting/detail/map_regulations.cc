@@ -51,7 +51,8 @@ bool MapRegulations::try_to_add(const Regulation& regulation) {
 bool MapRegulations::can_be_reached(const Street& street) const {
   return std::ranges::any_of(graph_->links_into(street.nodes[0]),
                              [&](LinkId link) { return !is_closed(link); }) ||
-         (street.from && std::ranges::any_of(graph_->intersections()[street.from].nodes, [&](NodeId node) {
+         (street.from &&
+          std::ranges::any_of(graph_->intersections()[street.from].nodes, [&](NodeId node) {
             return std::ranges::any_of(graph_->links_into(node), [&](LinkId link) {
               return !is_closed(link) && graph_->intersections().entering_by(link) != nullptr;
             });
@@ -74,7 +75,8 @@ void MapRegulations::add_way_in(const Street& street, std::size_t first, std::si
   rest.links.assign(street.links.begin() + first, street.links.begin() + end);
   const std::size_t nearest = std::clamp(first, street.mouth_step(), street.last);
   for (std::size_t step = nearest; step <= std::min(nearest + kMostStepsOn, street.last); ++step) {
-    if (!street.links[step] || !try_to_add(Regulation::closure(*graph_, street.links[step], rest.category)))
+    if (!street.links[step] ||
+        !try_to_add(Regulation::closure(*graph_, street.links[step], rest.category)))
       continue;
     // No one can be beyond the sign of a street without access. In a one-way street one can.
     const std::size_t beyond = closure.is_wrong_way() ? std::clamp(step + 1, first, end) : end;
@@ -92,7 +94,8 @@ void MapRegulations::add_roundabout(IntersectionId id) {
     return;
   ring.links.clear();
   for (const LinkId link : graph_->intersections()[id].ring)
-    std::ranges::copy_if(std::array{link, graph_->reverse(link)}, std::back_inserter(ring.links), closed);
+    std::ranges::copy_if(std::array{link, graph_->reverse(link)}, std::back_inserter(ring.links),
+                         closed);
   if (!ring.links.empty()) unexpressed.push_back(std::move(ring));
 }
 
@@ -145,14 +148,15 @@ void MapRegulations::add_turns_from(Approach approach) {
     const auto is_banned = [&](Move move) { return std::ranges::contains(ban->links, move.link); };
     if (ban && std::ranges::none_of(legal, is_banned)) bans.push_back(*std::move(ban));
   }
-  // Best, it bans the most; then its arms are plain to tell; then it says the least of others; then it
-  // is drawn in the most countries.
+  // Best, it bans the most; then its arms are plain to tell; then it says the least of others; then
+  // it is drawn in the most countries.
   const auto misfit = [&](const Regulation& ban) {
     const Category& category = *benchmark_->catalogue.find(ban.category);
-    return std::tuple(-std::ranges::count_if(
-                          wanted, [&](Move move) { return std::ranges::contains(ban.links, move.link); }),
-                      !is_beyond_doubt(*graph_, approach, category), ban.links.size(),
-                      -std::ranges::count_if(category.designs, &Design::in_levels));
+    return std::tuple(
+        -std::ranges::count_if(
+            wanted, [&](Move move) { return std::ranges::contains(ban.links, move.link); }),
+        !is_beyond_doubt(*graph_, approach, category), ban.links.size(),
+        -std::ranges::count_if(category.designs, &Design::in_levels));
   };
   while (!bans.empty()) {
     const auto best = std::ranges::min_element(bans, {}, misfit);
@@ -177,11 +181,14 @@ void MapRegulations::add_turns() {
   for (const Regulation& ban : real_) {
     if (ban.extent != Extent::kTurn) continue;
     const auto is_inner = [&](LinkId link) { return all.is_inner(link); };
-    const bool is_in_one = all.at(ban.node) &&
-                           (ban.after.empty() || (is_inner(ban.approach()) &&
-                                                  std::ranges::all_of(ban.after | std::views::drop(1), is_inner)));
-    if (is_in_one || is_closed(ban.approach()) || open_moves(*graph_, level_, ban).empty()) continue;
-    if (!ban.after.empty() || is_one_way_arrow(ban.category) || !try_to_add(ban)) unexpressed.push_back(ban);
+    const bool is_in_one =
+        all.at(ban.node) &&
+        (ban.after.empty() || (is_inner(ban.approach()) &&
+                               std::ranges::all_of(ban.after | std::views::drop(1), is_inner)));
+    if (is_in_one || is_closed(ban.approach()) || open_moves(*graph_, level_, ban).empty())
+      continue;
+    if (!ban.after.empty() || is_one_way_arrow(ban.category) || !try_to_add(ban))
+      unexpressed.push_back(ban);
   }
 }
 

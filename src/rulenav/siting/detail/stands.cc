@@ -9,7 +9,8 @@ constexpr Range kFromKerb{0.3, 1.6};
 // From the mouth of an arm, along it.
 constexpr Range kAtCorner{0.5, 3.7};
 constexpr Range kAtMouth{0.5, 8.2};
-/// From a node in mid-block: for a sign that governs the way to it, and for one that closes the way on.
+/// From a node in mid-block: for a sign that governs the way to it, and for one that closes the way
+/// on.
 constexpr Range kAboutNode{-7, 7};
 constexpr Range kPastNode{2, 10};
 constexpr Range kBarrierEdge{0.9, 1.2};
@@ -63,15 +64,19 @@ std::optional<Stands::Station> Stands::along(NodeId node, NodeId via, double met
 }
 
 /// Most are nearly true.
-double Stands::askew() const { return kAskewDegrees * (random_->uniform() + random_->uniform() - 1); }
+double Stands::askew() const {
+  return kAskewDegrees * (random_->uniform() + random_->uniform() - 1);
+}
 
 std::optional<Stand> Stands::at_kerb(const Station& station, double side) const {
   const Vec2 position = station.aside(side * (station.kerb + kFromKerb.draw(*random_)));
   if (!is_on_pavement(plan_, position)) return std::nullopt;
-  return Stand{position, station.ahead.opposite().turned(askew()), style_->lower_edge.draw(*random_)};
+  return Stand{position, station.ahead.opposite().turned(askew()),
+               style_->lower_edge.draw(*random_)};
 }
 
-std::vector<Stand> Stands::at_kerbs(const Station& station, double far_kerb, double both_kerbs) const {
+std::vector<Stand> Stands::at_kerbs(const Station& station, double far_kerb,
+                                    double both_kerbs) const {
   const double side = random_->chance(far_kerb) ? -near_side_ : near_side_;
   std::vector<Stand> stands = one_or_none(at_kerb(station, side));
   if (!stands.empty() && random_->chance(both_kerbs))
@@ -126,11 +131,13 @@ std::vector<Stand> Stands::for_approach(LinkId approach) const {
   const auto& [from, node, heading] = graph.link(approach);
   const bool junction = graph.is_junction(node);
   double widest = kKerbLine;
-  for (const LinkId link : graph.links_into(node)) widest = std::max(widest, graph.roadway(link).kerb());
+  for (const LinkId link : graph.links_into(node))
+    widest = std::max(widest, graph.roadway(link).kerb());
   double metres = kAboutNode.draw(*random_);
   if (junction) {
-    metres = random_->chance(style_->turn_before) ? kKerbLine - widest - style_->before.draw(*random_)
-                                                  : widest + kAtMouth.draw(*random_);
+    metres = random_->chance(style_->turn_before)
+                 ? kKerbLine - widest - style_->before.draw(*random_)
+                 : widest + kAtMouth.draw(*random_);
   }
   std::optional<Station> station;
   if (metres < 0) {
@@ -151,18 +158,21 @@ std::vector<Stand> Stands::for_closure(LinkId link, bool may_bar) const {
   const bool at_mouth = street == nullptr || (street->from && step <= street->mouth_step());
   std::optional<Station> station;
   if (street == nullptr) {
-    station = along(graph.link(link).from, graph.link(link).to, kKerbLine + kAtMouth.draw(*random_), true);
+    station = along(graph.link(link).from, graph.link(link).to, kKerbLine + kAtMouth.draw(*random_),
+                    true);
   } else {
     // It stands by the link that it closes, so that no one is charged before reaching it.
     const double start = at_mouth ? street->mouth : street->metres[step];
     Range range = at_mouth ? kAtMouth : kPastNode;
-    range.high = std::clamp(street->metres[step + 1] - start - (at_mouth ? 0.2 : 1), range.low, range.high);
+    range.high =
+        std::clamp(street->metres[step + 1] - start - (at_mouth ? 0.2 : 1), range.low, range.high);
     station = station_on(*street, start + range.draw(*random_));
   }
   if (!station) return {};
   if (may_bar && !at_mouth && random_->chance(style_->barrier)) {
     return {{station->aside(near_side_ * station->kerb * kBarrierAside.draw(*random_)),
-             station->ahead.opposite().turned(askew()), kBarrierEdge.draw(*random_), Mount::kBarrier}};
+             station->ahead.opposite().turned(askew()), kBarrierEdge.draw(*random_),
+             Mount::kBarrier}};
   }
   return at_kerbs(*station, style_->closure_far_kerb, style_->closure_both_kerbs);
 }

@@ -35,7 +35,9 @@ class Stands {
     Heading ahead;
     double kerb;
 
-    Vec2 aside(double metres_right) const { return point + world_from_body({metres_right, 0}, ahead); }
+    Vec2 aside(double metres_right) const {
+      return point + world_from_body({metres_right, 0}, ahead);
+    }
   };
 
   static Station station_on(const Street& street, double metres);

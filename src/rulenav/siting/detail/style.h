@@ -31,7 +31,8 @@ struct Style {
   double closure_both_kerbs;
   double barrier;  ///< For a closure in mid-block.
 
-  double arrows_alone;    ///< In place of no-entry, where a one-way street runs on through a junction.
+  double
+      arrows_alone;  ///< In place of no-entry, where a one-way street runs on through a junction.
   double arrow_at_mouth;  ///< Beside its no-entry.
   double stacked;         ///< With a sign that forbids nothing.
 };

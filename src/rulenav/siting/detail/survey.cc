@@ -27,8 +27,8 @@ std::vector<Facing> facings_at(const StreetPlan& plan, Vec2 point, const Categor
   std::vector<Facing> facings;
   for (const Stretch& street : streets) {
     const bool on_its_right = cross(street.direction, point - street.start) < 0;
-    const Heading traffic =
-        heading_of(street.direction).turned(on_its_right == (side == TrafficSide::kRight) ? 0 : 180);
+    const Heading traffic = heading_of(street.direction)
+                                .turned(on_its_right == (side == TrafficSide::kRight) ? 0 : 180);
     const Heading facing = traffic.turned(is_one_way_arrow(category.name) ? 90 : 180);
     for (const Heading each : {facing, facing.opposite()})
       facings.push_back({Heading(rounded(each.degrees(), 1)), graph.link(street.link).from});
@@ -47,6 +47,8 @@ bool is_true(const Graph& graph, const MoveMask& map, const Regulation& reading)
 std::vector<Sign> read_survey(std::span<const osm::SurveyedSign> survey, const Benchmark& benchmark,
                               const StreetPlan& plan, const MoveMask& map) {
   const Graph& graph = benchmark.graph;
+  // A turn sign may be for those who come out of a street without access.
+  const Rules ways_in = benchmark.rules(1);
   std::vector<Sign> signs;
   for (const osm::SurveyedSign& found : survey) {
     const Category* category = benchmark.catalogue.find(found.category);
@@ -59,9 +61,10 @@ std::vector<Sign> read_survey(std::span<const osm::SurveyedSign> survey, const B
                 .facing = found.facing.value_or(heading),
                 .pinned = true};
       if (binds(*category, benchmark.traveller)) {
-        auto reading =
-            regulation_by(plan.seen_from(node), *category, point, sign.facing, benchmark.traffic_side);
-        if (!reading || !is_true(graph, map, *reading)) continue;
+        auto reading = regulation_by(plan.seen_from(node), *category, point, sign.facing,
+                                     benchmark.traffic_side);
+        if (!reading || !is_true(graph, reading->approach() ? ways_in.mask() : map, *reading))
+          continue;
         sign.regulation = std::make_shared<Regulation>(*std::move(reading));
       }
       signs.push_back(std::move(sign));

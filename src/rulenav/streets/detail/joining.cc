@@ -28,9 +28,8 @@ Street run_through(const Graph& graph, std::vector<NodeId> nodes) {
 }
 
 bool is_on_a_ring(const Graph& graph, const Street& run) {
-  return std::ranges::any_of(
-      std::array{run.links[0], graph.find_link(run.nodes[1], run.nodes[0])},
-      [&](LinkId link) { return link && graph.roadway(link).roundabout; });
+  return std::ranges::any_of(std::array{run.links[0], graph.find_link(run.nodes[1], run.nodes[0])},
+                             [&](LinkId link) { return link && graph.roadway(link).roundabout; });
 }
 
 struct Group {
