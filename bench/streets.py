@@ -137,7 +137,7 @@ def fairness(data: Data, scratch: Path) -> None:
     columns = ("Regulations", "Ambiguous", "Unknowable", "Trapped", "Left out", "Signs moved")
     header("The hardest level", "Benchmark", *columns, "Quartiles of metres to a junction")
     for name, bench, level in cities(data, scratch):
-        audit = json.loads(rulenav("audit", bench, "--json").stdout)["levels"][-1]
+        audit = json.loads(rulenav("audit", bench, "--json").output)["levels"][-1]
         account = bench / "osm.json"
         left_out = len(json.loads(account.read_text())["not_enforced"]) if account.exists() else ""
         [(moved, drawn)] = re.findall(

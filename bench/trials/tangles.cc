@@ -96,10 +96,42 @@ class Overview {
   Heading up_;
 };
 
+/// Along the top of a view, each sign that faces the eye within 30 m, cut from a finer copy.
+void add_insets(Image& view, const Image& fine, const Camera& camera, Vec2 eye, const Graph& graph,
+                std::span<const Sign> signs) {
+  constexpr int kInset = 64;
+  std::vector<cv::Rect> boxes;
+  for (const Sign& sign : signs) {
+    const Vec2 offset = graph.plane().project(sign.position) - eye;
+    const Vec2 body = body_from_world(offset, camera.heading);
+    if (body.y < 1 || offset.length() > 30 ||
+        angle_between(sign.facing.opposite(), heading_of(offset)) > 80)
+      continue;
+    const double pixels = camera.focal_length() / body.y;
+    const int half = std::max(cvRound(0.7 * sign.scale * pixels), kInset / 4);
+    const cv::Rect box(fine.cols / 2 + cvRound(pixels * body.x) - half,
+                       fine.rows / 2 - cvRound(pixels * (sign.height - kDefaultEyeHeight)) - half,
+                       2 * half, 2 * half);
+    if (const cv::Rect seen = box & cv::Rect({}, fine.size()); 2 * seen.area() > box.area())
+      boxes.push_back(seen);
+  }
+  std::ranges::sort(boxes, {}, &cv::Rect::x);
+  const int side = std::min(kInset, view.cols / static_cast<int>(boxes.size() + 1));
+  for (int left = (view.cols - side * static_cast<int>(boxes.size())) / 2;
+       const cv::Rect& box : boxes) {
+    Image inset = view({left, 0, side - 2, side});
+    cv::resize(fine(box), inset, inset.size(), 0, 0, cv::INTER_AREA);
+    cv::line(view, {left + side / 2, side},
+             cv::Point(box.x + box.width / 2, box.y) * view.cols / fine.cols, {0, 255, 255}, 1,
+             cv::LINE_AA);
+    left += side;
+  }
+}
+
 /// Three of the way in, and then one into each way out, from the last node at which one may think
 /// again.
 Image views_into(const StreetCamera& camera, const Graph& graph, const Tangle& tangle,
-                 Overview& overview) {
+                 std::span<const Sign> signs, Overview& overview) {
   const cv::Size tile(600, 250);
   const int count = 3 + static_cast<int>(tangle.ways_out.size());
   Image views((count + 1) / 2 * tile.height, 2 * tile.width, cv::Vec3b());
@@ -107,7 +139,10 @@ Image views_into(const StreetCamera& camera, const Graph& graph, const Tangle& t
   const auto add = [&](const std::string& name, NodeId node, Heading ahead, double fov) {
     const CameraVisit visit{node, graph.position(node)};
     Image view = views({{index % 2 * tile.width, index / 2 * tile.height}, tile});
-    cv::resize(camera.view(visit, {ahead, 0, fov, tile * 2}), view, tile, 0, 0, cv::INTER_AREA);
+    const Camera lens{ahead, 0, fov, tile * 5};
+    const Image fine = camera.view(visit, lens);
+    cv::resize(fine, view, tile, 0, 0, cv::INTER_AREA);
+    add_insets(view, fine, lens, visit.position, graph, signs);
     cv::putText(view, name, {6, tile.height - 8}, cv::FONT_HERSHEY_SIMPLEX, 0.8, {0, 255, 255}, 2,
                 cv::LINE_AA);
     overview.line(visit.position, visit.position + 2 * unit_vector(ahead), {0, 140, 0}, 3);
@@ -149,7 +184,7 @@ Json tangles(Words words) {
   for (const Tangle& tangle : all) {
     const StreetPlan view = plan.seen_from(tangle.way_in->nodes.back());
     Overview overview(view, tangle);
-    const Image views = views_into(camera, graph, tangle, overview);
+    const Image views = views_into(camera, graph, tangle, rules.signs(), overview);
     const auto write = [&](std::string_view suffix) {
       Image page;
       cv::copyMakeBorder(views, page, 0, std::max(kSide - views.rows, 0), kSide, 0,
