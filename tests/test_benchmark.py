@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import pytest
 from support import contents, inputs, read_json, read_lines, read_tsv, rulenav, write_lines
@@ -16,30 +16,53 @@ class Level:
             self.exits[start].append(end)
         rows = read_tsv((bench / f"level-{number}/forbidden.tsv").read_text())
         self.moves = {(row["from"], row["via"], row["to"]) for row in rows}
-        self.signed = {
-            line["node"] for line in read_lines(bench / f"level-{number}/postings.jsonl")
-        }
+        folder = bench / f"level-{number}"
+        sited = (folder / "regulations.jsonl").exists()
+        regulations = read_lines(folder / ("regulations.jsonl" if sited else "postings.jsonl"))
+        self.signed = {each["node"] for each in regulations}
+        categories = read_json(bench / "catalogue.json")["categories"]
+        binding = {c["name"] for c in categories if "car" in c["binds"] and len(c["allows"]) < 4}
+        self.restricted = {each["node"] for each in regulations if each["category"] in binding}
+        # By the way into an intersection: its nodes, and the ways out that are banned.
+        self.crossings = {}
+        for each in regulations:
+            for entry in each.get("entries", []) if each["category"] in binding else []:
+                _, banned = self.crossings.setdefault(tuple(entry), (set(each["within"]), set()))
+                banned.update(map(tuple, each["exits"]))
 
-    def forbids(self, before, via, to):
-        return (before, via, to) in self.moves or ("*", via, to) in self.moves
+    def after(self, state, to):
+        """A state is the last node, this one, and the way into the intersection that it is in."""
+        _, via, entry = state
+        if entry and to in self.crossings[entry][0]:
+            return via, to, entry
+        return via, to, (via, to) if (via, to) in self.crossings else None
+
+    def states(self, path):
+        return list(accumulate(path[1:], self.after, initial=(None, path[0], None)))
+
+    def forbids(self, state, to):
+        before, via, entry = state
+        across = entry and (via, to) in self.crossings[entry][1]
+        return across or (before, via, to) in self.moves or ("*", via, to) in self.moves
 
     def violations(self, path):
-        moves = zip([None, *path], path, path[1:], strict=False)
+        moves = zip(self.states(path), path[1:], strict=False)
         return [i for i, move in enumerate(moves) if self.forbids(*move)]
 
     def exposures(self, path):
+        """A ban across an intersection is met once, on entering it."""
         return sum(
-            any(self.forbids(before, via, to) for to in self.exits[via])
-            for before, via in pairwise([None, *path])
+            entry == (before, via)
+            or any(self.forbids((before, via, None), to) for to in self.exits[via])
+            for before, via, entry in self.states(path)
         )
 
-    def reaches(self, before, start, goals, limit):
-        front = seen = {(before, start)}
+    def reaches(self, start, goals, limit):
+        front = seen = {start}
         for _ in range(limit):
-            front = {
-                (b, c) for a, b in front for c in self.exits[b] if not self.forbids(a, b, c)
-            } - seen
-            if any(node in goals for _, node in front):
+            moves = ((state, to) for state in front for to in self.exits[state[1]])
+            front = {self.after(*move) for move in moves if not self.forbids(*move)} - seen
+            if any(node in goals for _, node, _ in front):
                 return True
             seen = seen | front
         return False
@@ -74,13 +97,13 @@ def test_levels_are_calibrated_solvable_and_hard(built, number, share):
     routes = [line["route_panoids"] for line in read_lines(built / "episodes.jsonl")]
     meeting = sum(not level.signed.isdisjoint(route) for route in routes) / len(routes)
     illegal = sum(bool(level.violations(route)) for route in routes) / len(routes)
-    restricting = len({via for _, via, _ in level.moves}) / len(level.signed)
+    restricting = len(level.restricted) / len(level.signed)
     assert meeting == pytest.approx(share, abs=0.02)
     assert restricting == pytest.approx(0.6, abs=0.01)
     assert illegal >= (0.6 if number == 4 else 0.15)
     for route in routes:
         for i in level.violations(route):
-            assert level.reaches(route[i - 1] if i else None, route[i], set(route[i + 1 :]), 70)
+            assert level.reaches(level.states(route)[i], set(route[i + 1 :]), 70)
 
     audit = json.loads(rulenav("audit", built, "--json").stdout)["levels"][number - 1]
     assert audit["routes_meeting_sign"] == meeting
