@@ -156,12 +156,14 @@ void Intersections::find_mouths(const Graph& graph, IntersectionId id,
     const Heading heading = heading_of(all[i].end - all[i].start);
     const double farthest = std::min(kFarthestMouth, street.length() / (street.to ? 2 : 1));
     street.mouth = kNearestMouth;
-    for (double depth = 1; depth > 0.05 && street.mouth < farthest; street.mouth += depth) {
-      depth = 0;
+    while (street.mouth < farthest) {
+      double depth = 0;
       for (const Carriageway& other : all) {
         if (other.crosses(heading))
           depth = std::max(depth, other.depth_of(street.at(street.mouth)));
       }
+      street.mouth += depth;
+      if (depth <= 0.05) break;
     }
     street.mouth = std::min(street.mouth, farthest);
     streets_[street.reverse.index()].end_mouth = street.length() - street.mouth;
