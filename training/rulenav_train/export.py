@@ -18,11 +18,10 @@ from rulenav_train.camera import TONE
 from rulenav_train.chance import Chance
 from rulenav_train.crops import any_crop
 from rulenav_train.ink import Array
-from rulenav_train.job import ROUNDS, Job, write_atomically
+from rulenav_train.job import Job, write_atomically
 from rulenav_train.mining import VIEW
 from rulenav_train.networks import CROP, MARGIN
 from rulenav_train.scenes import any_scene, empty_street
-from rulenav_train.training import load
 
 FORMAT = 3
 
@@ -38,8 +37,10 @@ class Examples:
 def take_bytes_as_they_are(file: Path) -> None:
     """Removes the step by which the detector's bytes become floats, and then the same bytes."""
     model = onnx.load(file)
-    [cast] = (node for node in model.graph.node if "picture" in node.input)
-    first = next(node for node in model.graph.node if node.op_type == "QuantizeLinear")
+    cast, first = (
+        next(node for node in model.graph.node if node.op_type == op)
+        for op in ("Cast", "QuantizeLinear")
+    )
     model.graph.ClearField("value_info")
     for node in (cast, first):
         node.op_type = "Identity"
@@ -71,7 +72,7 @@ def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> N
         exact,
         file,
         Examples(examples),
-        op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "Gemm", "Reshape"],
+        op_types_to_quantize=["Conv", "Relu", "MaxPool", "Add", "Gemm"],
         # Logits and positions could not share a scale.
         nodes_to_exclude=[node.name for node in products[-1:]],
         activation_type=quantization.QuantType.QUInt8,
@@ -84,8 +85,8 @@ def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> N
         take_bytes_as_they_are(file)
 
 
-def export(job: Job, out: Path) -> None:
-    samples, chance = job.held_out_samples(), Chance(f"{job.seed} validation")
+def export(job: Job, classifier: Any, detector: Any, out: Path) -> None:
+    samples, chance = job.samples(held_out=True), Chance(f"{job.seed} validation")
     classes = len(samples.faces.names)
     crops = [any_crop(samples, chance) for _ in range(min(job.crops // 8, 6000))]
     pictures = [crop.photograph(chance) for crop in crops]
@@ -94,8 +95,7 @@ def export(job: Job, out: Path) -> None:
     posted, empty = ([(s.photograph(chance), s.signs) for s in each] for each in (scenes, streets))
     toned = [cv2.LUT(pixels, TONE) for pixels, _ in posted[:300]]
     examples = {"classifier": pictures[:400], "detector": toned}
-    for network, each in examples.items():
-        model, _ = load(job, network, classes, ROUNDS)
+    for model, (network, each) in zip((classifier, detector), examples.items(), strict=True):
         quantise(model, each, network == "detector", job.work / f"{network}.onnx")
 
     figures = thresholds.assess_classifier(job.work / "classifier.onnx", crops, pictures)
@@ -115,7 +115,12 @@ def export(job: Job, out: Path) -> None:
         "temperature": temperature,
         **chosen,
         "tone": TONE.tolist(),
-        "training": {"crops": job.crops, "scenes": job.scenes, "seed": job.seed},
+        "training": {
+            "backbone": Path(job.backbone).name,
+            "crops": job.crops,
+            "scenes": job.scenes,
+            "seed": job.seed,
+        },
         "validation": figures,
     }
     out.mkdir(parents=True, exist_ok=True)

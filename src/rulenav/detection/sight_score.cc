@@ -20,8 +20,17 @@ bool same_effect(const Category* a, const Category* b) {
   return a->allows == b->allows && a->closes_link == b->closes_link;
 }
 
+/// Whether one box can be that of a round sign, and the other of the board on which it is printed.
+bool is_on_board(const cv::Rect2d& disc, const cv::Rect2d& board) {
+  return (disc & board).area() >= 0.85 * disc.area() && disc.width >= 0.5 * board.width &&
+         disc.height >= 0.3 * board.height;
+}
+
 double overlap_with(const TrueSign& label, const SignReading& reading) {
-  return label.box ? overlap(*label.box, reading.box) : 1;
+  if (!label.box) return 1;
+  const bool share_a_board =
+      is_on_board(*label.box, reading.box) || is_on_board(reading.box, *label.box);
+  return std::max(overlap(*label.box, reading.box), share_a_board ? kLeastOverlap : 0);
 }
 
 bool lies_on(const TrueSign& label, const SignReading& reading) {
