@@ -87,7 +87,10 @@ def loosened(chance: Chance, box: Box, spread: float) -> Box:
 def area_round(chance: Chance, box: Box, pixels: float) -> Box:
     x, y, width, height = round_a_sign(loosened(chance, box, 0.025 + 0.5 / pixels))
     kind = chance.random()
-    # A picture of one sign may be cut close, or loosely.
+    # A picture of one sign may be cut close, or loosely, or square.
+    if kind < 0.06:
+        side = max(width, height) * chance.uniform(0.85, 1.6)
+        return x + (width - side) / 2, y + (height - side) / 2, side, side
     grown = chance.uniform(-0.1, 0.22) if kind < 0.25 else chance.about(0.02)
     x, y = x - grown * width, y - grown * height
     width, height = width * (1 + 2 * grown), height * (1 + 2 * grown)

@@ -112,29 +112,30 @@ void BuiltinReader::look_for_a_plate(const Image& picture, SignReading& sign) co
   if (restricts_anyone(sign.category)) sign.plate = classifier_.plate_under(picture, sign.box);
 }
 
+Classification BuiltinReader::classify_loose(const Image& picture, const cv::Rect2d& box) const {
+  const Classification first = classifier_.classify(picture, box);
+  return first.box ? classifier_.classify(picture, *first.box) : first;
+}
+
 std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const cv::Rect2d& box,
                                                    SightTally& /*tally*/) const {
-  auto sign = reading_of(classifier_.classify(picture, box), box, kTrustInAGivenBox);
+  auto sign = reading_of(classify_loose(picture, box), box, kTrustInAGivenBox);
   if (sign) look_for_a_plate(picture, *sign);
   return sign;
 }
 
 std::optional<SignReading> BuiltinReader::read_cue(const Image& picture, const Cue& cue) const {
-  Classification chances = classifier_.classify(picture, cue.box);
-  const double side = std::max(cue.box.width, cue.box.height);
   // A large cue was found in a coarse copy of the picture, so its box is loose.
-  if (side > kLargestFineCue && chances.box) chances = classifier_.classify(picture, *chances.box);
+  const Classification chances = std::max(cue.box.width, cue.box.height) > kLargestFineCue
+                                     ? classify_loose(picture, cue.box)
+                                     : classifier_.classify(picture, cue.box);
   const cv::Rect2d box = chances.box.value_or(cue.box);
   std::optional<SignReading> sign = reading_of(chances, box, kTrustInAGivenBox);
   if (!sign) return std::nullopt;
   const bool restricts = restricts_anyone(sign->odds.front().category);
   const double prior = restricts ? weights_.restriction_prior : weights_.sign_prior;
-  double trust = std::min(prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power), 1.0);
-  // The prior that holds false restrictions down was set on small cues. A picture has room for
-  // fewer large ones, by the square of their size.
-  if (restricts && chances.box)
-    trust *= std::clamp(std::pow(side / kLargestFineCue, 2), 1.0, kTrustInAGivenBox);
-  sign = reading_of(chances, box, trust);
+  const double trust = prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power);
+  sign = reading_of(chances, box, std::min(trust, 1.0));
   if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold)
     return std::nullopt;
   look_for_a_plate(picture, *sign);

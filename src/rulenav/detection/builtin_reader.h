@@ -32,6 +32,8 @@ class BuiltinReader final : public SignReader {
   /// `trust` multiplies the odds that the box holds a sign at all.
   std::optional<SignReading> reading_of(const Classification& chances, const cv::Rect2d& box,
                                         double trust) const;
+  /// Again, in the closer box that the first look gives.
+  Classification classify_loose(const Image& picture, const cv::Rect2d& box) const;
   std::optional<SignReading> read_cue(const Image& picture, const Cue& cue) const;
   std::optional<SignReading> read_closely(const CloseUp& close_up, cv::Size picture,
                                           const Cue& cue) const;

@@ -107,6 +107,11 @@ void SightScore::add(const LabelledPhoto& photo, std::span<const SignReading> re
 
 void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReading> readings) {
   ++photos;
+  const auto calibrate = [&](double confidence, bool is_right) {
+    overconfidence[static_cast<std::size_t>(std::clamp(10 * confidence, 0.0, 9.0))] +=
+        confidence - (is_right ? 1 : 0);
+    ++calibrated;
+  };
   const std::vector<const SignReading*> matches = match(labels, readings);
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const TrueSign& label = labels[i];
@@ -117,12 +122,8 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
     found.add(matches[i] != nullptr);
     right.add(is_right);
     by_class[named != nullptr ? named->name : "other"].add(is_right);
-    if (label.category != nullptr && matches[i] != nullptr) {
-      const double confidence = matches[i]->confidence;
-      overconfidence[static_cast<std::size_t>(std::clamp(10 * confidence, 0.0, 9.0))] +=
-          confidence - (is_right ? 1 : 0);
-      ++calibrated;
-    }
+    if (matches[i] != nullptr && (label.category != nullptr || is_restriction(read)))
+      calibrate(matches[i]->confidence, is_right);
     if (label.rule != nullptr) {
       restrictions_read.add(in_effect);
       restrictions_misread.add(is_restriction(read) && !in_effect);
@@ -137,8 +138,9 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
     if (!std::ranges::contains(matches, &reading))
       ++false_boxes_by_class[name_or_unknown(reading.category)];
     const auto bears = [&](const TrueSign& label) { return lies_on(label, reading); };
-    if (is_restriction(reading.category) && std::ranges::none_of(labels, bears))
-      ++stray_restrictions;
+    if (!is_restriction(reading.category) || std::ranges::any_of(labels, bears)) continue;
+    ++stray_restrictions;
+    calibrate(reading.confidence, false);
   }
 }
 
