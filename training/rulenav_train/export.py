@@ -20,7 +20,7 @@ from rulenav_train.crops import any_crop
 from rulenav_train.ink import Array
 from rulenav_train.job import Job, write_atomically
 from rulenav_train.mining import VIEW
-from rulenav_train.networks import CROP, MARGIN
+from rulenav_train.networks import CROP, MARGIN, Block
 from rulenav_train.scenes import any_scene, empty_street
 
 FORMAT = 3
@@ -50,10 +50,14 @@ def take_bytes_as_they_are(file: Path) -> None:
 
 def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> None:
     logging.disable(logging.WARNING)
+    model = model.cpu().to(memory_format=torch.contiguous_format).eval()
+    # The exporter folds normalisations wrongly where two convolutions share an input.
+    for block in [each for each in model.modules() if isinstance(each, Block) and each.downsample]:
+        block.downsample = torch.nn.Sequential(torch.nn.utils.fuse_conv_bn_eval(*block.downsample))
     free = torch.export.Dim
     with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
         exported = torch.onnx.export(
-            model.cpu().to(memory_format=torch.contiguous_format).eval(),
+            model,
             (torch.from_numpy(examples[0][None]),),
             input_names=["picture"],
             output_names=["output"],
@@ -66,6 +70,10 @@ def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> N
         part.ClearField("metadata_props")
     exact = file.with_suffix(".exact.onnx")
     onnx.save(exported, exact)
+    with torch.no_grad():
+        own = model(torch.from_numpy(examples[0][None]))[0].numpy()
+    if not np.allclose(thresholds.outputs_of(exact, examples[:1])[0], own, atol=0.01):
+        raise ValueError(f"{exact}: it differs from the trained network. Use the pinned packages.")
     convolutions, products = ([n for n in graph.node if n.op_type == op] for op in ("Conv", "Gemm"))
     as_they_are = {convolutions[0].input[0]: [{"rmin": np.float32(0), "rmax": np.float32(255)}]}
     quantization.quantize_static(
