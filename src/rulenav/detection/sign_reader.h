@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -17,12 +16,6 @@ struct Cue {
   double score = 0;
 };
 
-/// Gives an area of a picture at its camera's full resolution, which is a whole multiple of the
-/// picture's. Safe to share between threads.
-using CloseUp = std::function<Image(const cv::Rect& area)>;
-/// Prepares the close-ups of one picture, which may cost as much as many of them.
-using Zoom = std::function<CloseUp()>;
-
 /// One sign in a picture. It points into the reader's catalogue.
 struct SignReading {
   cv::Rect2d box;
@@ -36,7 +29,6 @@ struct SignReading {
   /// A supplementary plate that hangs under it, and was not read.
   std::optional<cv::Rect2d> plate;
   bool back = false;  ///< It faces away, and so has no category.
-  int detail = 1;     ///< It was read in a close-up with this many times the picture's pixels.
 
   /// Found, but put to no classifier.
   bool is_unread() const { return category == nullptr && odds.empty(); }
@@ -73,9 +65,8 @@ class SignReader {
 
   /// The best first.
   virtual std::vector<SignReading> read(const Image& picture, SightTally& tally) const = 0;
-  /// The same for a level camera's view, of which a reader may skip what no sign stands in. It may
-  /// look closer, if there is a zoom.
-  virtual std::vector<SignReading> read_street(const Image& view, const Zoom& /*zoom*/,
+  /// The same for a level camera's view, of which a reader may skip what no sign stands in.
+  virtual std::vector<SignReading> read_street(const Image& view, double /*fov*/,
                                                SightTally& tally) const {
     return read(view, tally);
   }
