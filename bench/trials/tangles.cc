@@ -100,6 +100,7 @@ class Overview {
 void add_insets(Image& view, const Image& fine, const Camera& camera, Vec2 eye, const Graph& graph,
                 std::span<const Sign> signs) {
   constexpr int kInset = 64;
+  const Lens lens = Lens::level(camera);
   std::vector<cv::Rect> boxes;
   for (const Sign& sign : signs) {
     const Vec2 offset = graph.plane().project(sign.position) - eye;
@@ -109,9 +110,8 @@ void add_insets(Image& view, const Image& fine, const Camera& camera, Vec2 eye, 
       continue;
     const double pixels = camera.focal_length() / body.y;
     const int half = std::max(cvRound(0.7 * sign.scale * pixels), kInset / 4);
-    const cv::Rect box(fine.cols / 2 + cvRound(pixels * body.x) - half,
-                       fine.rows / 2 - cvRound(pixels * (sign.height - kDefaultEyeHeight)) - half,
-                       2 * half, 2 * half);
+    const cv::Point centre = lens.project(offset, sign.height - kDefaultEyeHeight);
+    const cv::Rect box(centre.x - half, centre.y - half, 2 * half, 2 * half);
     if (const cv::Rect seen = box & cv::Rect({}, fine.size()); 2 * seen.area() > box.area())
       boxes.push_back(seen);
   }
