@@ -14,19 +14,21 @@ class Level:
         for line in (bench / "graph/links.txt").read_text().splitlines():
             start, _, end = line.split(",")
             self.exits[start].append(end)
-        rows = read_tsv((bench / f"level-{number}/forbidden.tsv").read_text())
-        self.moves = {(row["from"], row["via"], row["to"]) for row in rows}
         folder = bench / f"level-{number}"
+        rows = read_tsv((folder / "forbidden.tsv").read_text())
+        self.moves = {(row["from"], row["via"], row["to"]) for row in rows}
         sited = (folder / "regulations.jsonl").exists()
         regulations = read_lines(folder / ("regulations.jsonl" if sited else "postings.jsonl"))
         self.signed = {each["node"] for each in regulations}
         categories = read_json(bench / "catalogue.json")["categories"]
         binding = {c["name"] for c in categories if "car" in c["binds"] and len(c["allows"]) < 4}
-        self.restricted = {each["node"] for each in regulations if each["category"] in binding}
+        bans = [each for each in regulations if each["category"] in binding]
+        vias = {via for _, via, _ in self.moves}
+        self.restricted = {ban["node"] for ban in bans if ban.get("exits") or ban["node"] in vias}
         # By the way into an intersection: its nodes, and the ways out that are banned.
         self.crossings = {}
-        for each in regulations:
-            for entry in each.get("entries", []) if each["category"] in binding else []:
+        for each in bans:
+            for entry in each.get("entries", []):
                 _, banned = self.crossings.setdefault(tuple(entry), (set(each["within"]), set()))
                 banned.update(map(tuple, each["exits"]))
 
