@@ -20,6 +20,7 @@ PARTS = {
     "agents": "orar_sited llm vector",
     "landmarks": "landmarks landmark_levels",
     "robots": "drives long_video real_walk known_rules",
+    "real_drives": "real_drives",
     "routes": "routes",
     "learning": "teachers trained_agent level_speed",
     "maps": "real_rules matched_rules map_scaling report_size",

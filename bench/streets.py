@@ -170,7 +170,7 @@ def shares(rates: Any, sky: str) -> list[str]:
             continue
         if kind in ("harmless", "back", "decoy"):
             invented += others
-        elif size not in ("0px", "6px"):
+        elif size not in ("0px", "4px", "5px", "6px"):
             things, right, wrong = (
                 things + count,
                 right + readings.get("right", [0])[0],
@@ -190,6 +190,8 @@ def detections(data: Data, scratch: Path) -> None:
     for sky in ("day", "night", "rain"):
         for name, rates in compared.items():
             row(sky, name, *shares(rates, sky))
+    header("The share of views in which a sign's own luck recurs", *compared)
+    row(*(rates["recurrence"] for rates in compared.values()))
 
     bench = scratch / "bench"
     rulenav("build", *data.inputs(), "--out", bench)

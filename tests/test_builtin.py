@@ -157,19 +157,24 @@ def test_a_user_can_train_for_their_own_catalogue(train_python, odd_sign, tmp_pa
     Image.open(odd_sign).crop((10, 10, 110, 110)).save(tmp_path / "pack/odd.png")
     command = [train_python, "-m", "rulenav_train", "--out", tmp_path / "reader", "--backgrounds"]
     command += ["--catalogue", catalogue, "--artwork", tmp_path / "pack", "--scenes", "256"]
+    command += ["--backbone", "none"]
 
     def train(crops):
         return subprocess.run(
             [*command, "--crops", crops], cwd=ROOT / "training", capture_output=True, text=True
         )
 
-    assert "classifier: step 10 of 10" in (first := train("1024")).stdout, first.stderr
+    assert "step 10 of 10" in (first := train("1024")).stdout, first.stderr
     assert "town-hall" in read_json(tmp_path / "reader/reader.json")["categories"]
     result = rulenav("read", odd_sign, "--catalogue", catalogue, "--reader", tmp_path / "reader")
     assert json.loads(result.stdout)["models"]["reader"].startswith("reader ")
     assert "has not learnt" not in result.stderr
     weights = (tmp_path / "reader/classifier.onnx").read_bytes()
-    (tmp_path / "reader/work/classifier-10.pt").unlink()
-    assert train("1024").stdout.count("step") == 1
+    shutil.rmtree(tmp_path / "reader/work")
+    killed = [*command, "--crops", "1024"]
+    with subprocess.Popen(killed, cwd=ROOT / "training", stdout=subprocess.PIPE, text=True) as job:
+        next(line for line in job.stdout if line.startswith("step 6 "))
+        job.kill()
+    assert 1 <= train("1024").stdout.count("step") <= 5
     assert (tmp_path / "reader/classifier.onnx").read_bytes() == weights
     assert "other options" in train("2048").stderr

@@ -71,7 +71,8 @@ void read_views(const Benchmark& town, std::size_t count, const auto& use) {
   parallel_for(count, [&](std::size_t i) {
     const auto [visit, camera] = sample_view(town, i);
     SightTally tally;
-    readings[i] = reader.read_street(street.view(visit, camera), camera.fov, tally);
+    readings[i] = reader.read_street(
+        street.view(visit, camera), [&] { return street.close_up(visit, camera); }, tally);
   });
   for (std::size_t i = 0; i < count; ++i) {
     const SampledView view = sample_view(town, i);
@@ -122,10 +123,9 @@ std::vector<double> corner_errors(const Benchmark& town, std::size_t count) {
     });
     if (signs.empty()) return;
     // Every fault of a real camera but its pitch, which would move the true corners.
-    Random random(i, "lens");
+    const LensEffects effects(camera.size, {}, visit.sky, Random(i, "lens"));
     SightTally tally;
-    const auto readings =
-        reader.read(through_the_lens(street.view(visit, camera), {}, visit.sky, random), tally);
+    const auto readings = reader.read(effects.on_whole(street.view(visit, camera)), tally);
     for (const ThingInView& sign : signs) {
       double& error = errors[i].emplace_back(std::numeric_limits<double>::infinity());
       for (const SignReading& reading : readings) {

@@ -16,11 +16,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rulenav_train import camera, checkpoints, clutter, lights
-from rulenav_train.backgrounds import boxes_in, paint_out, pictures_in, read_picture, street_part
+from rulenav_train.backgrounds import paint_out, street_part
 from rulenav_train.camera import Box
 from rulenav_train.chance import Chance
 from rulenav_train.ink import Array
 from rulenav_train.job import refuse_strangers, write_atomically
+from rulenav_train.photographs import boxes_in, pictures_in, read_picture
 from rulenav_train.program import SHARED, rulenav
 
 SIDE, STRIDE, BATCH = 96, 8, 32

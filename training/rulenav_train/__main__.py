@@ -1,26 +1,44 @@
-"""Trains a sign reader on drawings. After a kill, the same command resumes."""
+"""Trains a sign reader on drawings and photographs. After a kill, the same command resumes."""
 
 import argparse
-import multiprocessing
 import shutil
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 
-from rulenav_train.backgrounds import own_boxes, pictures_in
+import huggingface_hub
+
 from rulenav_train.export import export
-from rulenav_train.job import MINING_ROUNDS, ROUNDS, Job, refuse_strangers, write_atomically
-from rulenav_train.mining import mine
+from rulenav_train.job import Job, refuse_strangers, write_atomically
+from rulenav_train.photographs import labels_in, pictures_in
 from rulenav_train.program import SHARED, rulenav
-from rulenav_train.training import share_cores, train_round
+from rulenav_train.training import Training
 
 # Apart from those of the demo and the benchmarks.
 FIRST_TOWN = 1000
-MOST_TOWNS = 16
+MOST_TOWNS = 8
+STREET_SETS = "australia bucharest-dashcam graffiti gtsdb-tiles gtsrb-crops shop-fronts"
+PHOTOGRAPHS = [
+    *(SHARED / name for name in ("backgrounds", "panoramas/amsterdam", "phone-photos")),
+    *(SHARED.parent / "street-data/training" / name for name in STREET_SETS.split()),
+]
+
+
+def fetch_backbone(job: Job) -> None:
+    file = Path(job.backbone)
+    if not file.is_file():
+        try:
+            file = Path(huggingface_hub.hf_hub_download(job.backbone, "model.safetensors"))
+        except (OSError, ValueError):
+            raise ValueError(
+                f"cannot download {job.backbone}. Check its name and the network, or give "
+                "--backbone a .safetensors file, or none."
+            ) from None
+    shutil.copyfile(file, job.work / "backbone.safetensors")
 
 
 def prepare(job: Job) -> None:
+    if job.backbone != "none":
+        fetch_backbone(job)
     packs = [word for pack in job.artwork for word in ("--artwork", pack)]
     catalogues = [word for file in job.catalogues for word in ("--catalogue", file)]
     rulenav("faces", *packs, *catalogues, "--out", job.work / "faces")
@@ -43,31 +61,11 @@ def render_streets(job: Job) -> None:
     shutil.rmtree(town)
 
 
-def train_rounds(job: Job) -> None:
-    context = multiprocessing.get_context("spawn")
-    with ExitStack() as stack:
-        # The classifier takes longest, so the rest give way to it.
-        first, second = (
-            stack.enter_context(ProcessPoolExecutor(1, context, share_cores, (niceness,)))
-            for niceness in (0, 5)
-        )
-        for number in range(ROUNDS):
-            pending = [
-                pool.submit(train_round, job, network, number)
-                for pool, network in ((first, "classifier"), (second, "detector"))
-                if not job.checkpoint(network, number + 1).exists()
-            ]
-            if number in MINING_ROUNDS and not job.mistakes(number).exists():
-                pending.append(second.submit(mine, job, number))
-            for each in pending:
-                each.result()
-
-
 def train(job: Job, out: Path) -> None:
     for folder in job.photographs:
         if not pictures_in(folder):
             raise ValueError(f"{folder}: it has no JPEG or PNG. Name --backgrounds that do.")
-        own_boxes(folder)
+        labels_in(folder)
     refuse_strangers(out, "reader.json", ("detector.onnx", "classifier.onnx"))
     record = job.work / "job.txt"
     if not record.exists():
@@ -78,8 +76,9 @@ def train(job: Job, out: Path) -> None:
         raise ValueError(
             f"{job.work} holds a training with other options. Remove it, or name another --out."
         )
-    train_rounds(job)
-    export(job, out)
+    training = Training(job, job.samples())
+    training.run()
+    export(job, training.classifier.model, training.detector.model, out)
     print(f"Use it with --reader {out}")
 
 
@@ -89,8 +88,8 @@ def main() -> None:
     add("--out", type=Path, default=Path("out/reader"), help="its work/ holds the checkpoints")
     add("--catalogue", type=Path, nargs="+", default=[], help="files that extend the catalogue")
     add("--artwork", type=Path, nargs="*", default=[SHARED / "signs/mapillary-svg"], help="packs")
-    streets = [SHARED / "backgrounds", SHARED / "panoramas/amsterdam", SHARED / "phone-photos"]
-    add("--backgrounds", type=Path, nargs="*", default=streets, help="folders of photographs")
+    add("--backgrounds", type=Path, nargs="*", default=PHOTOGRAPHS, help="folders of photographs")
+    add("--backbone", default="timm/resnet18.tv_in1k", help="a ResNet-18's name or file, or none")
     add("--crops", type=int, default=1_400_000, help="samples for the classifier")
     add("--scenes", type=int, default=460_000, help="samples for the detector")
     add("--seed", type=int, default=0)
@@ -103,11 +102,9 @@ def main() -> None:
     )
     artwork, catalogues, photographs = folders
     work = given.out.resolve() / "work"
+    settings = given.backbone, given.crops, given.scenes, given.seed
     try:
-        train(
-            Job(work, artwork, catalogues, photographs, given.crops, given.scenes, given.seed),
-            given.out,
-        )
+        train(Job(work, artwork, catalogues, photographs, *settings), given.out)
     except (OSError, ValueError) as error:
         sys.exit(f"error: {error}")
 

@@ -1,10 +1,6 @@
 """Scenes to stand signs in: photographs with their own signs painted out, and rendered streets."""
 
-import csv
-import math
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -14,69 +10,13 @@ from rulenav_train import clutter
 from rulenav_train.camera import Box
 from rulenav_train.chance import Chance
 from rulenav_train.ink import Array
+from rulenav_train.photographs import Photograph, read_picture, share_of
 
-HELD_OUT_EVERY = 6
 LONGEST_SIDE = 3000
-# Model-labelled: the signs in the default backgrounds that their publishers did not box.
-KNOWN_SIGNS = Path(__file__).with_name("background_signs.csv")
-
-
-def pictures_in(folder: Path) -> list[Path]:
-    return sorted(f for f in folder.rglob("*") if f.suffix.lower() in (".jpg", ".jpeg", ".png"))
-
-
-@dataclass(frozen=True)
-class RealSign:
-    """`kind` is restriction, harmless, back or sign. One of any other kind is only painted out."""
-
-    surroundings: Array
-    box: Box
-    kind: str
-
-
-def boxes_in(file: Path) -> dict[str, list[tuple[Box, str]]]:
-    boxes = defaultdict(list)
-    text = file.read_text("utf-8-sig")
-    rows = csv.reader(text.splitlines(), delimiter=max(",;\t", key=text.count))
-    filled = ([cell.strip() for cell in cells] for cells in rows if "".join(cells).strip())
-    header = [name.lower() for name in next(filled, [])]
-    for cells in filled:
-        row = dict(zip(header, cells, strict=False))
-        try:
-            x0, y0, x1, y1 = (float(row[key]) for key in ("x0", "y0", "x1", "y1"))
-            if not (x0 < x1 < math.inf and y0 < y1 < math.inf):
-                raise ValueError
-            kind = row.get("kind", "").lower() or "sign"
-            boxes[row["file"]].append(((x0, y0, x1 - x0, y1 - y0), kind))
-        except (KeyError, ValueError):
-            raise ValueError(
-                f"{file}:{rows.line_num}: this is no box. Start with the header file,x0,y0,x1,y1."
-            ) from None
-    return boxes
-
-
-def own_boxes(folder: Path) -> dict[str, list[tuple[Box, str]]]:
-    file = folder / "signs.csv"
-    boxes = boxes_in(file) if file.exists() else {}
-    for name in boxes:
-        if not (folder / name).is_file():
-            raise ValueError(f"{file}: {name!r} is not there. Name a picture of this folder.")
-    return boxes
-
-
-def read_picture(file: Path) -> Array:
-    pixels = cv2.imread(str(file))
-    if pixels is None:
-        raise ValueError(f"{file}: it is no picture. Mend or remove it.")
-    return pixels
-
-
-def cut_out(pixels: Array, box: Box, kind: str) -> RealSign:
-    x, y, width, height = box
-    margin = 0.5 * max(width, height)
-    left, top = max(round(x - margin), 0), max(round(y - margin), 0)
-    area = pixels[top : round(y + height + margin), left : round(x + width + margin)]
-    return RealSign(area.copy(), (x - left, y - top, width, height), kind)
+# The share of a picture that signs may cover. More would leave mostly smears.
+MOST_PAINTED = 0.1
+# The mean level under which a photograph was taken at night.
+DARK = 60
 
 
 def paint_out(pixels: Array, box: Box) -> None:
@@ -100,62 +40,73 @@ def restyled(chance: Chance, area: Array) -> Array:
     """A few photographs have too few shapes and colours."""
     if chance(0.5):
         area = cv2.flip(area, 1)
-    if chance(0.25):
+    if chance(0.15):
         area = cv2.rotate(area, chance.randrange(3))
-    if chance(0.12):
+    if chance(0.06):
         area = 255 - area
-    if chance(0.25):
+    if chance(0.2):
         order = np.eye(3, dtype=np.float32)[chance.sample(range(3), 3)]
         vivid = chance.uniform(1, 2.4)
         area = cv2.transform(area, vivid * order + (1 - vivid) / 3)
     return area
 
 
-class Backgrounds:
-    def __init__(self, photographs: Sequence[Path], rendered: Path, held_out: bool = False) -> None:
-        def share(folder: Path) -> list[Path]:
-            files, last = pictures_in(folder), HELD_OUT_EVERY - 1
-            return [f for i, f in enumerate(files) if (i % HELD_OUT_EVERY == last) == held_out]
+class Backdrop:
+    def __init__(self, pixels: Array) -> None:
+        self.pixels = pixels
+        self.half = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        colour = np.array(cv2.mean(self.half)[:3]) + 1
+        self.night = bool(colour.mean() < DARK)
+        # What takes out a camera's cast.
+        self.balance = np.diag(colour.mean() / colour)
 
-        self.real: list[Array] = []
-        self.signs: list[RealSign] = []
-        known = boxes_in(KNOWN_SIGNS)
-        for folder in photographs:
-            own = own_boxes(folder)
-            for file in share(folder):
-                pixels = read_picture(file)
-                boxes = own.get(file.relative_to(folder).as_posix(), [])
-                boxes = boxes + known.get(f"{folder.name}/{file.name}", [])
-                signs = (cut_out(pixels, *each) for each in boxes)
-                self.signs += [sign for sign in signs if sign.surroundings.size]
-                for box, _ in boxes:
-                    paint_out(pixels, box)
-                self.real.append(street_part(pixels))
-        self.areas = np.cumsum([pixels.size for pixels in self.real]).tolist()
-        self.rendered = [read_picture(file) for file in share(rendered)]
-        # Squares about what the networks took for a sign, with its width and height.
-        self.mistakes: list[tuple[Array, float, float]] = []
-
-    def view(self, chance: Chance, extent: float, side: int) -> Array:
-        """A square of `side` pixels, which covers about `extent` of some picture's."""
-        if self.real and chance(0.85):
-            [pixels] = chance.choices(self.real, cum_weights=self.areas)
-        else:
-            pixels = chance.choice(self.rendered)
+    def area(self, chance: Chance, extent: float, coarse: bool) -> Array:
+        pixels, squeeze = self.half if coarse else self.pixels, chance.spread(0.75, 1.33)
         height, width = pixels.shape[:2]
-        squeeze = chance.spread(0.7, 1.4)
         across, down = (
-            max(round(min(length, limit)), 2)
+            max(round(min(length / (1 + coarse), limit)), 2)
             for length, limit in ((extent * squeeze, width), (extent / squeeze, height))
         )
         left, top = chance.randint(0, width - across), round(chance.triangular(0, height - down))
-        area = pixels[top : top + down, left : left + across]
-        return restyled(chance, cv2.resize(area, (side, side)))
+        return pixels[top : top + down, left : left + across]
 
-    def anywhere(self, chance: Chance, extent: float, side: int) -> Array:
+
+def without_signs(photograph: Photograph) -> Backdrop:
+    pixels = photograph.pixels.copy()
+    for box, _ in photograph.labels:
+        paint_out(pixels, box)
+    return Backdrop(street_part(pixels))
+
+
+class Backgrounds:
+    def __init__(self, photographs: Sequence[Photograph], rendered: Path, held_out: bool) -> None:
+        self.real = [
+            without_signs(each)
+            for each in photographs
+            if sum(box[2] * box[3] for box, _ in each.labels) < MOST_PAINTED * each.pixels.size / 3
+        ]
+        self.areas = np.cumsum([each.pixels.size for each in self.real]).tolist()
+        self.rendered = [Backdrop(read_picture(file)) for file in share_of(rendered, held_out)]
+        # Squares about what the networks took for a sign, with its width and height.
+        self.mistakes: list[tuple[Array, float, float]] = []
+
+    def view(self, chance: Chance, extent: float, side: int) -> tuple[Array, bool]:
+        """A square of `side` pixels, from about `extent` of a picture's, and whether it is dark."""
+        if self.real and chance(0.9):
+            [backdrop] = chance.choices(self.real, cum_weights=self.areas)
+        else:
+            backdrop = chance.choice(self.rendered)
+        # Most of a picture is sky or road, which teaches little.
+        areas = (backdrop.area(chance, extent, extent > 1.8 * side) for _ in range(2))
+        area = cv2.resize(max(areas, key=lambda each: cv2.meanStdDev(each)[1][1, 0]), (side, side))
+        if chance(0.7 if backdrop.night else 0.3):
+            area = cv2.transform(area, backdrop.balance)
+        return restyled(chance, area), backdrop.night
+
+    def anywhere(self, chance: Chance, extent: float, side: int) -> tuple[Array, bool]:
         kind = chance.random()
         if kind < 0.01:
-            return clutter.twigs(chance, side)
-        if kind < 0.07:
-            return clutter.facade(chance, side)
+            return clutter.twigs(chance, side), False
+        if kind < 0.04:
+            return clutter.facade(chance, side), False
         return self.view(chance, extent, side)

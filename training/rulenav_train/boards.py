@@ -73,16 +73,21 @@ def other_notice(chance: Chance) -> Plate:
     return notice(chance, any_lines(chance, chance.randint(2, 5)), *paints)
 
 
-def with_symbol(chance: Chance, symbol: Array) -> Plate:
-    """A round sign printed on a board, as in the Americas and Australia, maybe with words."""
-    count = chance.choice((0, 0, 0, 1, 2, 2, 3))
-    words, share = count * chance.uniform(0.32, 0.6), chance.uniform(0.66 if count else 0.8, 0.92)
-    height = 2 * share + 0.25 + words if count else 2
-    plate = plates.panel(chance, "white" if chance(0.92) else "yellow", 2 / height)
-    plate.paste(symbol, share, 0.12 + share - height / 2 if count else 0)
-    if count:
-        write(plate, any_lines(chance, count), "black", height / 2 - 0.1 - words, height / 2 - 0.1)
-    return plate
+def with_symbol(chance: Chance, symbol: Array) -> tuple[Plate, Array]:
+    """A round sign printed on a board, maybe with words, and its corners in a unit square."""
+    below, above = chance.choice((0, 0, 0, 1, 2, 2, 3, 3)), int(chance(0.15))
+    line, share = chance.uniform(0.32, 0.65), chance.uniform(0.55 if below else 0.68, 0.92)
+    height = 2 * share + 0.3 + line * (above + below) if above + below else 2
+    paint = "white" if chance(0.82) else chance.choice(("yellow", "yellow", "grey", "black"))
+    plate = plates.panel(chance, paint, 2 / height)
+    centre = 0.15 + above * line + share - height / 2 if above + below else 0
+    plate.paste(symbol, share, centre)
+    letters = "white" if paint == "black" else "black" if chance(0.8) else "red"
+    for count, top in ((above, 0.1 - height / 2), (below, height / 2 - 0.1 - below * line)):
+        if count:
+            write(plate, any_lines(chance, count), letters, top, top + count * line)
+    corners = share * ink.floats([(-1, -1), (1, -1), (1, 1), (-1, 1)]) + (0, centre)
+    return plate, corners / (2, height) + 0.5
 
 
 def lane(mask: Array, only: bool, chance: Chance) -> Plate:

@@ -61,6 +61,8 @@ def weathered(chance: Chance, pixels: Array, gain: float) -> Array:
         pixels = cv2.copyTo(marked, pixels[..., 3] // 255, pixels.copy())
     saturation = chance.uniform(0.3, 0.75) if chance(0.3) else chance.uniform(0.75, 1.1)
     haze = chance.uniform(0.2, 0.5) if chance(0.15) else chance.uniform(0, 0.2)
+    # The sun bleaches red long before black.
+    bleaching = chance.uniform(0.1, 0.6) * saturation * (1 - haze) if chance(0.18) else 0
     matrix = [[0.0] * 4 for _ in range(3)] + [[0, 0, 0, 1]]
     for channel, row in enumerate(matrix[:3]):
         # Red paint turns orange or pink, and blue turns cyan or violet. White stays white.
@@ -73,6 +75,9 @@ def weathered(chance: Chance, pixels: Array, gain: float) -> Array:
             share = saturation * (other == channel) + (1 - saturation) * GREY[other] + drift
             row[other] = cast * (1 - haze) * share
         row[3] = cast * haze * 0.8
+        if channel < 2:
+            row[2] += cast * bleaching
+            row[1] -= cast * bleaching
     lit = cv2.transform(pixels, floats(matrix))
     if chance(0.3):
         # Shadows of leaves, dirt and glare.
@@ -133,12 +138,14 @@ def processed(chance: Chance, scene: Array) -> Array:
         grain = patch_of(chance, FINE_GRAIN if chance(0.55) else COARSE_GRAIN, *scene.shape[:2])
         strength = chance.spread(0.5, 6) * min(level / 90, 1) ** 0.7
         scene = cv2.addWeighted(scene, 1, grain, strength, 0, dtype=cv2.CV_8U)
-    if chance(0.3):
+    if chance(0.4):
         # Video keeps little of the colour of small things.
         brightness, *colours = cv2.split(cv2.cvtColor(scene, cv2.COLOR_BGR2YCrCb))
         spread = chance.uniform(0.7, 2.2)
         colours = [cv2.GaussianBlur(colour, (0, 0), spread) for colour in colours]
         scene = cv2.cvtColor(cv2.merge([brightness, *colours]), cv2.COLOR_YCrCb2BGR)
+    if chance(0.02):
+        scene = cv2.cvtColor(cv2.cvtColor(scene, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     if chance(0.35):
         sharpening = chance.uniform(0.3, 1.5)
         soft = cv2.GaussianBlur(scene, (0, 0), chance.uniform(0.9, 1.8))

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from rulenav_train import camera, lights, placing
-from rulenav_train.backgrounds import RealSign, restyled
+from rulenav_train.backgrounds import restyled
 from rulenav_train.camera import Box
 from rulenav_train.chance import Chance
-from rulenav_train.faces import BACK, FIRST_CATEGORY, NO_SIGN, UNKNOWN, UPRIGHT, Face, Faces
+from rulenav_train.faces import ANYTHING, BACK, BOARD, FIRST_CATEGORY, NO_SIGN, UPRIGHT, Face
 from rulenav_train.ink import Array
 from rulenav_train.networks import (
     BOX,
@@ -25,21 +25,7 @@ from rulenav_train.networks import (
     toned_crop,
     under_a_sign,
 )
-from rulenav_train.samples import NIGHTS, Samples
-
-# Labels that stand for several classes. They count back from the end of `classes_of_labels`.
-ANYTHING, ANY_SIGN, HARMLESS, RESTRICTION = -1, -2, -3, -4
-LABEL_OF_KIND = {"sign": ANY_SIGN, "harmless": HARMLESS, "restriction": RESTRICTION, "back": BACK}
-
-
-def classes_of_labels(faces: Faces) -> Array:
-    """For each label, which classes are right."""
-    count = len(faces.names)
-    table = np.vstack([np.eye(count, dtype=bool), np.zeros((4, count), bool)])
-    table[ANYTHING] = table[ANY_SIGN, UNKNOWN] = table[ANY_SIGN, FIRST_CATEGORY:] = True
-    table[RESTRICTION, list(faces.restrictions)] = True
-    table[HARMLESS] = table[ANY_SIGN] & ~table[RESTRICTION]
-    return table
+from rulenav_train.samples import Samples
 
 
 def nothing_known() -> Array:
@@ -66,13 +52,9 @@ class Canvas:
         width, height = times * self.size[0], times * self.size[1]
         self.scale = np.array([width, height]) / self.extent
         side = max(width, height)
-        scene = samples.backgrounds.anywhere(chance, side * chance.spread(0.4, 2.5), side)
+        extent, lamps = side * chance.spread(0.4, 2.5), chance.choice((0, 0, 1, 2))
+        scene, self.night = samples.street(chance, extent, side, lamps, side / 2)
         self.pixels = scene[:height, :width].copy()
-        self.night = chance(NIGHTS)
-        if self.night:
-            self.pixels = lights.after_dark(
-                chance, self.pixels, chance.choice((0, 0, 1, 2)), side / 2
-            )
 
     def post(self, face: Face, corners: Array, back: bool = False) -> None:
         placing.post(self.chance, self.pixels, [(face, (corners - self.origin) * self.scale, back)])
@@ -105,7 +87,10 @@ def loosened(chance: Chance, box: Box, spread: float) -> Box:
 def area_round(chance: Chance, box: Box, pixels: float) -> Box:
     x, y, width, height = round_a_sign(loosened(chance, box, 0.025 + 0.5 / pixels))
     kind = chance.random()
-    # A picture of one sign may be cut close, or loosely.
+    # A picture of one sign may be cut close, or loosely, or square.
+    if kind < 0.06:
+        side = max(width, height) * chance.uniform(0.85, 1.6)
+        return x + (width - side) / 2, y + (height - side) / 2, side, side
     grown = chance.uniform(-0.1, 0.22) if kind < 0.25 else chance.about(0.02)
     x, y = x - grown * width, y - grown * height
     width, height = width * (1 + 2 * grown), height * (1 + 2 * grown)
@@ -119,10 +104,10 @@ def area_round(chance: Chance, box: Box, pixels: float) -> Box:
 
 
 def any_size(chance: Chance, box: Box) -> float:
-    """The pixels in a length of 1, such that the box's shorter side has 7 or more."""
-    pixels = chance.spread(9, 20) if chance(0.13) else chance.spread(17, 52)
+    """The pixels in a length of 1, such that the box's shorter side has 6 or more."""
+    pixels = chance.spread(9, 20) if chance(0.2) else chance.spread(16, 58)
     return max(
-        pixels / math.sqrt(max(box[2:]) * (box[2] * box[3]) ** 0.5), 7 / max(min(box[2:]), 0.2)
+        pixels / math.sqrt(max(box[2:]) * (box[2] * box[3]) ** 0.5), 6 / max(min(box[2:]), 0.2)
     )
 
 
@@ -134,9 +119,11 @@ def beside(chance: Chance, face: Face, other: Face, below: bool, size: float) ->
 
 
 def of_a_face(samples: Samples, chance: Chance, face: Face, label: int) -> Crop:
-    viewpoint = placing.any_viewpoint(chance, samples.faces.names[label] in UPRIGHT)
+    viewpoint = placing.any_viewpoint(chance, label > 0 and samples.faces.names[label] in UPRIGHT)
     corners = viewpoint.project(placing.rectangle_of(face))
-    box = placing.box_of(face, corners)
+    # The box may be of a board, or of the symbol on it.
+    boxed = placing.symbol_of(face, corners) if chance(0.55) else (face, corners)
+    box = placing.box_of(*boxed)
     pixels = any_size(chance, box)
     canvas = Canvas(samples, chance, area_round(chance, box, pixels), pixels)
     canvas.post(face, corners, label == BACK)
@@ -146,7 +133,7 @@ def of_a_face(samples: Samples, chance: Chance, face: Face, label: int) -> Crop:
         canvas.hang(other, viewpoint.project(rectangle))
     crop = Crop(canvas.photograph, label)
     if label != NO_SIGN:
-        crop.extras[CORNERS] = canvas.position(corners)
+        crop.extras[CORNERS] = canvas.position(boxed[1])
         crop.extras[BOX] = canvas.position(ends_of(box))
     return crop
 
@@ -204,14 +191,16 @@ def of_a_light(samples: Samples, chance: Chance) -> Crop:
 def rephotographed(crop: Array, chance: Chance) -> Array:
     scale = min(chance.spread(18, 90) / max(crop.shape[:2]), 1)
     width, height = (max(round(scale * side), 4) for side in crop.shape[1::-1])
-    if chance(0.3):
+    if chance(0.12):
         return toned_crop(crop)
-    return toned_crop(camera.photographed(chance, crop, 0.6, chance(0.15), (width, height)))
+    return toned_crop(camera.photographed(chance, crop, 0.5, chance(0.15), (width, height)))
 
 
-def of_a_real_sign(chance: Chance, sign: RealSign) -> Crop:
-    area = area_round(chance, sign.box, max(sign.box[2:]))
-    return Crop(partial(rephotographed, part_of(sign.surroundings, area)), LABEL_OF_KIND[sign.kind])
+def of_a_real_sign(samples: Samples, chance: Chance) -> Crop:
+    sign = samples.real.draw(chance).warped(chance, 1, samples.faces)
+    box, label = sign.signs[0]
+    area = area_round(chance, box, max(box[2:]))
+    return Crop(partial(rephotographed, part_of(sign.pixels, area)), label)
 
 
 def of_a_mistake(samples: Samples, chance: Chance) -> Crop:
@@ -221,23 +210,26 @@ def of_a_mistake(samples: Samples, chance: Chance) -> Crop:
     return Crop(partial(rephotographed, restyled(chance, crop) if chance(0.5) else crop), NO_SIGN)
 
 
+def of_nothing(samples: Samples, chance: Chance) -> Crop:
+    area = (0, 0, 1.3, chance.choice((1.3, 0.7)))
+    return Crop(Canvas(samples, chance, area, chance.spread(12, 45)).photograph, NO_SIGN)
+
+
 def any_crop(samples: Samples, chance: Chance) -> Crop:
-    kind, backgrounds = chance.random(), samples.backgrounds
-    if kind < 0.11 and backgrounds.mistakes:
+    kind = chance.random()
+    if kind < 0.2 and samples.backgrounds.mistakes:
         return of_a_mistake(samples, chance)
-    if kind < 0.125:
-        area = (0, 0, 1.3, chance.choice((1.3, 0.7)))
-        return Crop(Canvas(samples, chance, area, chance.spread(12, 45)).photograph, NO_SIGN)
-    if kind < 0.155:
-        return of_a_light(samples, chance)
-    if kind < 0.2:
-        return of_a_face(samples, chance, samples.decoy(chance), NO_SIGN)
-    if kind < 0.208:
-        return of_a_part(samples, chance)
+    if kind < 0.22:
+        return of_nothing(samples, chance)
     if kind < 0.24:
+        return of_a_light(samples, chance)
+    if kind < 0.275:
+        return of_a_face(samples, chance, samples.decoy(chance), NO_SIGN)
+    if kind < 0.28:
+        return of_a_part(samples, chance)
+    if kind < 0.305:
         return of_what_hangs_under(samples, chance)
-    if kind < 0.26 and backgrounds.signs:
-        sign = chance.choice(backgrounds.signs)
-        if sign.kind in LABEL_OF_KIND:
-            return of_a_real_sign(chance, sign)
-    return of_a_face(samples, chance, *samples.faces.draw(chance, 0.92))
+    if kind < 0.385 and samples.real.all:
+        return of_a_real_sign(samples, chance)
+    face, label = samples.faces.draw(chance, 0.93)
+    return of_a_face(samples, chance, face, BOARD if label == NO_SIGN else label)

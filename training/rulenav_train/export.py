@@ -18,11 +18,10 @@ from rulenav_train.camera import TONE
 from rulenav_train.chance import Chance
 from rulenav_train.crops import any_crop
 from rulenav_train.ink import Array
-from rulenav_train.job import ROUNDS, Job, write_atomically
+from rulenav_train.job import Job, write_atomically
 from rulenav_train.mining import VIEW
-from rulenav_train.networks import CROP, MARGIN
+from rulenav_train.networks import CROP, MARGIN, Block
 from rulenav_train.scenes import any_scene, empty_street
-from rulenav_train.training import load
 
 FORMAT = 3
 
@@ -38,8 +37,10 @@ class Examples:
 def take_bytes_as_they_are(file: Path) -> None:
     """Removes the step by which the detector's bytes become floats, and then the same bytes."""
     model = onnx.load(file)
-    [cast] = (node for node in model.graph.node if "picture" in node.input)
-    first = next(node for node in model.graph.node if node.op_type == "QuantizeLinear")
+    cast, first = (
+        next(node for node in model.graph.node if node.op_type == op)
+        for op in ("Cast", "QuantizeLinear")
+    )
     model.graph.ClearField("value_info")
     for node in (cast, first):
         node.op_type = "Identity"
@@ -49,10 +50,14 @@ def take_bytes_as_they_are(file: Path) -> None:
 
 def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> None:
     logging.disable(logging.WARNING)
+    model = model.cpu().to(memory_format=torch.contiguous_format).eval()
+    # The exporter folds normalisations wrongly where two convolutions share an input.
+    for block in [each for each in model.modules() if isinstance(each, Block) and each.downsample]:
+        block.downsample = torch.nn.Sequential(torch.nn.utils.fuse_conv_bn_eval(*block.downsample))
     free = torch.export.Dim
     with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
         exported = torch.onnx.export(
-            model.cpu().to(memory_format=torch.contiguous_format).eval(),
+            model,
             (torch.from_numpy(examples[0][None]),),
             input_names=["picture"],
             output_names=["output"],
@@ -65,13 +70,17 @@ def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> N
         part.ClearField("metadata_props")
     exact = file.with_suffix(".exact.onnx")
     onnx.save(exported, exact)
+    with torch.no_grad():
+        own = model(torch.from_numpy(examples[0][None]))[0].numpy()
+    if not np.allclose(thresholds.outputs_of(exact, examples[:1])[0], own, atol=0.01):
+        raise ValueError(f"{exact}: it differs from the trained network. Use the pinned packages.")
     convolutions, products = ([n for n in graph.node if n.op_type == op] for op in ("Conv", "Gemm"))
     as_they_are = {convolutions[0].input[0]: [{"rmin": np.float32(0), "rmax": np.float32(255)}]}
     quantization.quantize_static(
         exact,
         file,
         Examples(examples),
-        op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "Gemm", "Reshape"],
+        op_types_to_quantize=["Conv", "Relu", "MaxPool", "Add", "Gemm"],
         # Logits and positions could not share a scale.
         nodes_to_exclude=[node.name for node in products[-1:]],
         activation_type=quantization.QuantType.QUInt8,
@@ -84,8 +93,8 @@ def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> N
         take_bytes_as_they_are(file)
 
 
-def export(job: Job, out: Path) -> None:
-    samples, chance = job.held_out_samples(), Chance(f"{job.seed} validation")
+def export(job: Job, classifier: Any, detector: Any, out: Path) -> None:
+    samples, chance = job.samples(held_out=True), Chance(f"{job.seed} validation")
     classes = len(samples.faces.names)
     crops = [any_crop(samples, chance) for _ in range(min(job.crops // 8, 6000))]
     pictures = [crop.photograph(chance) for crop in crops]
@@ -94,8 +103,7 @@ def export(job: Job, out: Path) -> None:
     posted, empty = ([(s.photograph(chance), s.signs) for s in each] for each in (scenes, streets))
     toned = [cv2.LUT(pixels, TONE) for pixels, _ in posted[:300]]
     examples = {"classifier": pictures[:400], "detector": toned}
-    for network, each in examples.items():
-        model, _ = load(job, network, classes, ROUNDS)
+    for model, (network, each) in zip((classifier, detector), examples.items(), strict=True):
         quantise(model, each, network == "detector", job.work / f"{network}.onnx")
 
     figures = thresholds.assess_classifier(job.work / "classifier.onnx", crops, pictures)
@@ -115,7 +123,12 @@ def export(job: Job, out: Path) -> None:
         "temperature": temperature,
         **chosen,
         "tone": TONE.tolist(),
-        "training": {"crops": job.crops, "scenes": job.scenes, "seed": job.seed},
+        "training": {
+            "backbone": Path(job.backbone).name,
+            "crops": job.crops,
+            "scenes": job.scenes,
+            "seed": job.seed,
+        },
         "validation": figures,
     }
     out.mkdir(parents=True, exist_ok=True)

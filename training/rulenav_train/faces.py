@@ -17,9 +17,12 @@ from rulenav_train.backs import back_of
 from rulenav_train.chance import Chance
 from rulenav_train.ink import Array, floats
 
-# The first classes. The rest are categories. A board that only informs counts as no sign.
+# The first classes. The rest are categories. The drawings of no sign are boards that only inform.
 NO_SIGN, UNKNOWN, BACK = 0, 1, 2
 FIRST_CATEGORY = 3
+# Labels that stand for several classes. They count back from the end of `classes_of_labels`.
+ANYTHING, ANY_SIGN, HARMLESS, RESTRICTION, BOARD = -1, -2, -3, -4, -5
+LABEL_OF_KIND = {"sign": ANY_SIGN, "harmless": HARMLESS, "restriction": RESTRICTION, "back": BACK}
 SIDE = 80
 GRID = np.stack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32)] * 2), -1)
 # These face either way, by the side on which a country drives. No other drawing is mirrored.
@@ -27,6 +30,12 @@ EITHER_WAY = {
     *("wild-animals", "farm-animals", "children", "roadworks", "pedestrian-crossing"),
     *("bicycle-crossing", "slippery-road", "level-crossing-without-barriers", "roundabout"),
 }
+# What a sign means in a mirror.
+MIRRORS = (
+    *((name, name) for name in ("no-entry", "straight-only", "give-way", "priority-road")),
+    *((name, name.replace("left", "right")) for name in ("left-only", "straight-or-left")),
+    *((name, name.replace("left", "right")) for name in ("keep-left", "bend-left")),
+)
 # Only the weight of its lines tells one from the other.
 KEEP_WEIGHT = {"bicycle-lane", "bicycles-only"}
 
@@ -48,6 +57,8 @@ UPRIGHT = {"keep-left", "keep-right", "straight-only", "left-only", "right-only"
 class Face:
     pixels: Array  # BGRA, stretched to a square
     aspect: float
+    # Of a board: its round sign, and that one's corners in the board's unit square.
+    symbol: "tuple[Face, Array] | None" = None
     smaller: dict[tuple[int, int], Array] = field(default_factory=dict)
 
     def for_size(self, width: float, height: float) -> Array:
@@ -157,10 +168,23 @@ class Faces:
         self.weights = list(accumulate(weights))
         self.odds = {label: list(accumulate(each)) for label, each in odds.items()}
         self.recent: dict[int, list[Face]] = defaultdict(list)
+        self.labels = {name: label for label, name in enumerate(self.names)}
+        self.labels |= {e["name"]: self.labels[e["category"]] for e in entries if e["category"]}
+        pairs = [(self.labels[a], self.labels[b]) for a, b in MIRRORS]
+        self.mirrors = {BACK: BACK, **dict(pairs), **{b: a for a, b in pairs}}
 
-    def afresh(self) -> "Faces":
-        self.recent.clear()
-        return self
+    def label_of(self, kind: str) -> int:
+        """Of a box in a photograph."""
+        return LABEL_OF_KIND.get(kind, self.labels.get(kind, ANYTHING))
+
+    def classes_of_labels(self) -> Array:
+        """For each label, which classes are right."""
+        count = len(self.names)
+        table = np.vstack([np.eye(count, dtype=bool), np.zeros((-BOARD, count), bool)])
+        table[ANYTHING] = table[ANY_SIGN, UNKNOWN] = table[ANY_SIGN, FIRST_CATEGORY:] = True
+        table[RESTRICTION, list(self.restrictions)] = table[BOARD, [NO_SIGN, UNKNOWN]] = True
+        table[HARMLESS] = table[ANY_SIGN] & ~table[RESTRICTION]
+        return table
 
     def design(self, chance: Chance, label: int) -> Face:
         name = self.names[label]
@@ -186,8 +210,10 @@ class Faces:
             return Face(back_of(chance, front.pixels[..., 3]), front.aspect)
         face, name = self.design(chance, label), self.names[label]
         on_a_board = name in ("no-left", "no-right", "no-u-turn", "no-left-or-u-turn", "no-parking")
-        if is_round(face) and chance(0.35 if on_a_board else 0.12 if label == UNKNOWN else 0.04):
-            return face_of(boards.with_symbol(chance, face.pixels).pixels)
+        if is_round(face) and chance(0.35 if on_a_board else 0.12):
+            plate, corners = boards.with_symbol(chance, face.pixels)
+            board = face_of(plate.pixels)
+            return Face(board.pixels, board.aspect, (face, corners))
         return face
 
     def draw(self, chance: Chance, reuse: float) -> tuple[Face, int]:

@@ -100,9 +100,9 @@ def branch(chance: Chance, way: str, alone: bool, radius: float) -> list[Point]:
 def head_outline(chance: Chance, width: float, alone: bool) -> list[Point]:
     """Half of it, from the tip back to the shaft, as (along, across) from the shaft's end."""
     half = width / 2
-    if alone and chance(0.04):
+    if alone and chance(0.07):
         return [(half * chance.uniform(1, 2), 0), (0, half)]
-    span = half + chance.uniform(0.13, 0.5 if alone else 0.34)
+    span = half + chance.uniform(0.08, 0.5 if alone else 0.34)
     length = span * chance.spread(0.9, 2.1)
     if chance(0.25):
         # A chevron, whose arms are cut along the shaft, as in Britain, Germany and Sweden.
@@ -117,7 +117,7 @@ def head_outline(chance: Chance, width: float, alone: bool) -> list[Point]:
 def stroke(chance: Chance, paths: list[list[Point]], heads: bool = True) -> Array:
     page = np.zeros((PAGE, PAGE), np.uint8)
     unit = PAGE / 4.4
-    width = chance.uniform(0.17, 0.5 if len(paths) == 1 else 0.36)
+    width = chance.uniform(0.13, 0.5 if len(paths) == 1 else 0.36)
     head = head_outline(chance, width, len(paths) == 1)
     flare = chance.uniform(1.1, 1.6) if chance(0.12) else 1
     for path in paths:

@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-
-import numpy as np
 
 from rulenav_train.backgrounds import Backgrounds
 from rulenav_train.faces import Faces
+from rulenav_train.photographs import read_photographs
+from rulenav_train.real_signs import RealSigns
 from rulenav_train.samples import Samples
 
-# Each ends with a checkpoint.
+# Each ends with a checkpoint. Each but the first begins with a search for mistakes.
 ROUNDS = 10
-# While these are trained, the networks of the round before are searched for mistakes.
-MINING_ROUNDS = range(1, ROUNDS - 1)
 
 
 @dataclass(frozen=True)
@@ -23,35 +20,21 @@ class Job:
     artwork: tuple[Path, ...]
     catalogues: tuple[Path, ...]
     photographs: tuple[Path, ...]
+    backbone: str
     crops: int
     scenes: int
     seed: int
 
-    def checkpoint(self, network: str, rounds_done: int) -> Path:
-        return self.work / f"{network}-{rounds_done}.pt"
-
     def mistakes(self, number: int) -> Path:
         return self.work / f"mistakes-{number}.npz"
 
-    def samples(self, number: int) -> Samples:
-        """For that round, with the mistakes found before it."""
-        samples = samples_of(self, False)
-        samples.backgrounds.mistakes = []
-        for earlier in range(MINING_ROUNDS.start, min(number, MINING_ROUNDS.stop)):
-            with np.load(self.mistakes(earlier)) as found:
-                patches = zip(found["patches"], *found["sizes"].T.tolist(), strict=True)
-                samples.backgrounds.mistakes += patches
-        # A round must not depend on what this process did before it.
-        return Samples(samples.faces.afresh(), samples.backgrounds)
-
-    def held_out_samples(self) -> Samples:
-        return samples_of(self, True)
-
-
-@lru_cache(1)
-def samples_of(job: Job, held_out: bool) -> Samples:
-    backgrounds = Backgrounds(job.photographs, job.work / "streets", held_out)
-    return Samples(Faces(job.work / "faces"), backgrounds)
+    def samples(self, held_out: bool = False) -> Samples:
+        faces, photographs = (
+            Faces(self.work / "faces"),
+            read_photographs(self.photographs, held_out),
+        )
+        backgrounds = Backgrounds(photographs, self.work / "streets", held_out)
+        return Samples(faces, backgrounds, RealSigns(photographs, faces))
 
 
 def write_atomically(file: Path, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Night, and the lights that fill it. No photograph that may be trained on was taken at night."""
+"""Night, and the lights that fill it. Few photographs that may be trained on were taken then."""
 
 from functools import cache
 

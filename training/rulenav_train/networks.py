@@ -1,23 +1,27 @@
 """The two networks. Each takes rows of BGR bytes that have been through the tone curve."""
 
+from pathlib import Path
 from typing import Any
 
 import cv2
+import safetensors.torch
 import torch
 from torch import nn
 
 from rulenav_train.camera import TONE, Box
 from rulenav_train.ink import Array
 
-CROP = 48
+CROP = 64
 # Of a box's longer side, all round, so that a crop keeps some of the box's proportions.
 MARGIN = 0.15
 STRIDE = 8
 # The longer side, in pixels. A larger sign is found in a smaller copy of the picture.
-SMALLEST_SIGN, LARGEST_SIGN = 9, 64
+SMALLEST_SIGN, LARGEST_SIGN = 8, 64
 # What the classifier gives after its classes. Positions run from -1 to 1 across the crop.
 CORNERS, BOX, PLATE_BOX, PLATE = slice(0, 8), slice(8, 12), slice(12, 16), 16
 EXTRAS = 17
+# In levels. Whitening does not amplify what is fainter.
+NOISE = 3.5
 
 
 def round_a_sign(box: Box) -> Box:
@@ -48,8 +52,8 @@ def toned_crop(crop: Array) -> Array:
     return cv2.LUT(fitted(crop), TONE)
 
 
-def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+def layer(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
@@ -58,62 +62,91 @@ class Stem(nn.Module):
 
     whitening: torch.Tensor
 
-    def __init__(self, outputs: int, stride: int, padding: int, noise: float) -> None:
+    def __init__(self, side: int, outputs: int) -> None:
         super().__init__()
-        self.noise = noise
-        self.convolution = nn.Conv2d(3, outputs, 4, stride, padding, bias=False).requires_grad_(
-            False
-        )
-        self.mixing = nn.Parameter(torch.randn(outputs, 48) / 12)
-        self.register_buffer("whitening", torch.zeros(48, 48))
+        self.side, values = side, 3 * side * side
+        # A row of a patch is taken as channels, which ONNX Runtime runs twice as fast as three.
+        self.convolution = nn.Conv2d(3 * side, outputs, (side, 1), (side, 1), bias=False)
+        self.convolution.requires_grad_(False)
+        self.mixing = nn.Parameter(torch.randn(outputs, values) / (3 * values) ** 0.5)
+        self.register_buffer("whitening", torch.zeros(values, values))
         self.rest = nn.Sequential(nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
-    def forward(self, pixels: torch.Tensor) -> Any:
+    def forward(self, picture: torch.Tensor) -> Any:
         plain = self.convolution
+        rows = picture.flatten(2).unflatten(2, (-1, 3 * self.side)).float().permute(0, 3, 1, 2)
         if not self.training:
-            return self.rest(plain(pixels))
-        with torch.autocast(pixels.device.type, enabled=False):
-            if not self.whitening.any():
-                patches = nn.functional.pixel_unshuffle(pixels, 4).transpose(0, 1).flatten(1)
-                variances, axes = torch.linalg.eigh(patches.cov())
-                self.whitening = (axes / (variances + self.noise**2).sqrt()).T
-            weights = (self.mixing @ self.whitening).view(plain.weight.shape)
+            return self.rest(plain(rows))
+        if not self.whitening.any():
+            patches = rows.unflatten(2, (-1, self.side)).permute(1, 3, 0, 2, 4).flatten(2)
+            variances, axes = torch.linalg.eigh(patches.flatten(0, 1).cov())
+            self.whitening = (axes / (variances + NOISE**2).sqrt()).T
+        weights = (self.mixing @ self.whitening).view(plain.weight.shape)
         plain.weight.data.copy_(weights)
-        return self.rest(nn.functional.conv2d(pixels, weights, None, plain.stride, plain.padding))
+        return self.rest(nn.functional.conv2d(rows, weights, None, plain.stride))
 
 
-class Residual(nn.Module):
-    def __init__(self, channels: int) -> None:
+class Block(nn.Module):
+    """ResNet's basic block, with the names that its published weights have."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.body = nn.Sequential(layer(channels, channels), layer(channels, channels))
+        stride = 1 if inputs == outputs else 2
+        self.conv1, self.bn1, _ = layer(inputs, outputs, stride)
+        self.conv2, self.bn2, _ = layer(outputs, outputs)
+        self.downsample = nn.Sequential()
+        if stride > 1:
+            self.downsample.append(nn.Conv2d(inputs, outputs, 1, stride, bias=False))
+            self.downsample.append(nn.BatchNorm2d(outputs))
 
     def forward(self, features: torch.Tensor) -> Any:
-        return features + self.body(features)
+        change = self.bn2(self.conv2(self.bn1(self.conv1(features)).relu()))
+        return (change + self.downsample(features)).relu()
+
+
+class Backbone(nn.Sequential):
+    """ResNet-18 without its last stage, which holds three quarters of the weights."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.conv1, self.bn1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False), nn.BatchNorm2d(64)
+        self.relu, self.maxpool = nn.ReLU(), nn.MaxPool2d(3, 2, 1)
+        self.layer1, self.layer2, self.layer3 = (
+            nn.Sequential(Block(inputs, outputs), Block(outputs, outputs))
+            for inputs, outputs in ((64, 64), (64, 128), (128, 256))
+        )
+
+    def borrow(self, file: Path) -> None:
+        weights = safetensors.torch.load_file(file)
+        try:
+            # They were trained on RGB.
+            weights["conv1.weight"] = weights["conv1.weight"].flip(1)
+            self.load_state_dict({name: weights[name] for name in self.state_dict()})
+        except (KeyError, RuntimeError):
+            raise ValueError(f"{file}: this is no ResNet-18. Name another --backbone.") from None
 
 
 class Classifier(nn.Module):
     def __init__(self, classes: int) -> None:
         super().__init__()
-        self.body = nn.Sequential(
-            *(Stem(32, 2, 1, 0.12), layer(32, 64, 2), Residual(64)),
-            *(layer(64, 128, 2), Residual(128), layer(128, 192, 2)),
-            *(nn.Flatten(), nn.Linear(192 * 3 * 3, 384, bias=False), nn.BatchNorm1d(384)),
-            nn.ReLU(),
-        )
+        self.backbone = Backbone()
+        dense = nn.Linear(256 * (CROP // 16) ** 2, 384, bias=False)
+        self.neck = nn.Sequential(nn.Flatten(), dense, nn.BatchNorm1d(384), nn.ReLU())
         self.head = nn.Linear(384, classes + EXTRAS)
         nn.init.zeros_(self.head.weight)
         # Positions need far finer steps than logits do.
         self.register_buffer("scale", torch.tensor([1.0] * classes + [0.1] * PLATE + [1.0]))
 
     def forward(self, picture: torch.Tensor) -> Any:
-        pixels = picture.float().permute(0, 3, 1, 2)
+        pixels = picture.permute(0, 3, 1, 2).float()
         # By the sign itself, not by the sky round it, and whatever the colour of the light.
-        middle = pixels[:, :, CROP // 5 : -CROP // 5, CROP // 5 : -CROP // 5]
-        colour = middle.mean((2, 3), keepdim=True)
+        middle = pixels[:, :, CROP // 5 : -CROP // 5, CROP // 5 : -CROP // 5].flatten(2)
+        colour = middle.mean(2, keepdim=True)
         level = colour.mean(1, keepdim=True)
-        spread = (middle - colour).square().mean((1, 2, 3), keepdim=True).sqrt()
+        spread = (middle - colour).square().mean((1, 2), keepdim=True).sqrt()
         offset = (colour - level) / (spread + 20) + (level - 150) / 200
-        features = self.body(((pixels - colour) / (spread + 2) + offset).clamp(-5, 5))
+        even = (pixels - (colour - offset * (spread + 2))[..., None]) / (spread + 2)[..., None]
+        features = self.neck(self.backbone(even.clamp(-5, 5)))
         with torch.autocast(picture.device.type, enabled=False):
             return self.head(features.float()) * self.scale
 
@@ -121,19 +154,19 @@ class Classifier(nn.Module):
 class Detector(nn.Module):
     """For each cell: the logit of a sign, its centre's offset in cells, and its log size in 32s."""
 
-    def __init__(self) -> None:
+    def __init__(self, patch: int = 4) -> None:
         super().__init__()
-        # It takes bytes as they are, which saves a sixth of its time.
-        self.stem = Stem(32, 4, 0, 3.5)
-        self.fine = nn.Sequential(layer(32, 64, 2), Residual(64))
-        self.coarse = nn.Sequential(layer(64, 96, 2), layer(96, 96), layer(96, 64))
-        self.head = nn.Sequential(layer(64, 64), nn.Conv2d(64, 5, 1))
-        nn.init.zeros_(self.head[1].weight)
-        self.head[1].bias.data = torch.tensor([-4.0, 0, 0, 0, 0])
+        self.stem = Stem(patch, 32 if patch == 4 else 64)
+        # Most of the work is done for four cells at once.
+        self.body = nn.Sequential(
+            *([layer(32, 64, 2)] if patch == 4 else []),
+            *(layer(64, 64), layer(64, 96, 2), Block(96, 96), layer(96, 96)),
+        )
+        self.head = nn.Conv2d(96, 5 * 4, 1)
+        nn.init.zeros_(self.head.weight)
+        self.head.bias = nn.Parameter(torch.tensor([-4.0, 0, 0, 0, 0]).repeat_interleave(4))
 
     def forward(self, picture: torch.Tensor) -> Any:
         with torch.autocast(picture.device.type, enabled=False):
-            patches = self.stem(picture.float().permute(0, 3, 1, 2))
-        fine = self.fine(patches)
-        context = nn.functional.interpolate(self.coarse(fine), scale_factor=2)
-        return self.head(fine + context)
+            patches = self.stem(picture)
+        return nn.functional.pixel_shuffle(self.head(self.body(patches)), 2)

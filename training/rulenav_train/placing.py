@@ -39,7 +39,7 @@ def any_viewpoint(chance: Chance, upright: bool = False) -> Viewpoint:
     kind = chance.random()
     roll = chance.gauss(0, 2 if kind < 0.8 else 7) if upright or kind < 0.95 else chance.about(38)
     return Viewpoint(
-        yaw=math.radians(chance.gauss(0, 16) if chance(0.64) else chance.about(66)),
+        yaw=math.radians(chance.gauss(0, 16) if chance(0.6) else chance.about(73)),
         slope=chance.uniform(-0.1, 0.3) if chance(0.75) else chance.uniform(0, 0.9),
         nearness=chance.spread(0.015, 0.22),
         stretch=chance.uniform(1, 1.7) if chance(0.14) else 1,
@@ -57,6 +57,14 @@ def box_of(face: Face, corners: Array) -> Box:
     points = cv2.perspectiveTransform(face.outline, warp)[:, 0]
     (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
     return left, top, right - left, bottom - top
+
+
+def symbol_of(face: Face, corners: Array) -> tuple[Face, Array]:
+    """The round sign on a board, or else the face itself."""
+    if face.symbol is None:
+        return face, corners
+    warp = cv2.getPerspectiveTransform(SQUARE, floats(corners))
+    return face.symbol[0], cv2.perspectiveTransform(floats(face.symbol[1])[None], warp)[0]
 
 
 def lay(chance: Chance, scene: Array, face: Face, corners: Array, gain: float) -> None:

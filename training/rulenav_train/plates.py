@@ -106,7 +106,7 @@ def ring(chance: Chance, border: str = "red", fill: str = "") -> Plate:
     outer = chance.choice((1, 1, 0.97, 0.93))
     plate.disc("white" if chance(0.8) else "black", 0.995)
     plate.disc(border, outer)
-    plate.room = outer - chance.uniform(0.11, 0.3)
+    plate.room = outer - chance.uniform(0.08, 0.3)
     plate.disc(fill or ("yellow" if chance(0.1) else "white"), plate.room)
     return plate
 

@@ -1,8 +1,9 @@
-"""One round of one network's training."""
+"""Trains both networks side by side, in rounds."""
 
 import io
-import os
 import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import cv2
@@ -10,23 +11,23 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from rulenav_train.batches import BATCH, Batches
-from rulenav_train.crops import classes_of_labels
+from rulenav_train import checkpoints
+from rulenav_train.batches import batches_of, crop_subject, in_workers, scene_subject
+from rulenav_train.device import DEVICE, HALVED, halved
 from rulenav_train.job import ROUNDS, Job, write_atomically
+from rulenav_train.mining import mine
 from rulenav_train.muon import Muon
 from rulenav_train.networks import EXTRAS, PLATE, Classifier, Detector
+from rulenav_train.samples import Samples
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-HALVED = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-# The two networks train side by side.
-CORES_EACH = max((os.cpu_count() or 1) // 2, 1)
+# A short training needs many steps more than it needs large ones.
+STEPS, FEWEST_CROPS_A_STEP, MOST_CROPS_A_STEP = 8000, 128, 1024
 SMOOTHING = 0.01
-
-
-def share_cores(niceness: int) -> None:
-    os.nice(niceness)
-    cv2.setNumThreads(1)
-    torch.set_num_threads(CORES_EACH)
+RATE = 4e-3
+# Of that rate. A backbone that learns faster forgets what it saw in photographs.
+BORROWED_PACE = 0.2
+# On a GPU, a search of more views would take as long as a round.
+CROPS_A_MINED_VIEW, MOST_MINED_VIEWS = 500, 6000
 
 
 def classifier_loss(output: torch.Tensor, right: torch.Tensor, extras: torch.Tensor) -> Any:
@@ -50,68 +51,109 @@ def detector_loss(output: torch.Tensor, targets: torch.Tensor) -> Any:
     return (finding + 0.2 * placing) / (near.sum() + 1) * 4
 
 
-def load(job: Job, network: str, classes: int, rounds_done: int) -> tuple[Any, list[Any]]:
-    """The model, and the states of its optimisers."""
-    torch.manual_seed(job.seed)
-    model = Classifier(classes) if network == "classifier" else Detector()
-    optimisers = []
-    if rounds_done:
-        state = torch.load(job.checkpoint(network, rounds_done), map_location="cpu")
-        model.load_state_dict(state["model"])
-        optimisers = state["optimisers"]
-    return model.to(DEVICE, memory_format=torch.channels_last), optimisers
+class Learner:
+    def __init__(self, model: Any, loss: Callable[..., Any], pace: float = 1) -> None:
+        self.model = model.to(DEVICE, memory_format=torch.channels_last)
+        self.loss, self.losses = loss, [torch.zeros(0, device=DEVICE)]
+        groups: dict[tuple[bool, float], list[Any]] = {}
+        for name, weights in model.named_parameters():
+            outer = name.startswith(("stem", "head", "backbone.conv1"))
+            key = (weights.ndim > 1 and not outer, pace if name.startswith("backbone") else 1)
+            groups.setdefault(key, []).append(weights)
+        precision = torch.bfloat16 if HALVED else torch.float32
+        self.paces = [own for _, own in groups]
+        self.optimisers = [
+            Muon(each, precision) if hidden else torch.optim.AdamW(each, weight_decay=0.01)
+            for (hidden, _), each in groups.items()
+        ]
 
-
-def train_round(job: Job, network: str, number: int) -> None:
-    samples = job.samples(number)
-    model, states = load(job, network, len(samples.faces.names), number)
-    learnt = [weights for weights in model.parameters() if weights.requires_grad]
-    hidden = [weights for weights in learnt if weights.ndim > 1][1:-1]
-    rest = [weights for weights in learnt if all(weights is not each for each in hidden)]
-    optimisers = [
-        Muon(hidden, torch.bfloat16 if HALVED else torch.float32),
-        torch.optim.AdamW(rest, weight_decay=0.01),
-    ]
-    for optimiser, saved in zip(optimisers, states, strict=False):
-        optimiser.load_state_dict(saved)
-
-    count = max(
-        (job.crops if network == "classifier" else job.scenes) // BATCH[network] // ROUNDS, 1
-    )
-    steps = range(number * count, (number + 1) * count)
-    batches = torch.utils.data.DataLoader(
-        Batches(samples, network, job.seed, steps),
-        batch_size=None,
-        num_workers=max(CORES_EACH - 1, 1),
-        prefetch_factor=8,
-        # A spawned worker would need its own copy of the backgrounds.
-        multiprocessing_context="fork",
-    )
-    right = torch.from_numpy(classes_of_labels(samples.faces)).to(DEVICE)
-    losses, shown = [], time.monotonic()
-    for step, batch in zip(steps, batches, strict=True):
+    def learn(self, batch: list[torch.Tensor], rate: float) -> None:
         pictures, *targets = (each.to(DEVICE) for each in batch)
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=HALVED):
-            output = model(pictures)
-        if network == "classifier":
-            loss = classifier_loss(output.float(), right[targets[0]], targets[1])
-        else:
-            loss = detector_loss(output.float(), targets[0])
-        model.zero_grad()
+        with halved():
+            output = self.model.train()(pictures)
+        loss = self.loss(output.float(), *targets)
+        self.model.zero_grad()
         loss.backward()
-        rate = 5e-3 * min((step + 1) / 50, 1, (1 - step / (ROUNDS * count)) / 0.9)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate
+        for optimiser, pace in zip(self.optimisers, self.paces, strict=True):
+            optimiser.param_groups[0]["lr"] = rate * pace
             optimiser.step()
-        losses.append(loss.item())
-        if time.monotonic() > shown + 60 or step == steps[-1]:
-            print(
-                f"{network}: step {step + 1} of {ROUNDS * count}, loss {np.mean(losses):.3f}",
-                flush=True,
-            )
-            losses, shown = [], time.monotonic()
+        self.losses.append(loss.detach()[None])
 
-    state = {"model": model.state_dict(), "optimisers": [each.state_dict() for each in optimisers]}
-    content = io.BytesIO()
-    torch.save(state, content)
-    write_atomically(job.checkpoint(network, number + 1), content.getvalue())
+    def recent_loss(self) -> float:
+        losses, self.losses = self.losses, self.losses[:1]
+        return torch.cat(losses).mean().item()
+
+
+class Training:
+    def __init__(self, job: Job, samples: Samples) -> None:
+        self.job, self.samples = job, samples
+        torch.manual_seed(job.seed)
+        classifier, pace = Classifier(len(samples.faces.names)), 1.0
+        if job.backbone != "none":
+            classifier.backbone.borrow(job.work / "backbone.safetensors")
+            pace = BORROWED_PACE
+        right = torch.from_numpy(samples.faces.classes_of_labels()).to(DEVICE)
+        self.classifier = Learner(
+            classifier,
+            lambda out, labels, extras: classifier_loss(out, right[labels], extras),
+            pace,
+        )
+        self.detector = Learner(Detector(), detector_loss)
+        wanted = max(job.crops // STEPS // 64 * 64, FEWEST_CROPS_A_STEP)
+        self.crops_a_step = min(wanted, MOST_CROPS_A_STEP, job.crops // ROUNDS)
+        self.steps_a_round = job.crops // self.crops_a_step // ROUNDS
+
+    def batches(self, steps: range) -> Iterable[Any]:
+        """A batch of crops and one of scenes, for each step."""
+        job, crops = self.job, self.crops_a_step
+        scenes = max(crops * job.scenes // job.crops, 2)
+
+        def make(own: range) -> Iterator[Any]:
+            return zip(
+                batches_of(partial(crop_subject, self.samples), crops, f"{job.seed}", own),
+                batches_of(partial(scene_subject, self.samples), scenes, f"{job.seed} scene", own),
+                strict=True,
+            )
+
+        return in_workers(make, steps)
+
+    def learn_of_mistakes(self, number: int) -> None:
+        if not (file := self.job.mistakes(number)).exists():
+            models = self.classifier.model, self.detector.model
+            views = min(self.job.crops // CROPS_A_MINED_VIEW + 1, MOST_MINED_VIEWS)
+            seed, content = f"{self.job.seed} mining {number}", io.BytesIO()
+            np.savez(content, **mine(self.samples, *models, views, seed))
+            write_atomically(file, content.getvalue())
+        with np.load(file) as found:
+            patches = zip(found["patches"], *found["sizes"].T.tolist(), strict=True)
+            self.samples.backgrounds.mistakes += patches
+
+    def train_round(self, number: int) -> None:
+        steps = range(number * self.steps_a_round, (number + 1) * self.steps_a_round)
+        total, shown = ROUNDS * self.steps_a_round, time.monotonic()
+        for step, (crops, scenes) in zip(steps, self.batches(steps), strict=True):
+            rate = RATE * min((step + 1) / 50, 1, (1 - step / total) / 0.9)
+            self.classifier.learn(crops, rate)
+            self.detector.learn(scenes, rate)
+            if time.monotonic() > shown + 60 or step == steps[-1]:
+                losses = self.classifier.recent_loss(), self.detector.recent_loss()
+                print(
+                    f"step {step + 1} of {total}: "
+                    f"the classifier's loss is {losses[0]:.3f}, and the detector's {losses[1]:.3f}",
+                    flush=True,
+                )
+                shown = time.monotonic()
+
+    def run(self, rounds: int = ROUNDS) -> None:
+        # The workers already take every core.
+        cv2.setNumThreads(1)
+        learners = self.classifier, self.detector
+        parts = [part for each in learners for part in (each.model, *each.optimisers)]
+        file = self.job.work / "checkpoint.pt"
+        done = checkpoints.resume(file, *parts)
+        for number in range(rounds):
+            if number > 0:
+                self.learn_of_mistakes(number)
+            if number >= done:
+                self.train_round(number)
+                checkpoints.save(file, number + 1, *parts)

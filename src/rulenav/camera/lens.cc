@@ -16,10 +16,10 @@ double Camera::focal_length() const {
   return size.width / 2.0 / std::tan(fov / 2 * kRadiansPerDegree);
 }
 
-Lens::Lens(Heading centre, cv::Size size, double focal_length)
-    : centre_(centre), size_(size), focal_length_(focal_length) {
+Lens::Lens(Heading centre, cv::Size size, double focal_length, cv::Point2d middle)
+    : centre_(centre), size_(size), focal_length_(focal_length), middle_(middle) {
   for (int x = 0; x < size.width; ++x) {
-    const double right = x + 0.5 - size.width / 2.0;
+    const double right = x + 0.5 - middle.x;
     const double turn =
         is_panorama() ? 2 * pi * right / size.width : std::atan(right / focal_length);
     const double steepness = is_panorama() ? 1 : std::cos(turn);
@@ -29,7 +29,7 @@ Lens::Lens(Heading centre, cv::Size size, double focal_length)
                         static_cast<float>(steepness), static_cast<float>(radians)});
   }
   for (int y = 0; y < size.height; ++y) {
-    const double up = size.height / 2.0 - y - 0.5;
+    const double up = middle.y - y - 0.5;
     row_slopes_.push_back(
         static_cast<float>(is_panorama() ? std::tan(pi * up / size.height) : up / focal_length));
   }
@@ -37,13 +37,12 @@ Lens::Lens(Heading centre, cv::Size size, double focal_length)
 
 double Lens::x_of(double turn) const {
   if (is_panorama()) return size_.width * (0.5 + turn / 360);
-  return size_.width / 2.0 +
-         focal_length_ * std::tan(std::clamp(turn, -89.99, 89.99) * kRadiansPerDegree);
+  return middle_.x + focal_length_ * std::tan(std::clamp(turn, -89.99, 89.99) * kRadiansPerDegree);
 }
 
 double Lens::y_of(double slope, const Column& column) const {
-  return size_.height / 2.0 - (is_panorama() ? std::atan(slope) / pi * size_.height
-                                             : slope / column.steepness * focal_length_);
+  return middle_.y - (is_panorama() ? std::atan(slope) / pi * size_.height
+                                    : slope / column.steepness * focal_length_);
 }
 
 cv::Range Lens::columns_between(Vec2 a, Vec2 b) const {

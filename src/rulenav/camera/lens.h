@@ -33,14 +33,21 @@ struct Camera {
 class Lens {
  public:
   /// Equirectangular: x = W (0.5 + (heading - yaw) / 360), y = H (0.5 - pitch / 180).
-  static Lens panorama(Heading yaw, cv::Size size) { return {yaw, size, 0}; }
+  static Lens panorama(Heading yaw, cv::Size size) { return {yaw, size, 0, middle_of(size)}; }
   /// The camera's pitch must be 0.
   static Lens level(const Camera& camera) {
-    return {camera.heading, camera.size, camera.focal_length()};
+    return {camera.heading, camera.size, camera.focal_length(), middle_of(camera.size)};
   }
 
   /// The same picture with `factor` times as many pixels each way.
-  Lens magnified(int factor) const { return {centre_, size_ * factor, focal_length_ * factor}; }
+  Lens magnified(int factor) const {
+    return {centre_, size_ * factor, focal_length_ * factor, middle_ * factor};
+  }
+  /// Of a camera: the same for one area of its picture, which may reach beyond the edge.
+  Lens window(const cv::Rect& area, int factor) const {
+    return {centre_, area.size() * factor, focal_length_ * factor,
+            (middle_ - cv::Point2d(area.tl())) * factor};
+  }
 
   Heading centre() const { return centre_; }
   cv::Size size() const { return size_; }
@@ -69,11 +76,13 @@ class Lens {
   cv::Point2d project(Vec2 offset, double rise) const;
 
  private:
-  Lens(Heading centre, cv::Size size, double focal_length);
+  Lens(Heading centre, cv::Size size, double focal_length, cv::Point2d middle);
+  static cv::Point2d middle_of(cv::Size size) { return {size.width / 2.0, size.height / 2.0}; }
 
   Heading centre_;
   cv::Size size_;
   double focal_length_;
+  cv::Point2d middle_;  ///< Where the centre's heading meets the horizon.
   std::vector<Column> columns_;
   std::vector<float> row_slopes_;
 };

@@ -158,6 +158,24 @@ Image view_of(const Image& panorama, Heading yaw, const Camera& camera) {
   return view;
 }
 
+int detail_in(const Image& panorama, const Camera& camera) {
+  return cvCeil(panorama.cols / (2 * pi) / camera.focal_length());
+}
+
+Image view_of(const Image& panorama, const Lens& whole, const Lens& lens) {
+  cv::Mat2f places(lens.size());
+  for (int x = 0; x < places.cols; ++x) {
+    const Lens::Column& column = lens.column(x);
+    const double across = whole.x_of(turn_between(whole.centre(), heading_of(column.direction)));
+    for (int y = 0; y < places.rows; ++y)
+      places(y, x) =
+          cv::Vec2d(across - 0.5, whole.y_of(column.steepness * lens.row_slope(y), column) - 0.5);
+  }
+  Image view;
+  cv::remap(panorama, view, places, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_WRAP);
+  return view;
+}
+
 Heading slice_heading(Heading yaw, int slice, int count) {
   return yaw.turned(360.0 * slice / count);
 }

@@ -20,6 +20,12 @@ Image levelled(const Image& panorama, double pitch, double roll);
 /// view under half as fine as the panorama averages several samples a pixel.
 Image view_of(const Image& panorama, Heading yaw, const Camera& camera);
 
+/// How many times finer than a camera's view a panorama is, rounded up.
+int detail_in(const Image& panorama, const Camera& camera);
+
+/// What a small lens sees of a panorama, by bilinear sampling.
+Image view_of(const Image& panorama, const Lens& whole, const Lens& lens);
+
 /// The paper's observation is `count` slices, evenly spaced clockwise from the node's yaw.
 Heading slice_heading(Heading yaw, int slice, int count);
 

@@ -28,11 +28,31 @@ bool nested(const cv::Rect2d& a, const cv::Rect2d& b) {
   return (a & b).area() > 0.6 * std::min(a.area(), b.area());
 }
 
-/// Whether a box is that of a symbol with words beneath it.
-bool is_board_of(const cv::Rect2d& board, const cv::Rect2d& symbol) {
-  const double beneath = board.br().y - symbol.br().y;
-  return board.width < 1.25 * symbol.width && beneath > 0.2 * symbol.height &&
-         beneath > 2 * (symbol.y - board.y);
+/// A sign may have cues at several scales, and its board and its plate may have their own.
+std::vector<SignReading> one_for_each_sign(std::span<const Cue> cues,
+                                           std::vector<std::optional<SignReading>> readings) {
+  std::vector<std::pair<double, SignReading>> rated;
+  for (auto [cue, sign] : std::views::zip(cues, readings)) {
+    if (!sign) continue;
+    // Of a sign and the board that bears it, the sign is wanted.
+    const double known = sign->category != nullptr ? 1 : 0.5;
+    rated.emplace_back(cue.score * sign->confidence * known, std::move(*sign));
+  }
+  std::ranges::stable_sort(rated, std::greater(), [](const auto& each) { return each.first; });
+  std::vector<SignReading> signs;
+  std::vector<cv::Rect2d> plates;
+  for (SignReading& sign : std::views::values(rated)) {
+    const auto covers = [&](const SignReading& better) { return nested(better.box, sign.box); };
+    if (std::ranges::any_of(signs, covers)) continue;
+    if (sign.plate) plates.push_back(*sign.plate);
+    signs.push_back(std::move(sign));
+  }
+  std::erase_if(signs, [&](const SignReading& sign) {
+    const auto is_it = [&](const cv::Rect2d& plate) { return nested(plate, sign.box); };
+    return sign.category == nullptr && std::ranges::any_of(plates, is_it);
+  });
+  std::ranges::stable_sort(signs, std::greater(), &SignReading::confidence);
+  return signs;
 }
 
 }  // namespace
@@ -92,94 +112,88 @@ void BuiltinReader::look_for_a_plate(const Image& picture, SignReading& sign) co
   if (restricts_anyone(sign.category)) sign.plate = classifier_.plate_under(picture, sign.box);
 }
 
+Classification BuiltinReader::classify_loose(const Image& picture, const cv::Rect2d& box) const {
+  const Classification first = classifier_.classify(picture, box);
+  return first.box ? classifier_.classify(picture, *first.box) : first;
+}
+
 std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const cv::Rect2d& box,
                                                    SightTally& /*tally*/) const {
-  auto sign = reading_of(classifier_.classify(picture, box), box, kTrustInAGivenBox);
+  auto sign = reading_of(classify_loose(picture, box), box, kTrustInAGivenBox);
   if (sign) look_for_a_plate(picture, *sign);
   return sign;
 }
 
 std::optional<SignReading> BuiltinReader::read_cue(const Image& picture, const Cue& cue) const {
-  Classification chances = classifier_.classify(picture, cue.box);
-  const double side = std::max(cue.box.width, cue.box.height);
   // A large cue was found in a coarse copy of the picture, so its box is loose.
-  if (side > kLargestFineCue && chances.box) chances = classifier_.classify(picture, *chances.box);
+  const Classification chances = std::max(cue.box.width, cue.box.height) > kLargestFineCue
+                                     ? classify_loose(picture, cue.box)
+                                     : classifier_.classify(picture, cue.box);
   const cv::Rect2d box = chances.box.value_or(cue.box);
   std::optional<SignReading> sign = reading_of(chances, box, kTrustInAGivenBox);
   if (!sign) return std::nullopt;
   const bool restricts = restricts_anyone(sign->odds.front().category);
   const double prior = restricts ? weights_.restriction_prior : weights_.sign_prior;
-  double trust = std::min(prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power), 1.0);
-  // The prior that holds false restrictions down was set on small cues. A picture has room for
-  // fewer large ones, by the square of their size.
-  if (restricts && chances.box)
-    trust *= std::clamp(std::pow(side / kLargestFineCue, 2), 1.0, kTrustInAGivenBox);
-  sign = reading_of(chances, box, trust);
+  const double trust = prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power);
+  sign = reading_of(chances, box, std::min(trust, 1.0));
   if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold)
     return std::nullopt;
+  look_for_a_plate(picture, *sign);
+  return sign;
+}
+
+std::optional<SignReading> BuiltinReader::read_closely(const CloseUp& close_up, cv::Size picture,
+                                                       const Cue& cue) const {
+  // With room for a loose box, and for a plate beneath.
+  const double side = std::max(cue.box.width, cue.box.height);
+  const cv::Rect area = cv::Rect(cv::Point(cue.box.tl() - side * cv::Point2d(0.6, 0.4)),
+                                 cv::Point(cue.box.br() + side * cv::Point2d(0.6, 1.5))) &
+                        cv::Rect({}, picture);
+  const Image fine = close_up(area);
+  const int detail = fine.cols / area.width;
+  const cv::Point2d origin = area.tl();
+  std::optional<SignReading> sign = read_cue(
+      fine, {{(cue.box.tl() - origin) * detail, (cue.box.br() - origin) * detail}, cue.score});
+  if (!sign) return std::nullopt;
+  const auto back = [&](cv::Point2d point) { return origin + point / detail; };
+  sign->box = {back(sign->box.tl()), back(sign->box.br())};
+  if (sign->plate) sign->plate = cv::Rect2d(back(sign->plate->tl()), back(sign->plate->br()));
+  if (sign->corners) std::ranges::transform(*sign->corners, sign->corners->begin(), back);
+  sign->detail = detail;
   return sign;
 }
 
 std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
-  return read_within(picture, {0, picture.rows}, tally);
+  return read_within(picture, {0, picture.rows}, {}, tally);
 }
 
-std::vector<SignReading> BuiltinReader::read_street(const Image& view, double /*fov*/,
+std::vector<SignReading> BuiltinReader::read_street(const Image& view, const Zoom& zoom,
                                                     SightTally& tally) const {
   const int horizon = view.rows / 2;
   return read_within(
       view,
       {std::max(horizon - kSmallSignsAbove, 0), std::min(horizon + kSmallSignsBelow, view.rows)},
-      tally);
+      zoom, tally);
 }
 
 std::vector<SignReading> BuiltinReader::read_within(const Image& picture, cv::Range rows,
-                                                    SightTally& tally) const {
+                                                    const Zoom& zoom, SightTally& tally) const {
   const std::vector<Cue> cues =
       tally.timed(SightStage::kDetector, [&] { return finder_.find(picture, rows); });
   ++tally[Count::kViews];
   tally[Count::kCues] += cues.size();
-  return tally.timed(SightStage::kGrounding, [&] { return read_cues(picture, cues); });
-}
-
-std::vector<SignReading> BuiltinReader::read_cues(const Image& picture,
-                                                  std::span<const Cue> cues) const {
-  std::vector<std::optional<SignReading>> readings(cues.size());
-  parallel_for(cues.size(), [&](std::size_t i) { readings[i] = read_cue(picture, cues[i]); });
-
-  std::vector<std::pair<double, SignReading>> rated;
-  for (auto [cue, sign] : std::views::zip(cues, readings)) {
-    if (!sign) continue;
-    // Of a sign and the board that bears it, the sign is wanted.
-    const double known = sign->category != nullptr ? 1 : 0.5;
-    rated.emplace_back(cue.score * sign->confidence * known, std::move(*sign));
-  }
-  std::ranges::stable_sort(rated, std::greater(), [](const auto& each) { return each.first; });
-  std::vector<SignReading> signs;
-  for (SignReading& sign : std::views::values(rated)) {
-    const auto covers = [&](const SignReading& better) { return nested(better.box, sign.box); };
-    const auto better = std::ranges::find_if(signs, covers);
-    if (better == signs.end()) {
-      signs.push_back(std::move(sign));
-    } else if (sign.category != nullptr && sign.category == better->category &&
-               is_board_of(sign.box, better->box)) {
-      // A symbol and the words beneath it are one sign.
-      better->box = sign.box;
-      better->corners = sign.corners;
-    }
-  }
-
-  std::vector<cv::Rect2d> plates;
-  for (SignReading& sign : signs) {
-    look_for_a_plate(picture, sign);
-    if (sign.plate) plates.push_back(*sign.plate);
-  }
-  std::erase_if(signs, [&](const SignReading& sign) {
-    const auto is_it = [&](const cv::Rect2d& plate) { return nested(plate, sign.box); };
-    return sign.category == nullptr && std::ranges::any_of(plates, is_it);
+  const auto is_small = [](const Cue& cue) { return wants_a_closer_look(cue.box); };
+  const CloseUp close_up = zoom && std::ranges::any_of(cues, is_small)
+                               ? tally.timed(SightStage::kCamera, zoom)
+                               : CloseUp();
+  return tally.timed(SightStage::kGrounding, [&] {
+    std::vector<std::optional<SignReading>> readings(cues.size());
+    parallel_for(cues.size(), [&](std::size_t i) {
+      readings[i] = close_up && is_small(cues[i]) ? read_closely(close_up, picture.size(), cues[i])
+                                                  : read_cue(picture, cues[i]);
+    });
+    return one_for_each_sign(cues, std::move(readings));
   });
-  std::ranges::stable_sort(signs, std::greater(), &SignReading::confidence);
-  return signs;
 }
 
 std::vector<ModelUse> BuiltinReader::models() const {

@@ -9,6 +9,11 @@ namespace rulenav {
 /// A sign is taken for a restriction only if that is likelier than all else together.
 inline constexpr double kLeastChanceOfARestriction = 0.5;
 
+inline bool wants_a_closer_look(const cv::Rect2d& box) {
+  constexpr double kPlainPixels = 32;
+  return std::min(box.width, box.height) < kPlainPixels;
+}
+
 /// A small detector and classifier that need no download. The catalogue must outlive it.
 class BuiltinReader final : public SignReader {
  public:
@@ -16,7 +21,7 @@ class BuiltinReader final : public SignReader {
                          ReaderWeights weights = ReaderWeights::built_in());
 
   std::vector<SignReading> read(const Image& picture, SightTally& tally) const override;
-  std::vector<SignReading> read_street(const Image& view, double fov,
+  std::vector<SignReading> read_street(const Image& view, const Zoom& zoom,
                                        SightTally& tally) const override;
   std::optional<SignReading> read_box(const Image& picture, const cv::Rect2d& box,
                                       SightTally& tally) const override;
@@ -27,10 +32,13 @@ class BuiltinReader final : public SignReader {
   /// `trust` multiplies the odds that the box holds a sign at all.
   std::optional<SignReading> reading_of(const Classification& chances, const cv::Rect2d& box,
                                         double trust) const;
+  /// Again, in the closer box that the first look gives.
+  Classification classify_loose(const Image& picture, const cv::Rect2d& box) const;
   std::optional<SignReading> read_cue(const Image& picture, const Cue& cue) const;
-  std::vector<SignReading> read_within(const Image& picture, cv::Range rows,
+  std::optional<SignReading> read_closely(const CloseUp& close_up, cv::Size picture,
+                                          const Cue& cue) const;
+  std::vector<SignReading> read_within(const Image& picture, cv::Range rows, const Zoom& zoom,
                                        SightTally& tally) const;
-  std::vector<SignReading> read_cues(const Image& picture, std::span<const Cue> cues) const;
   void look_for_a_plate(const Image& picture, SignReading& sign) const;
 
   ReaderWeights weights_;

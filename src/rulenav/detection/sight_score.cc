@@ -20,8 +20,17 @@ bool same_effect(const Category* a, const Category* b) {
   return a->allows == b->allows && a->closes_link == b->closes_link;
 }
 
+/// Whether one box can be that of a round sign, and the other of the board on which it is printed.
+bool is_on_board(const cv::Rect2d& disc, const cv::Rect2d& board) {
+  return (disc & board).area() >= 0.85 * disc.area() && disc.width >= 0.5 * board.width &&
+         disc.height >= 0.3 * board.height;
+}
+
 double overlap_with(const TrueSign& label, const SignReading& reading) {
-  return label.box ? overlap(*label.box, reading.box) : 1;
+  if (!label.box) return 1;
+  const bool share_a_board =
+      is_on_board(*label.box, reading.box) || is_on_board(reading.box, *label.box);
+  return std::max(overlap(*label.box, reading.box), share_a_board ? kLeastOverlap : 0);
 }
 
 bool lies_on(const TrueSign& label, const SignReading& reading) {
@@ -98,6 +107,11 @@ void SightScore::add(const LabelledPhoto& photo, std::span<const SignReading> re
 
 void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReading> readings) {
   ++photos;
+  const auto calibrate = [&](double confidence, bool is_right) {
+    overconfidence[static_cast<std::size_t>(std::clamp(10 * confidence, 0.0, 9.0))] +=
+        confidence - (is_right ? 1 : 0);
+    ++calibrated;
+  };
   const std::vector<const SignReading*> matches = match(labels, readings);
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const TrueSign& label = labels[i];
@@ -108,12 +122,8 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
     found.add(matches[i] != nullptr);
     right.add(is_right);
     by_class[named != nullptr ? named->name : "other"].add(is_right);
-    if (label.category != nullptr && matches[i] != nullptr) {
-      const double confidence = matches[i]->confidence;
-      overconfidence[static_cast<std::size_t>(std::clamp(10 * confidence, 0.0, 9.0))] +=
-          confidence - (is_right ? 1 : 0);
-      ++calibrated;
-    }
+    if (matches[i] != nullptr && (label.category != nullptr || is_restriction(read)))
+      calibrate(matches[i]->confidence, is_right);
     if (label.rule != nullptr) {
       restrictions_read.add(in_effect);
       restrictions_misread.add(is_restriction(read) && !in_effect);
@@ -128,8 +138,9 @@ void SightScore::add(std::span<const TrueSign> labels, std::span<const SignReadi
     if (!std::ranges::contains(matches, &reading))
       ++false_boxes_by_class[name_or_unknown(reading.category)];
     const auto bears = [&](const TrueSign& label) { return lies_on(label, reading); };
-    if (is_restriction(reading.category) && std::ranges::none_of(labels, bears))
-      ++stray_restrictions;
+    if (!is_restriction(reading.category) || std::ranges::any_of(labels, bears)) continue;
+    ++stray_restrictions;
+    calibrate(reading.confidence, false);
   }
 }
 

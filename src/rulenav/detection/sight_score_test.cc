@@ -33,6 +33,20 @@ TEST_CASE("each restriction is read, misread or missed, and others can be invent
   CHECK(score.stray_restrictions == 1);
 }
 
+TEST_CASE("a disc on a board is found by the box of either") {
+  const auto found = [&](const cv::Rect2d& label, const cv::Rect2d& reading) {
+    SightScore score;
+    score.add(std::array{TrueSign{label}}, std::array{SignReading{reading}});
+    return score.found.count == 1;
+  };
+  const cv::Rect2d board(0, 0, 40, 70);
+  const cv::Rect2d disc(5, 5, 30, 30);
+  CHECK(found(board, disc));
+  CHECK(found(disc, board));
+  CHECK_FALSE(found(board, {5, 5, 15, 15}));
+  CHECK_FALSE(found(board, disc + cv::Point2d(20, 0)));
+}
+
 TEST_CASE("backs, and readings on ignored boxes, count neither way") {
   const Catalogue catalogue = Catalogue::built_in();
   const Category* no_left = catalogue.find("no-left");

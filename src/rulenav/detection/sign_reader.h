@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,12 @@ struct Cue {
   double score = 0;
 };
 
+/// Gives an area of a picture at its camera's full resolution, which is a whole multiple of the
+/// picture's. Safe to share between threads.
+using CloseUp = std::function<Image(const cv::Rect& area)>;
+/// Prepares the close-ups of one picture, which may cost as much as many of them.
+using Zoom = std::function<CloseUp()>;
+
 /// One sign in a picture. It points into the reader's catalogue.
 struct SignReading {
   cv::Rect2d box;
@@ -29,6 +36,7 @@ struct SignReading {
   /// A supplementary plate that hangs under it, and was not read.
   std::optional<cv::Rect2d> plate;
   bool back = false;  ///< It faces away, and so has no category.
+  int detail = 1;     ///< It was read in a close-up with this many times the picture's pixels.
 
   /// Found, but put to no classifier.
   bool is_unread() const { return category == nullptr && odds.empty(); }
@@ -65,8 +73,9 @@ class SignReader {
 
   /// The best first.
   virtual std::vector<SignReading> read(const Image& picture, SightTally& tally) const = 0;
-  /// The same for a level camera's view, of which a reader may skip what no sign stands in.
-  virtual std::vector<SignReading> read_street(const Image& view, double /*fov*/,
+  /// The same for a level camera's view, of which a reader may skip what no sign stands in. It may
+  /// look closer, if there is a zoom.
+  virtual std::vector<SignReading> read_street(const Image& view, const Zoom& /*zoom*/,
                                                SightTally& tally) const {
     return read(view, tally);
   }

@@ -24,6 +24,7 @@ Json record_of(std::span<const SignReading> signs, Precision precision) {
     }
     if (sign.plate) entry["plate"] = box(sign.plate.value());
     if (sign.back) entry["back"] = true;
+    if (sign.detail > 1) entry["detail"] = sign.detail;
     record.push_back(std::move(entry));
   }
   return record;
@@ -47,6 +48,7 @@ std::vector<SignReading> signs_from(const Json& record, const Catalogue& catalog
     }
     if (entry.contains("plate")) sign.plate = box(entry["plate"]);
     sign.back = entry.contains("back");
+    sign.detail = entry.value("detail", 1);
   }
   return signs;
 }

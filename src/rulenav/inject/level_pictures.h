@@ -47,6 +47,9 @@ class Overlay : public Pictures {
   Picture level_view(NodeId node, const Camera& camera) const override {
     return source_of(node).level_view(node, camera);
   }
+  Windows windows(NodeId node, const Camera& camera) const override {
+    return source_of(node).windows(node, camera);
+  }
 
   const Backdrop& source_of(NodeId node) const {
     return changed_.contains(node) ? changed_ : *backdrop_;

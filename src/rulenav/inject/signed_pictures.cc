@@ -136,4 +136,10 @@ Picture SignedPictures::level_view(NodeId node, const Camera& camera) const {
   return with_signs(node, context_.backdrop.level_view(node, camera));
 }
 
+Windows SignedPictures::windows(NodeId node, const Camera& camera) const {
+  return [=, this, bare = context_.backdrop.windows(node, camera)](const cv::Rect& area) {
+    return with_signs(node, bare(area));
+  };
+}
+
 }  // namespace rulenav

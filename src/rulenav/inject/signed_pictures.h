@@ -49,6 +49,7 @@ class SignedPictures : public Pictures {
 
   Picture panorama(NodeId node) const override;
   Picture level_view(NodeId node, const Camera& camera) const override;
+  Windows windows(NodeId node, const Camera& camera) const override;
 
   /// The indices of the postings within range, the farthest first.
   std::span<const std::size_t> near(NodeId node) const { return near_[node.index()]; }

@@ -57,7 +57,7 @@ Detection detection_of(const SignReading& sign, const MountedCamera& camera, cv:
       .bearing = (left_edge + right_edge) / 2 / kRadiansPerDegree,
       .slope = (top_left.slope + top_right.slope + bottom_right.slope + bottom_left.slope) / 4,
       .height = (left + right) / 2,
-      .pixels = box.height,
+      .pixels = box.height * sign.detail,
       .odds = sign.odds.empty() ? Odds{{sign.category, sign.confidence}} : sign.odds,
       .back = sign.back,
       .plate = sign.plate.has_value()};

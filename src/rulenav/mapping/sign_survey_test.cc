@@ -97,6 +97,29 @@ TEST_CASE("one near misreading does not outweigh several clear readings") {
   CHECK(signs[0].category == right);
 }
 
+TEST_CASE("what parallax shows to be too small, or too far overhead, is no sign") {
+  const Catalogue catalogue = Catalogue::built_in();
+  const auto [size, rise, is_sign] = GENERATE(table<double, double, bool>(
+      {{0.6, 1, true}, {0.3, 0.5, true}, {0.6, -1.5, true}, {0.15, -0.8, false}, {1, 14, false}}));
+  CAPTURE(size, rise);
+  SignSurvey survey;
+  const double start = 40 * size;
+  for (std::size_t id = 0; id < 12; ++id) {
+    const TimedPose pose{0, {0, start * static_cast<double>(id) / 16}};
+    const Vec2 offset = Vec2{start / 5, start} - pose.position;
+    Frame frame{.fov = 90, .highest_slope = 3, .focal_length = 760};
+    frame.detections.push_back({.bearing = turn_between({}, heading_of(offset)),
+                                .slope = rise / offset.length(),
+                                .height = size / offset.length(),
+                                .aspect = offset.y / offset.length(),
+                                .pixels = 760 * size / offset.y,
+                                .odds = {{catalogue.find("no-entry"), 0.99}},
+                                .id = id});
+    survey.add(frame, 0.1 * id, pose);
+  }
+  CHECK(survey.in_sight().size() == (is_sign ? 1 : 0));
+}
+
 TEST_CASE("without poses a track ends after a gap, and joins no signs that disagree") {
   const Catalogue catalogue = Catalogue::built_in();
   const auto signs_after = [&](double seconds, std::string_view second) {

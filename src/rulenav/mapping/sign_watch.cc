@@ -17,9 +17,10 @@ constexpr double kGreatestRoll = 45;
 ViewReading read_view(const SignReader& reader, const Image& picture, const CameraFrame& frame,
                       const SightTally& so_far) {
   ViewReading reading{.size = picture.size(), .tally = so_far};
-  reading.signs = frame.simulated ? reader.read_street(picture, frame.fov, reading.tally)
+  reading.signs = frame.simulated ? reader.read_street(picture, frame.zoom, reading.tally)
                                   : reader.read(picture, reading.tally);
   check_boxes(reading.signs);
+  if (frame.aside) return reading;
   reading.blind = why_blind(picture, largest_plain_sign(reading.signs));
   if (!frame.simulated) reading.covered = covered_columns(picture, boxes_of(reading.signs));
   // A sample of each cell's pixels gives its mean closely enough, and far sooner.

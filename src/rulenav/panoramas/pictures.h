@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "rulenav/camera/image.h"
 #include "rulenav/camera/lens.h"
 #include "rulenav/streets/graph.h"
@@ -16,6 +18,13 @@ struct Picture {
   cv::Mat1b depth;
 };
 
+/// The simulated camera has this many times the pixels of its views, each way.
+inline constexpr int kFullDetail = 3;
+
+/// Gives an area of one view with a whole multiple of its pixels, up to kFullDetail. The area may
+/// reach beyond the view.
+using Windows = std::function<Picture(const cv::Rect& area)>;
+
 /// What is to be seen from the nodes of a graph. Safe to share between threads.
 class Pictures {
  public:
@@ -26,6 +35,8 @@ class Pictures {
   /// What a camera with no pitch sees.
   virtual Picture level_view(NodeId node, const Camera& camera) const;
   Image view(NodeId node, const Camera& camera) const;
+  /// Into that level view. These pictures must outlive them.
+  virtual Windows windows(NodeId node, const Camera& camera) const;
 };
 
 /// Pictures into which signs can be put.

@@ -124,24 +124,42 @@ std::vector<Building> StreetRenderer::buildings_about(const StreetPlan& view, Ve
   return buildings;
 }
 
-Picture StreetRenderer::render(NodeId node, const Lens& lens, cv::Range columns,
-                               std::optional<Vec2> position, std::span<const Cutout> others) const {
-  const Eye eye{position.value_or(plan_.graph().position(node)), options_.eye_height};
-  const StreetPlan view = plan_.seen_from(node);
-  const auto buildings = buildings_about(view, eye.position, kBuildingRange);
-  const Ground ground(view, eye.position, buildings, weather_);
-  const std::vector<Facade> facades =
-      facades_towards(eye.position, buildings, weather_, !landmarks_);
-  std::vector<std::vector<Hit>> hits = hits_by_column(facades, lens, eye.position);
-  // A camera sets its exposure anew for each picture.
-  const float exposure = HashRandom(hash_of(plan_.graph().name(node)), 0).uniform(0.94, 1.08);
+/// All that stands about one eye, and may show through a lens.
+struct StreetRenderer::Scene {
+  Scene(const StreetRenderer& world, NodeId node, Vec2 position, const Lens& lens,
+        std::span<const Cutout> others)
+      : eye{position, world.options_.eye_height},
+        plan(world.plan_.seen_from(node)),
+        buildings(world.buildings_about(plan, position, kBuildingRange)),
+        ground(plan, position, buildings, world.weather_),
+        facades(facades_towards(position, buildings, world.weather_, !world.landmarks_)),
+        exposure(HashRandom(hash_of(plan.graph().name(node)), 0).uniform(0.94, 1.08)),
+        props(world.props_.near(plan, eye, kPropRange)),
+        own_props(props.size()) {
+    if (world.landmarks_) landmarks = world.landmarks_->near(plan, position, kPropRange, lens);
+    props.append_range(landmarks.cutouts);
+    props.append_range(others);
+  }
 
-  std::vector<Cutout> props = props_.near(view, eye, kPropRange);
-  const std::size_t own_props = props.size();
-  const LandmarkProps::Nearby landmarks =
-      landmarks_ ? landmarks_->near(view, eye.position, kPropRange, lens) : LandmarkProps::Nearby();
-  props.append_range(landmarks.cutouts);
-  props.append_range(others);
+  Eye eye;
+  StreetPlan plan;
+  std::vector<Building> buildings;
+  Ground ground;
+  std::vector<Facade> facades;
+  float exposure;  ///< A camera sets it anew for each picture.
+  std::vector<Cutout> props;
+  std::size_t own_props;
+  LandmarkProps::Nearby landmarks;
+};
+
+Picture StreetRenderer::render(NodeId node, const Lens& lens, cv::Range columns) const {
+  return render({*this, node, plan_.graph().position(node), lens, {}}, lens, columns);
+}
+
+Picture StreetRenderer::render(const Scene& scene, const Lens& lens, cv::Range columns) const {
+  const Eye& eye = scene.eye;
+  const std::vector<Cutout>& props = scene.props;
+  std::vector<std::vector<Hit>> hits = hits_by_column(scene.facades, lens, eye.position);
   std::vector<cv::Range> prop_columns;
   prop_columns.reserve(props.size());
   for (const Cutout& prop : props) prop_columns.push_back(prop.columns(lens, eye));
@@ -161,13 +179,13 @@ Picture StreetRenderer::render(NodeId node, const Lens& lens, cv::Range columns,
       const int column = wrapped(columns.start + first + x, lens.size().width);
       drop_hidden(hits[column], eye.height);
       const Scanline line{&lens, &lens.column(column), eye, pixels};
-      draw_column(line, hits[column], ground, weather_, depth[x]);
+      draw_column(line, hits[column], scene.ground, weather_, depth[x]);
       for (std::size_t i = 0; i < props.size(); ++i) {
         if (wrapped(column - prop_columns[i].start, lens.size().width) >= prop_columns[i].size())
           continue;
-        draw_prop(props[i], i >= own_props, line, weather_, depth[x]);
+        draw_prop(props[i], i >= scene.own_props, line, weather_, depth[x]);
       }
-      cv::Mat(1, height, CV_32FC4, pixels.data()).convertTo(canvas.row(x), CV_8U, exposure);
+      cv::Mat(1, height, CV_32FC4, pixels.data()).convertTo(canvas.row(x), CV_8U, scene.exposure);
     }
     cv::cvtColor(canvas.t(), picture.pixels.colRange(own), cv::COLOR_BGRA2BGR);
     cv::transpose(depth, picture.depth.colRange(own));
@@ -207,7 +225,20 @@ Picture StreetRenderer::level_view(NodeId node, const Camera& camera) const {
 
 Picture StreetRenderer::picture_from(NodeId node, Vec2 position, const Lens& lens,
                                      std::span<const Cutout> others) const {
-  return render(node, lens, {0, lens.size().width}, position, others);
+  return render({*this, node, position, lens, others}, lens, {0, lens.size().width});
+}
+
+Windows StreetRenderer::windows(NodeId node, const Camera& camera) const {
+  return windows_from(node, plan_.graph().position(node), Lens::level(camera), {});
+}
+
+Windows StreetRenderer::windows_from(NodeId node, Vec2 position, const Lens& lens,
+                                     std::span<const Cutout> others) const {
+  const auto scene = std::make_shared<const Scene>(*this, node, position, lens, others);
+  return [=, this](const cv::Rect& area) {
+    const Lens window = lens.window(area, kFullDetail);
+    return render(*scene, window, {0, window.size().width});
+  };
 }
 
 std::string StreetRenderer::fingerprint(NodeId node) const {

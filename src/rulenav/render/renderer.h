@@ -26,6 +26,7 @@ class StreetRenderer : public Backdrop {
 
   Picture panorama(NodeId node) const override;
   Picture level_view(NodeId node, const Camera& camera) const override;
+  Windows windows(NodeId node, const Camera& camera) const override;
   std::optional<Picture> sector(NodeId node, Heading towards, double degrees) const override;
   std::string fingerprint(NodeId node) const override;
   bool can_see(NodeId node, Vec2 from, Vec2 to) const override;
@@ -34,13 +35,17 @@ class StreetRenderer : public Backdrop {
   /// From a point at or near a node, with other things standing in the street.
   Picture picture_from(NodeId node, Vec2 position, const Lens& lens,
                        std::span<const Cutout> others) const;
+  Windows windows_from(NodeId node, Vec2 position, const Lens& lens,
+                       std::span<const Cutout> others) const;
   Lens panorama_lens(NodeId node) const;
   const StreetPlan& plan() const { return plan_; }
 
  private:
+  struct Scene;
+
   /// Its pixels are those of `columns` alone, which may go on beyond the seam.
-  Picture render(NodeId node, const Lens& lens, cv::Range columns,
-                 std::optional<Vec2> position = {}, std::span<const Cutout> others = {}) const;
+  Picture render(const Scene& scene, const Lens& lens, cv::Range columns) const;
+  Picture render(NodeId node, const Lens& lens, cv::Range columns) const;
   std::vector<Building> buildings_about(const StreetPlan& view, Vec2 point, double radius) const;
 
   RenderOptions options_;

@@ -81,16 +81,23 @@ class LevelSight final : public Sight {
         formatted("{} {} {} {} {} {}", visit.position.x, visit.position.y, camera.heading.degrees(),
                   camera.fov, real ? visit.seed : 0, std::to_underlying(visit.sky));
     return {.picture = [=, &street] { return street.view(visit, camera); },
-            .key = fingerprint_of({world_, place, pose})};
+            .key = fingerprint_of({world_, place, pose}),
+            .zoom = [=, &street] { return street.close_up(visit, camera); }};
   }
 
   /// It is the same at every visit.
   CameraFrame frame_from_node(NodeId node, const Camera& camera, const std::string& place) const {
-    const std::string heading = std::to_string(camera.heading.degrees());
-    return {.picture = [=, this] { return pictures_.with_signs().view(node, camera); },
+    const std::string pose = formatted("{} {}", camera.heading.degrees(), camera.fov);
+    const Pictures& pictures = pictures_.with_signs();
+    return {.picture = [=, &pictures] { return pictures.view(node, camera); },
             .key = place.empty()
                        ? ""
-                       : fingerprint_of({reader_, benchmark_->graph.name(node), place, heading})};
+                       : fingerprint_of({reader_, benchmark_->graph.name(node), place, pose}),
+            .zoom = [=, &pictures]() -> CloseUp {
+              return [windows = pictures.windows(node, camera)](const cv::Rect& area) {
+                return windows(area).pixels;
+              };
+            }};
   }
 
   /// Made when it is first wanted, since its clutter takes a while to place.

@@ -12,6 +12,11 @@ std::vector<Sign> signs_and_backs(const Benchmark& benchmark, int level, const C
   return signs;
 }
 
+LensEffects effects_on(const CameraVisit& visit, const Camera& camera) {
+  return {camera.size, camera.focal_length(), visit.sky,
+          Random(visit.seed, std::to_string(camera.heading.degrees()))};
+}
+
 }  // namespace
 
 StreetCamera::StreetCamera(const Benchmark& benchmark, int level, const LevelPictures& pictures,
@@ -32,21 +37,12 @@ Image StreetCamera::view(const CameraVisit& visit, const Camera& camera) const {
 
 Image StreetCamera::panorama(const CameraVisit& visit) const { return take(visit, std::nullopt); }
 
-Image StreetCamera::take(const CameraVisit& visit, const std::optional<Camera>& camera) const {
-  const Eye eye{visit.position, pictures_->resources().context().eye_height};
-  Picture picture = [&] {
-    if (renderer_ != nullptr) {
-      const Lens lens = camera ? Lens::level(*camera) : renderer_->panorama_lens(visit.node);
-      return renderer_->picture_from(
-          visit.node, eye.position, lens,
-          props_.near(clutter_, renderer_->plan().seen_from(visit.node), eye.position));
-    }
-    const Pictures& photographs = pictures_->with_signs();
-    const Picture shared =
-        camera ? photographs.level_view(visit.node, *camera) : photographs.panorama(visit.node);
-    return Picture{shared.pixels.clone(), shared.lens};
-  }();
+std::vector<Cutout> StreetCamera::props_at(const CameraVisit& visit) const {
+  return props_.near(clutter_, renderer_->plan().seen_from(visit.node), visit.position);
+}
 
+Image StreetCamera::finished(Picture picture, const CameraVisit& visit) const {
+  const Eye eye{visit.position, pictures_->resources().context().eye_height};
   // Signs take their light from the picture as it is by day.
   auto signs = renderer_ != nullptr ? signs_.signs_in(visit.node, eye, picture)
                                     : std::vector<std::pair<SignLabel, LitSign>>();
@@ -55,9 +51,37 @@ Image StreetCamera::take(const CameraVisit& visit, const std::optional<Camera>& 
     apply_sky_to_sign(sign.colour, visit.sky, label.distance, label.shows_front);
     sign.paint(picture.pixels, {}, picture.pixels.cols);
   }
-  if (conditions_ == Conditions::kIdeal) return picture.pixels;
-  Random random(visit.seed, camera ? std::to_string(camera->heading.degrees()) : "");
-  return through_the_lens(picture.pixels, camera, visit.sky, random);
+  return picture.pixels;
+}
+
+Image StreetCamera::take(const CameraVisit& visit, const std::optional<Camera>& camera) const {
+  const auto bare = [&] {
+    if (renderer_ != nullptr) {
+      const Lens lens = camera ? Lens::level(*camera) : renderer_->panorama_lens(visit.node);
+      return renderer_->picture_from(visit.node, visit.position, lens, props_at(visit));
+    }
+    const Pictures& photographs = pictures_->with_signs();
+    const Picture shared =
+        camera ? photographs.level_view(visit.node, *camera) : photographs.panorama(visit.node);
+    return Picture{shared.pixels.clone(), shared.lens};
+  };
+  Image pixels = finished(bare(), visit);
+  if (conditions_ == Conditions::kIdeal) return pixels;
+  return (camera ? effects_on(visit, *camera)
+                 : LensEffects(pixels.size(), {}, visit.sky, Random(visit.seed, "")))
+      .on_whole(pixels);
+}
+
+CloseUp StreetCamera::close_up(const CameraVisit& visit, const Camera& camera) const {
+  const Windows windows = renderer_ != nullptr
+                              ? renderer_->windows_from(visit.node, visit.position,
+                                                        Lens::level(camera), props_at(visit))
+                              : pictures_->with_signs().windows(visit.node, camera);
+  return [=, this, effects = effects_on(visit, camera)](const cv::Rect& area) {
+    if (conditions_ == Conditions::kIdeal) return finished(windows(area), visit);
+    const cv::Rect source = effects.source_of(area);
+    return effects.on_area(finished(windows(source), visit), source, area);
+  };
 }
 
 }  // namespace rulenav

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rulenav/detection/sign_reader.h"
 #include "rulenav/inject/level_pictures.h"
 #include "rulenav/render/clutter_props.h"
 #include "rulenav/render/renderer.h"
@@ -17,10 +18,15 @@ class StreetCamera {
 
   /// The camera must be level.
   Image view(const CameraVisit& visit, const Camera& camera) const;
+  /// Of that view. This camera must outlive it.
+  CloseUp close_up(const CameraVisit& visit, const Camera& camera) const;
   Image panorama(const CameraVisit& visit) const;
 
  private:
   Image take(const CameraVisit& visit, const std::optional<Camera>& camera) const;
+  std::vector<Cutout> props_at(const CameraVisit& visit) const;
+  /// Adds the signs and the sky to a picture whose pixels are its own.
+  Image finished(Picture picture, const CameraVisit& visit) const;
 
   const LevelPictures* pictures_;
   const StreetRenderer* renderer_;  ///< None for photographs.

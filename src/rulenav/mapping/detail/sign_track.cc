@@ -41,6 +41,22 @@ constexpr SizePrior kPlateSize{0.64, 0.22};
 constexpr SizePrior kArrowSize{0.33, 0.22};
 constexpr SizePrior kNarrowArrowSize{0.4, 0.4};
 
+/// In metres: the height of the smallest plates, on bollards, and of the smallest arrows.
+constexpr double kSmallestPlate = 0.27;
+constexpr double kSmallestArrow = 0.14;
+/// Lamps and badges are at bumper height, where a real sign is on a trestle and larger. This is
+/// the factor on those sizes, for what is lower than the camera by more than so many metres.
+constexpr double kLargerIfLow = 1.3;
+constexpr double kLow = 0.5;
+/// Metres below and above a camera between which signs hang.
+constexpr double kDeepest = 3.5;
+constexpr double kHighest = 9;
+
+/// It falls from 1 only where the margin is negative, so that doubt alone counts against nothing.
+double chance_within(double margin, double error) {
+  return std::min(std::erfc(-margin / error / std::numbers::sqrt2), 1.0);
+}
+
 double squared(double value) { return value * value; }
 
 bool is_an_arrow(const Category* category) {
@@ -270,7 +286,6 @@ void SignTrack::triangulate() {
       information += weight * gradient * gradient.transpose();
       pull += weight * residual * gradient;
     };
-    add({0, 0, 1}, std::log(prior.metres / size_), prior.spread);
     for (const Keyframe& view : finest_views()) {
       if (view.finds == 0) continue;
       const Vec2 offset = position_ - view.station.position;
@@ -284,6 +299,11 @@ void SignTrack::triangulate() {
       add({-outwards.x, -outwards.y, 1}, std::log(view.height * range / size_),
           std::hypot(view.cut ? 0.3 : constants_->height_error, drift, std::numbers::sqrt2 * edge));
     }
+    // By parallax alone, before the usual size has its say.
+    const Eigen::Matrix3d free = (information + 1e-3 * Eigen::Matrix3d::Identity()).inverse();
+    measured_size_ = size_ * std::exp(std::clamp((free * pull).z(), -2.0, 2.0));
+    measured_size_error_ = std::sqrt(free(2, 2));
+    add({0, 0, 1}, std::log(prior.metres / size_), prior.spread);
     covariance = (information + 1e-9 * Eigen::Matrix3d::Identity()).inverse();
     Eigen::Vector3d step = covariance * pull;
     const double longest = 0.4 * (position_ - best.station.position).length();
@@ -333,6 +353,16 @@ Heading SignTrack::facing_in_its_street() const {
       [&](Heading way) { return std::exp(kSquareness / 2 * dot(street, fourfold(way))); });
 }
 
+double SignTrack::chance_of_its_size() const {
+  // Odometry's scale and the reader's boxes err too.
+  const double error = std::hypot(measured_size_error_, 0.15);
+  const double rise = nearest().slope / nearest().height * measured_size_;
+  const double smallest =
+      (is_arrow() ? kSmallestArrow : kSmallestPlate) * (rise < -kLow ? kLargerIfLow : 1);
+  return chance_within(std::log(measured_size_ / smallest), error) *
+         chance_within(std::log((rise < 0 ? kDeepest : kHighest) / (std::abs(rise) + 0.01)), error);
+}
+
 double SignTrack::chance_of_being_real() const {
   double finds = 0;
   for (const Keyframe& view : keyframes_) {
@@ -340,9 +370,10 @@ double SignTrack::chance_of_being_real() const {
     const double size = std::min(view.pixels / (1.3 * constants_->half_found_pixels), 1.3);
     finds += size * std::sqrt(view.finds / view.looks);
   }
-  return chance_from_odds(
-      constants_->real * facing().chance_of_its_misses() *
-      std::exp(constants_->view_weight * std::min(finds, kMostIndependentFinds)));
+  return chance_of_its_size() *
+         chance_from_odds(
+             constants_->real * facing().chance_of_its_misses() *
+             std::exp(constants_->view_weight * std::min(finds, kMostIndependentFinds)));
 }
 
 bool SignTrack::is_twin_of(const SignTrack& other) const {

@@ -76,6 +76,8 @@ class SignTrack {
   void add_bearing(const Keyframe& view);
   void pool_odds();
   void triangulate();
+  /// That a sign may be as small, and as low or high, as parallax shows this to be.
+  double chance_of_its_size() const;
 
   std::size_t id_;
   const Constants* constants_;
@@ -87,8 +89,10 @@ class SignTrack {
   const Category* arrow_ = nullptr;  ///< Stands for arrows either way.
   Odds odds_;
   Vec2 position_;
-  double size_ = 0;                     ///< Its height, in metres.
-  double size_error_ = 0;               ///< As a share of that.
+  double size_ = 0;           ///< Its height, in metres.
+  double size_error_ = 0;     ///< As a share of that.
+  double measured_size_ = 0;  ///< The same two, from parallax alone.
+  double measured_size_error_ = 0;
   std::array<double, 3> covariance_{};  ///< xx, xy and yy.
   mutable std::optional<Facing> facing_;
 };

@@ -34,63 +34,70 @@ cv::Rect square_about(cv::Point centre, int radius, cv::Size size) {
          cv::Rect({}, size);
 }
 
-/// Lamps, signals and tail lights, about the horizon.
-void add_glare(Image& pixels, Random& random) {
-  const std::array<cv::Vec3f, 4> colours{
-      {{200, 235, 255}, {255, 250, 240}, {30, 30, 255}, {140, 255, 60}}};
-  for (int light = 0; light < 7; ++light) {
-    const cv::Point centre(anywhere(pixels.size(), random).x,
-                           cvRound(pixels.rows * random.uniform(0.28, 0.54)));
-    const double radius = pixels.cols * random.uniform(0.0015, 0.005);
-    const cv::Vec3f colour = random.pick(colours);
-    const cv::Rect area = square_about(centre, cvCeil(8 * radius), pixels.size());
-    for (int y = area.y; y < area.br().y; ++y) {
-      for (int x = area.x; x < area.br().x; ++x) {
-        const double off = std::hypot(x - centre.x, y - centre.y) / radius;
-        pixels(y, x) = cv::Vec3f(pixels(y, x)) + colour * (1.6 / (1 + off * off * off));
-      }
+/// An area of the picture, with `factor` times its pixels.
+struct Window {
+  cv::Rect area;
+  int factor;
+
+  cv::Point at(cv::Point point) const {
+    return (point - area.tl()) * factor + cv::Point(factor / 2, factor / 2);
+  }
+  cv::Matx33d window_from_picture() const {
+    const double centring = (factor - 1) / 2.0;
+    return {1.0 * factor,
+            0,
+            centring - factor * area.x,
+            0,
+            1.0 * factor,
+            centring - factor * area.y,
+            0,
+            0,
+            1};
+  }
+};
+
+void add_glare(Image& pixels, const LensEffects::Spot& light, const Window& window) {
+  const cv::Point centre = window.at(light.centre);
+  const double radius = light.radius * window.factor;
+  const cv::Rect area = square_about(centre, cvCeil(8 * radius), pixels.size());
+  for (int y = area.y; y < area.br().y; ++y) {
+    for (int x = area.x; x < area.br().x; ++x) {
+      const double off = std::hypot(x - centre.x, y - centre.y) / radius;
+      pixels(y, x) = cv::Vec3f(pixels(y, x)) + light.colour * (1.6 / (1 + off * off * off));
     }
   }
 }
 
-void add_raindrops(Image& pixels, Random& random) {
+void add_streaks(Image& pixels, std::span<const LensEffects::Streak> streaks,
+                 const Window& window) {
   Image streaked = pixels.clone();
-  const double slant = random.uniform(-0.3, 0.3);
-  for (int streak = 0; streak < 350; ++streak) {
-    const cv::Point top = anywhere(pixels.size(), random);
-    const double length = pixels.cols * random.uniform(0.008, 0.025);
-    cv::line(streaked, top, top + cv::Point(cvRound(slant * length), cvRound(length)),
-             {215, 212, 208});
-  }
+  for (const auto& [top, foot] : streaks)
+    cv::line(streaked, window.at(top), window.at(foot), {215, 212, 208}, (window.factor + 1) / 2);
   cv::addWeighted(pixels, 0.72, streaked, 0.28, 0, pixels);
-  for (int drop = 0; drop < 14; ++drop) {
-    const cv::Point centre = anywhere(pixels.size(), random);
-    const int radius = cvCeil(pixels.cols * random.uniform(0.005, 0.018));
-    const cv::Rect area = square_about(centre, radius, pixels.size());
-    Image blurred;
-    cv::blur(pixels(area), blurred, {radius, radius});
-    Mask inside(area.size(), 0);
-    cv::circle(inside, centre - area.tl(), radius, 255, cv::FILLED);
-    blurred.copyTo(pixels(area), inside);
-  }
 }
 
-Image pitched(const Image& pixels, const Camera& camera, double degrees) {
-  const double focal_length = camera.focal_length();
+void add_drop(Image& pixels, const LensEffects::Spot& drop, const Window& window) {
+  const cv::Point centre = window.at(drop.centre);
+  const int radius = cvCeil(drop.radius) * window.factor;
+  const cv::Rect area = square_about(centre, radius, pixels.size());
+  if (area.empty()) return;
+  Image blurred;
+  cv::blur(pixels(area), blurred, {radius, radius});
+  Mask inside(area.size(), 0);
+  cv::circle(inside, centre - area.tl(), radius, 255, cv::FILLED);
+  blurred.copyTo(pixels(area), inside);
+}
+
+cv::Matx33d pitching(cv::Size size, double focal_length, double degrees) {
   const double sine = std::sin(degrees * kRadiansPerDegree);
   const double cosine = std::cos(degrees * kRadiansPerDegree);
-  const cv::Matx33d intrinsics(focal_length, 0, pixels.cols / 2.0, 0, focal_length,
-                               pixels.rows / 2.0, 0, 0, 1);
-  Image turned;
-  cv::warpPerspective(
-      pixels, turned,
-      intrinsics * cv::Matx33d(1, 0, 0, 0, cosine, sine, 0, -sine, cosine) * intrinsics.inv(),
-      pixels.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
-  return turned;
+  const cv::Matx33d intrinsics(focal_length, 0, size.width / 2.0, 0, focal_length,
+                               size.height / 2.0, 0, 0, 1);
+  return intrinsics * cv::Matx33d(1, 0, 0, 0, cosine, sine, 0, -sine, cosine) * intrinsics.inv();
 }
 
 /// Each row takes its noise from somewhere in one table, which is far quicker than drawing it.
-void expose(Image& pixels, float gain, float noise, Random& random) {
+void expose(Image& pixels, float gain, float noise, Random random) {
   constexpr int kTableSize = 1 << 17;
   static const cv::Mat1f kNormals = [] {
     cv::Mat1f normals(1, kTableSize);
@@ -136,15 +143,64 @@ void apply_sky_to_sign(cv::Mat3f& colours, Sky sky, double metres, bool shows_fr
   for (cv::Vec3f& colour : colours) colour = colour.mul(tone.gain) + tone.veil;
 }
 
-Image through_the_lens(Image pixels, const std::optional<Camera>& camera, Sky sky, Random& random) {
-  if (sky == Sky::kNight) add_glare(pixels, random);
-  if (camera) pixels = pitched(pixels, *camera, kPitchDegrees * random.normal());
-  if (sky == Sky::kRain) add_raindrops(pixels, random);
+LensEffects::LensEffects(cv::Size size, std::optional<double> focal_length, Sky sky, Random random)
+    : size_(size), grain_(random) {
+  // A narrow view has fewer of them than one of the usual width, and they are as large.
+  constexpr double kUsualWidth = 1280;
+  const double scale = std::max<double>(size.width, std::min(kUsualWidth, 2.5 * size.height));
+  const auto count = [&](int usual, Sky under) {
+    return sky == under ? cvRound(usual * size.width / scale) : 0;
+  };
+  // Lamps, signals and tail lights, about the horizon.
+  const std::array<cv::Vec3f, 4> colours{
+      {{200, 235, 255}, {255, 250, 240}, {30, 30, 255}, {140, 255, 60}}};
+  for (int light = count(7, Sky::kNight); light > 0; --light) {
+    const int x = anywhere(size, random).x;
+    lights_.push_back({{x, cvRound(size.height * random.uniform(0.28, 0.54))},
+                       scale * random.uniform(0.0015, 0.005),
+                       random.pick(colours)});
+  }
+  if (focal_length)
+    pitched_from_level_ = pitching(size, *focal_length, kPitchDegrees * random.normal());
+  const double slant = random.uniform(-0.3, 0.3);
+  for (int streak = count(350, Sky::kRain); streak > 0; --streak) {
+    const cv::Point top = anywhere(size, random);
+    const double length = scale * random.uniform(0.008, 0.025);
+    streaks_.emplace_back(top, top + cv::Point(cvRound(slant * length), cvRound(length)));
+  }
+  for (int drop = count(14, Sky::kRain); drop > 0; --drop)
+    drops_.push_back({anywhere(size, random), scale * random.uniform(0.005, 0.018)});
   // From wet glass, or from moving during a long exposure.
-  if (sky != Sky::kDay) cv::GaussianBlur(pixels, pixels, {5, 5}, random.uniform(0.4, 1.2));
-  const double noise = sky == Sky::kNight ? random.uniform(3, 6) : random.uniform(1, 3);
-  expose(pixels, static_cast<float>(std::exp2(kExposureStops * random.normal())),
-         static_cast<float>(noise), random);
+  if (sky != Sky::kDay) blur_ = random.uniform(0.4, 1.2);
+  noise_ = static_cast<float>(sky == Sky::kNight ? random.uniform(3, 6) : random.uniform(1, 3));
+  gain_ = static_cast<float>(std::exp2(kExposureStops * random.normal()));
+  grain_ = random;
+}
+
+cv::Rect LensEffects::source_of(const cv::Rect& area) const {
+  if (!pitched_from_level_) return area;
+  std::vector<cv::Point2f> corners{area.tl(), area.br(), cv::Point(area.x, area.br().y),
+                                   cv::Point(area.br().x, area.y)};
+  cv::perspectiveTransform(corners, corners, pitched_from_level_->inv());
+  return cv::boundingRect(corners);
+}
+
+Image LensEffects::on_area(Image pixels, const cv::Rect& source, const cv::Rect& area) const {
+  const Window level{source, pixels.cols / source.width};
+  const Window seen{area, level.factor};
+  for (const Spot& light : lights_) add_glare(pixels, light, level);
+  if (pitched_from_level_) {
+    const Image unpitched = std::exchange(pixels, {});
+    cv::warpPerspective(
+        unpitched, pixels,
+        seen.window_from_picture() * *pitched_from_level_ * level.window_from_picture().inv(),
+        area.size() * seen.factor, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  }
+  if (!streaks_.empty()) add_streaks(pixels, streaks_, seen);
+  for (const Spot& drop : drops_) add_drop(pixels, drop, seen);
+  const int kernel = 4 * seen.factor + 1;
+  if (blur_ > 0) cv::GaussianBlur(pixels, pixels, {kernel, kernel}, blur_ * seen.factor);
+  expose(pixels, gain_, noise_, grain_);
   return pixels;
 }
 

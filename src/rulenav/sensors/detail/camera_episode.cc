@@ -13,6 +13,28 @@ constexpr double kMostFramesAMove = 100;
 /// Turning to an exit, it takes a frame so many degrees to each side, to see the near kerbs.
 constexpr double kPanDegrees = 30;
 
+/// Narrower views, as fine, of whatever those of kSignCamera at these headings leave out.
+std::vector<Camera> views_between(std::vector<double> headings) {
+  constexpr double kOverlap = 10;
+  constexpr double kWidest = 90;
+  std::ranges::sort(headings);
+  if (!headings.empty()) headings.push_back(headings.front() + 360);
+  const double focal_length = kSignCamera.focal_length();
+  std::vector<Camera> cameras;
+  for (const auto [left, right] : headings | std::views::pairwise) {
+    const double gap = right - left - kSignCamera.fov;
+    const int count = gap > kOverlap ? cvCeil(gap / kWidest) : 0;
+    for (int i = 0; i < count; ++i) {
+      const int half =
+          cvCeil(focal_length * std::tan((gap / count + kOverlap) / 2 * kRadiansPerDegree));
+      cameras.push_back({.heading = Heading(left + kSignCamera.fov / 2 + (i + 0.5) * gap / count),
+                         .fov = 2 * std::atan(half / focal_length) / kRadiansPerDegree,
+                         .size = {2 * half, kSignCamera.size.height}});
+    }
+  }
+  return cameras;
+}
+
 std::array<double, 4> corners_of(const cv::Rect2d& box) {
   return {std::round(box.x), std::round(box.y), std::round(box.br().x), std::round(box.br().y)};
 }
@@ -103,8 +125,13 @@ class CameraEpisodeSight final : public EpisodeSight {
     for (const Link& exit : graph_->exits(visit_.node)) point(exit.heading);
     const std::size_t along_exits = cameras.size();
     if (arrival.motion) point(facing);
+    const std::size_t wide = cameras.size();
+    const auto degrees = [](const Camera& camera) { return camera.heading.degrees(); };
+    cameras.append_range(
+        views_between(cameras | std::views::transform(degrees) | std::ranges::to<std::vector>()));
     std::vector<CameraFrame> frames = frames_of(visit_, facing, cameras);
-    if (frames.size() > along_exits) frames.back().landmark = false;
+    for (CameraFrame& frame : frames | std::views::drop(along_exits)) frame.landmark = false;
+    for (CameraFrame& frame : frames | std::views::drop(wide)) frame.aside = true;
     return frames;
   }
 

@@ -119,6 +119,31 @@ TEST_CASE("from pictures alone the shield does as well as with the oracle") {
   CHECK(seen.trace.violations.empty());
 }
 
+TEST_CASE("the views at a place leave out no direction") {
+  const Town town;
+  const Judge judge(nullptr, Traveller::kCar, {});
+  const SignPipeline pipeline{.judge = &judge};
+  std::vector<Camera> taken;
+  const auto record = [&](const CameraVisit&, std::span<const Camera> cameras) {
+    taken.assign_range(cameras);
+    return std::vector(cameras.size(),
+                       CameraFrame{.reading = [] { return ViewReading{kSignCamera.size}; }});
+  };
+  for (const NodeId place : town.graph.node_ids()) {
+    Arrival arrival;
+    for (const Link& exit : town.graph.exits(place))
+      arrival.exits.push_back(exit.heading.degrees());
+    camera_episode(town.graph, pipeline, {}, record)->look(place, {}, arrival);
+    for (int degrees = 0; degrees < 360; ++degrees) {
+      CHECK(std::ranges::any_of(taken, [&](const Camera& camera) {
+        return angle_between(camera.heading, Heading(degrees)) <= camera.fov / 2;
+      }));
+    }
+    for (const Camera& camera : taken)
+      CHECK(std::abs(camera.focal_length() - kSignCamera.focal_length()) < 0.01);
+  }
+}
+
 TEST_CASE("without a picture the shield halts") {
   Town town;
   town.post(no_entry(town.graph, "AB"), 90);

@@ -1,5 +1,8 @@
 #include "rulenav/sensors/detail/reader_rates.h"
 
+#include "rulenav/detection/builtin_reader.h"
+#include "rulenav/panoramas/pictures.h"
+
 namespace rulenav {
 namespace embedded {
 std::string_view reader_rates_json();
@@ -7,7 +10,7 @@ std::string_view reader_rates_json();
 
 namespace {
 
-constexpr std::array kPixelSteps{6, 8, 11, 15, 22};
+constexpr std::array kPixelSteps{4, 5, 6, 8, 11, 15, 22};
 /// The slopes between which a thing is level with the camera, and not above or below it.
 constexpr std::array kLevelSlopes{-0.2, 0.55};
 constexpr double kFewestInACell = 12;
@@ -59,7 +62,8 @@ const ReaderRates& ReaderRates::built_in() {
 }
 
 ReaderRates::ReaderRates(const Json& stored)
-    : views_(stored.at("views")),
+    : recurrence_(stored.at("recurrence")),
+      views_(stored.at("views")),
       boxes_(stored.at("boxes")),
       centre_errors_(stored.at("centre_errors")),
       width_errors_(stored.at("width_errors")),
@@ -74,6 +78,7 @@ ReaderRates::ReaderRates(const Json& stored)
 
 Json ReaderRates::to_json() const {
   Json json{{"views", views_},
+            {"recurrence", outcomes_.empty() ? recurrence_ : rounded(fitted_recurrence(), 3)},
             {"boxes", boxes_},
             {"centre_errors", rounded(centre_errors_, 1)},
             {"width_errors", rounded(width_errors_, 1)},
@@ -93,6 +98,28 @@ Json ReaderRates::to_json() const {
           {category, rounded(confidence, 2), rounded(x, 2), rounded(y, 2), rounded(side, 3)});
   }
   return json;
+}
+
+double ReaderRates::fitted_recurrence() const {
+  const auto rate = [&](const std::string& key) {
+    const Cell& cell = cells_.at(key);
+    const auto right = cell.readings.find(std::string(kRight));
+    return right == cell.readings.end() ? 0 : right->second.first / cell.things;
+  };
+  // Covariances over pairs of views: as counted, and if both always went by the same luck.
+  double counted = 0;
+  double greatest = 0;
+  for (const auto& views : outcomes_ | std::views::values) {
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        const double a = rate(views[i].first);
+        const double b = rate(views[j].first);
+        counted += ((views[i].second ? 1 : 0) - a) * ((views[j].second ? 1 : 0) - b);
+        greatest += std::min(a, b) - a * b;
+      }
+    }
+  }
+  return greatest > 0 ? std::sqrt(std::clamp(counted / greatest, 0.0, 1.0)) : 0;
 }
 
 std::string ReaderRates::key_of(const ThingInView& thing, std::string_view kind, Sky sky) {
@@ -121,8 +148,10 @@ void ReaderRates::add(std::span<const ThingInView> things, std::span<const SignR
   std::vector<const SignReading*> left;
   for (const SignReading& reading : readings) left.push_back(&reading);
   for (const ThingInView& thing : things) {
-    Cell& cell = cells_[key_of(thing, thing.kind, sky)];
+    const std::string key = key_of(thing, thing.kind, sky);
+    Cell& cell = cells_[key];
     ++cell.things;
+    if (thing.category != nullptr) outcomes_[{thing.id, sky}].emplace_back(key, false);
     // The camera's pitch shifts every box up or down, by up to this many pixels.
     const double slack = 0.06 * camera.focal_length();
     const auto gap = [&](const SignReading* reading) {
@@ -142,7 +171,9 @@ void ReaderRates::add(std::span<const ThingInView> things, std::span<const SignR
     auto& [count, confidences] = cell.readings[is_right ? std::string(kRight) : name];
     ++count;
     confidences += reading.confidence;
-    if (is_right) add_errors(thing, reading);
+    if (!is_right) continue;
+    outcomes_[{thing.id, sky}].back().second = true;
+    add_errors(thing, reading);
   }
   for (const SignReading* reading : left) {
     if (!is_restriction(*reading)) continue;
@@ -199,21 +230,28 @@ std::vector<SignReading> ReaderRates::draw(std::span<const ThingInView> things,
   for (const ThingInView& thing : things) {
     const Cell* cell = cell_of(thing, sky);
     if (cell == nullptr) continue;
-    double drawn = random.uniform(0, cell->things);
-    for (const auto& [name, tally] : cell->readings) {
-      drawn -= tally.first;
-      if (drawn >= 0) continue;
-      const Corners corners = noisy_corners(thing, random);
-      const Outline outline(corners);
-      // Most readings are surer than their mean, and a few far less sure.
-      const double doubt = -(1 - tally.second / tally.first) * std::log(1 - random.uniform());
-      readings.push_back(reading_of(box_about(outline.centre, {outline.width, outline.height}),
-                                    name == kRight ? thing.category : catalogue.find(name),
-                                    1 - std::min(doubt, 0.5)));
-      readings.back().corners = corners;
-      readings.back().back = name == kBack;
-      break;
-    }
+    Random own(thing.id, name_of(sky));
+    Random& luck = random.chance(recurrence_) ? own : random;
+    // The luckiest are read rightly, and the least lucky are missed.
+    const auto outcome = [&, drawn = luck.uniform(0, cell->things)] mutable {
+      const auto right = cell->readings.find(std::string(kRight));
+      if (right != cell->readings.end() && (drawn -= right->second.first) < 0) return right;
+      return std::ranges::find_if(cell->readings, [&](const auto& each) {
+        return each.first != kRight && (drawn -= each.second.first) < 0;
+      });
+    }();
+    if (outcome == cell->readings.end()) continue;
+    const auto& [name, tally] = *outcome;
+    const Corners corners = noisy_corners(thing, random);
+    const Outline outline(corners);
+    // Most readings are surer than their mean, and a few far less sure.
+    const double doubt = -(1 - tally.second / tally.first) * std::log(1 - luck.uniform());
+    SignReading& reading = readings.emplace_back(reading_of(
+        box_about(outline.centre, {outline.width, outline.height}),
+        name == kRight ? thing.category : catalogue.find(name), 1 - std::min(doubt, 0.5)));
+    reading.corners = corners;
+    reading.back = name == kBack;
+    reading.detail = wants_a_closer_look(thing.box) ? kFullDetail : 1;
   }
   const auto strays = strays_.find(std::string(name_of(sky)));
   if (strays == strays_.end()) return readings;

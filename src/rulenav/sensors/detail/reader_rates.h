@@ -21,7 +21,7 @@ class ReaderRates {
   /// Counts what a reader made of one view.
   void add(std::span<const ThingInView> things, std::span<const SignReading> readings,
            const Camera& camera, Sky sky);
-  /// What it might make of another.
+  /// What it might make of another. Each thing has its own luck, which recurs in many views.
   std::vector<SignReading> draw(std::span<const ThingInView> things, const Camera& camera, Sky sky,
                                 const Catalogue& catalogue, Random& random) const;
 
@@ -40,6 +40,9 @@ class ReaderRates {
     double confidence, x, y, side;
   };
 
+  /// The share of views that go by a thing's own luck, such that two views of one sign agree as
+  /// often as those that were counted.
+  double fitted_recurrence() const;
   void add_errors(const ThingInView& thing, const SignReading& reading);
   Corners noisy_corners(const ThingInView& thing, Random& random) const;
   static std::string key_of(const ThingInView& thing, std::string_view kind, Sky sky);
@@ -47,6 +50,9 @@ class ReaderRates {
   const Cell* cell_of(const ThingInView& thing, Sky sky) const;
 
   std::map<std::string, Cell> cells_;
+  /// By sign and sky: the key of each view's cell, and whether it was read rightly.
+  std::map<std::pair<std::uint64_t, Sky>, std::vector<std::pair<std::string, bool>>> outcomes_;
+  double recurrence_ = 0;
   std::map<std::string, double> views_;  ///< By sky, as are the strays.
   std::map<std::string, std::vector<Stray>> strays_;
   double boxes_ = 0;

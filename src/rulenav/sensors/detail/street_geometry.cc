@@ -1,5 +1,6 @@
 #include "rulenav/sensors/detail/street_geometry.h"
 
+#include "rulenav/core/hash.h"
 #include "rulenav/render/buildings.h"
 
 namespace rulenav {
@@ -97,7 +98,9 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
       const double above = rise + (i < 2 ? 0.5 : -0.5) * thing.metres.height;
       corners[i] = corner(point, above * centre.y / point.y);
     }
-    seen.push_back({box & frame, rise / centre.y, thing.category, thing.kind, corners});
+    const std::uint64_t id = hash_of(
+        formatted("{} {} {} {}", thing.position.x, thing.position.y, thing.height, thing.kind));
+    seen.push_back({box & frame, rise / centre.y, thing.category, thing.kind, corners, id});
   }
   return seen;
 }

@@ -18,6 +18,7 @@ struct ThingInView {
   /// the design of a one-way arrow.
   std::string_view kind;
   Corners corners;
+  std::uint64_t id = 0;  ///< The same in every view of this side of it.
 };
 
 /// Where a level's signs and clutter stand, without their pixels. The benchmark must outlive it.
