@@ -154,13 +154,12 @@ class Classifier(nn.Module):
 class Detector(nn.Module):
     """For each cell: the logit of a sign, its centre's offset in cells, and its log size in 32s."""
 
-    def __init__(self, patch: int = 4) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.stem = Stem(patch, 32 if patch == 4 else 64)
+        self.stem = Stem(4, 32)
         # Most of the work is done for four cells at once.
         self.body = nn.Sequential(
-            *([layer(32, 64, 2)] if patch == 4 else []),
-            *(layer(64, 64), layer(64, 96, 2), Block(96, 96), layer(96, 96)),
+            layer(32, 64, 2), layer(64, 64), layer(64, 96, 2), Block(96, 96), layer(96, 96)
         )
         self.head = nn.Conv2d(96, 5 * 4, 1)
         nn.init.zeros_(self.head.weight)

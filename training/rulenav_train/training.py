@@ -21,7 +21,7 @@ from rulenav_train.networks import EXTRAS, PLATE, Classifier, Detector
 from rulenav_train.samples import Samples
 
 # A short training needs many steps more than it needs large ones.
-STEPS, FEWEST_CROPS_A_STEP, MOST_CROPS_A_STEP = 8000, 128, 1024
+STEPS, FEWEST_CROPS_A_STEP, MOST_CROPS_A_STEP = 8000, 192, 1024
 SMOOTHING = 0.01
 RATE = 4e-3
 # Of that rate. A backbone that learns faster forgets what it saw in photographs.
