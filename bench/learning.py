@@ -1,13 +1,14 @@
 """The parts of the benchmark about training: teachers, the example, and speed from pixels."""
 
 import json
-import os
 from pathlib import Path
 from statistics import fmean
 
 from measuring import (
+    BUILDS,
     FIXED,
     LEVEL_EPISODES,
+    PROGRAM,
     ROOT,
     SHARED,
     Data,
@@ -61,8 +62,7 @@ def trained_agent(data: Data, scratch: Path) -> None:
 
 
 def level_speed(data: Data, scratch: Path) -> None:
-    """RULENAV_BASELINE may name another build's program, to time beside this one."""
-    own, other = ROOT / "build/rulenav", os.environ.get("RULENAV_BASELINE")
+    own, other = PROGRAM, BUILDS.get("baseline")
     titles = (
         "Seconds",
         "MB",

@@ -16,6 +16,11 @@ SHARED = Path(os.environ.get("RULENAV_SHARED", ROOT.parent / "shared")) / "data"
 # Of a level that is played from pixels.
 LEVEL_EPISODES = int(os.environ.get("RULENAV_LEVEL_EPISODES", "800"))
 FIXED = ("--siting", "fixed")
+PROGRAM = ROOT / "build/rulenav"
+# This build, and any other that is to be timed beside it.
+BUILDS = {"this build": PROGRAM}
+if "RULENAV_BASELINE" in os.environ:
+    BUILDS["baseline"] = Path(os.environ["RULENAV_BASELINE"])
 PYTHON = ROOT / ".pixi/envs/default/bin/python"
 
 
@@ -52,12 +57,12 @@ def measure(*command: str | int | float | Path) -> Measured:
 
 
 def rulenav(*arguments: str | int | float | Path) -> Measured:
-    return measure(ROOT / "build/rulenav", *arguments)
+    return measure(PROGRAM, *arguments)
 
 
-def trials(*arguments: str | int | Path) -> Any:
+def trials(*arguments: str | int | Path, beside: Path = PROGRAM) -> Any:
     """See trials/trials.h."""
-    return json.loads(measure(ROOT / "build/rulenav_trials", *arguments).output)
+    return json.loads(measure(beside.with_name("rulenav_trials"), *arguments).output)
 
 
 def in_python(script: str, *arguments: Path) -> str:

@@ -164,33 +164,27 @@ std::optional<SignReading> BuiltinReader::read_closely(const CloseUp& close_up, 
 }
 
 std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
-  return read_within(picture, {0, picture.rows}, {}, tally);
+  return read_street(picture, {}, tally);
 }
 
-std::vector<SignReading> BuiltinReader::read_street(const Image& view, const Zoom& zoom,
+std::vector<SignReading> BuiltinReader::read_street(const Image& view, const ViewHints& hints,
                                                     SightTally& tally) const {
   const int horizon = view.rows / 2;
-  return read_within(
-      view,
-      {std::max(horizon - kSmallSignsAbove, 0), std::min(horizon + kSmallSignsBelow, view.rows)},
-      zoom, tally);
-}
-
-std::vector<SignReading> BuiltinReader::read_within(const Image& picture, cv::Range rows,
-                                                    const Zoom& zoom, SightTally& tally) const {
+  cv::Range rows(0, view.rows);
+  if (hints.level) rows &= cv::Range(horizon - kSmallSignsAbove, horizon + kSmallSignsBelow);
   const std::vector<Cue> cues =
-      tally.timed(SightStage::kDetector, [&] { return finder_.find(picture, rows); });
+      tally.timed(SightStage::kDetector, [&] { return finder_.find(view, rows); });
   ++tally[Count::kViews];
   tally[Count::kCues] += cues.size();
   const auto is_small = [](const Cue& cue) { return wants_a_closer_look(cue.box); };
-  const CloseUp close_up = zoom && std::ranges::any_of(cues, is_small)
-                               ? tally.timed(SightStage::kCamera, zoom)
+  const CloseUp close_up = hints.zoom && std::ranges::any_of(cues, is_small)
+                               ? tally.timed(SightStage::kCamera, hints.zoom)
                                : CloseUp();
   return tally.timed(SightStage::kGrounding, [&] {
     std::vector<std::optional<SignReading>> readings(cues.size());
     parallel_for(cues.size(), [&](std::size_t i) {
-      readings[i] = close_up && is_small(cues[i]) ? read_closely(close_up, picture.size(), cues[i])
-                                                  : read_cue(picture, cues[i]);
+      readings[i] = close_up && is_small(cues[i]) ? read_closely(close_up, view.size(), cues[i])
+                                                  : read_cue(view, cues[i]);
     });
     return one_for_each_sign(cues, std::move(readings));
   });

@@ -21,7 +21,7 @@ class BuiltinReader final : public SignReader {
                          ReaderWeights weights = ReaderWeights::built_in());
 
   std::vector<SignReading> read(const Image& picture, SightTally& tally) const override;
-  std::vector<SignReading> read_street(const Image& view, const Zoom& zoom,
+  std::vector<SignReading> read_street(const Image& view, const ViewHints& hints,
                                        SightTally& tally) const override;
   std::optional<SignReading> read_box(const Image& picture, const cv::Rect2d& box,
                                       SightTally& tally) const override;
@@ -37,8 +37,6 @@ class BuiltinReader final : public SignReader {
   std::optional<SignReading> read_cue(const Image& picture, const Cue& cue) const;
   std::optional<SignReading> read_closely(const CloseUp& close_up, cv::Size picture,
                                           const Cue& cue) const;
-  std::vector<SignReading> read_within(const Image& picture, cv::Range rows, const Zoom& zoom,
-                                       SightTally& tally) const;
   void look_for_a_plate(const Image& picture, SignReading& sign) const;
 
   ReaderWeights weights_;

@@ -67,7 +67,7 @@ TEST_CASE("it reads a sign in any row of a frame, once, on any number of threads
   for (const int top : {4, 120, 320, 335, 344, 355, 366, 500, 668})
     boxes.push_back(paste(frame, "00017", {60 + 130 * static_cast<int>(boxes.size()), top}, 48));
   const std::vector<SignReading> signs = reader.read(frame, tally);
-  for (const auto& found : {signs, reader.read_street(frame, {}, tally)}) {
+  for (const auto& found : {signs, reader.read_street(frame, {.level = true}, tally)}) {
     REQUIRE(found.size() == boxes.size());
     for (const cv::Rect& box : boxes)
       CHECK(std::ranges::any_of(found,

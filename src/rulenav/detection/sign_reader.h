@@ -23,6 +23,12 @@ using CloseUp = std::function<Image(const cv::Rect& area)>;
 /// Prepares the close-ups of one picture, which may cost as much as many of them.
 using Zoom = std::function<CloseUp()>;
 
+/// What a camera offers beside its picture. A reader may ignore it.
+struct ViewHints {
+  Zoom zoom;
+  bool level = false;  ///< The horizon is the middle row, so small signs lie near that.
+};
+
 /// One sign in a picture. It points into the reader's catalogue.
 struct SignReading {
   cv::Rect2d box;
@@ -73,9 +79,7 @@ class SignReader {
 
   /// The best first.
   virtual std::vector<SignReading> read(const Image& picture, SightTally& tally) const = 0;
-  /// The same for a level camera's view, of which a reader may skip what no sign stands in. It may
-  /// look closer, if there is a zoom.
-  virtual std::vector<SignReading> read_street(const Image& view, const Zoom& /*zoom*/,
+  virtual std::vector<SignReading> read_street(const Image& view, const ViewHints& /*hints*/,
                                                SightTally& tally) const {
     return read(view, tally);
   }

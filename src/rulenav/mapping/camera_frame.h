@@ -25,7 +25,7 @@ struct CameraFrame {
   double pitch = 0;                        ///< Degrees above the horizon.
   double roll = 0;                         ///< Degrees by which its right side is lowered.
   Vec2 offset;                             ///< Metres right and ahead of the robot.
-  Zoom zoom;                               ///< The simulator's, for a closer look.
+  Zoom zoom;                               ///< Optional, for a closer look.
   /// It faces no exit, and may show only a wall. Then that is no fault of the camera.
   bool aside = false;
 };

@@ -43,6 +43,13 @@ Json ends_of(const cv::Rect2d& box) {
   return {rounded(box.x, 1), rounded(box.y, 1), rounded(box.br().x, 1), rounded(box.br().y, 1)};
 }
 
+CloseUp close_up_of(const Image& panorama, const Camera& camera) {
+  return [=, whole = Lens::panorama({}, panorama.size()),
+          lens = Lens::level(camera)](const cv::Rect& area) {
+    return view_of(panorama, whole, lens.window(area, detail_in(panorama, camera)));
+  };
+}
+
 Sighting read_panorama(const Image& panorama, SignWatch& watch, PhotoReading& reading) {
   const Arrival place = crossroads();
   std::vector<Camera> cameras;
@@ -51,6 +58,7 @@ Sighting read_panorama(const Image& panorama, SignWatch& watch, PhotoReading& re
     const Camera camera{.heading = Heading(turn), .size = kSignCamera.size};
     cameras.push_back(camera);
     frames.push_back({[=] { return view_of(panorama, {}, camera); }, turn, camera.fov});
+    frames.back().zoom = [=] { return close_up_of(panorama, camera); };
   }
   Sighting sighting = watch.look(place, frames);
   for (std::size_t i = 0; i < watch.views().size(); ++i) {

@@ -17,8 +17,7 @@ constexpr double kGreatestRoll = 45;
 ViewReading read_view(const SignReader& reader, const Image& picture, const CameraFrame& frame,
                       const SightTally& so_far) {
   ViewReading reading{.size = picture.size(), .tally = so_far};
-  reading.signs = frame.simulated ? reader.read_street(picture, frame.zoom, reading.tally)
-                                  : reader.read(picture, reading.tally);
+  reading.signs = reader.read_street(picture, {frame.zoom, frame.simulated}, reading.tally);
   check_boxes(reading.signs);
   if (frame.aside) return reading;
   reading.blind = why_blind(picture, largest_plain_sign(reading.signs));

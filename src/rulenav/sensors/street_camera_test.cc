@@ -75,7 +75,7 @@ TEST_CASE("a closer look reads an arrow that is five pixels high") {
   const std::vector<SignReading> signs =
       BuiltinReader(benchmark.catalogue)
           .read_street(
-              street.view(visit, camera), [&] { return street.close_up(visit, camera); }, tally);
+              street.view(visit, camera), {[&] { return street.close_up(visit, camera); }}, tally);
   REQUIRE(signs.size() == 1);
   CHECK(name_or_unknown(signs[0].category) == "one-way-left");
   CHECK(signs[0].detail == kFullDetail);
