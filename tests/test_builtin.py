@@ -43,6 +43,15 @@ def test_it_is_the_default_and_knows_what_it_does_not_know(no_entry, odd_sign):
     assert line["signs"][0]["allowed"] == ["straight", "left", "right", "u-turn"]
 
 
+def test_a_small_sign_is_read_at_a_panoramas_full_resolution(no_entry, tmp_path):
+    panorama = Image.effect_noise((64, 32), 30).convert("RGB").resize((8000, 4000))
+    panorama.paste(Image.open(no_entry).resize((36, 36)), (4300, 1930))
+    panorama.save(tmp_path / "round.jpg", quality=95)
+    [sign] = read(tmp_path / "round.jpg", "--fov", 360)["signs"]
+    assert sign["category"] == "no-entry"
+    assert sign["box"] == pytest.approx([4303, 1933, 4333, 1963], abs=3)
+
+
 def test_a_plate_under_a_restriction_is_reported_and_the_sign_still_binds(tmp_path):
     image = Image.new("RGB", (400, 300), (140, 165, 190))
     pen = ImageDraw.Draw(image)
