@@ -17,9 +17,9 @@ from rulenav_train.ink import Array
 from rulenav_train.networks import CORNERS, EXTRAS, PLATE, part_of, round_a_sign, toned_crop
 
 # The classifier has to read each one.
-FALSE_CUES_A_MEGAPIXEL = 10
+FALSE_CUES_A_MEGAPIXEL = 30
 FALSE_SIGNS_A_MEGAPIXEL = 1
-FALSE_RESTRICTIONS_A_MEGAPIXEL = 0.02
+FALSE_RESTRICTIONS_A_MEGAPIXEL = 0.005
 LEAST_CUE = 0.2
 
 type Photograph = tuple[Array, list[tuple[Box, int]]]
