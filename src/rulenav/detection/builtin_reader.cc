@@ -134,7 +134,10 @@ std::optional<SignReading> BuiltinReader::read_cue(const Image& picture, const C
   if (!sign) return std::nullopt;
   const bool restricts = restricts_anyone(sign->odds.front().category);
   const double prior = restricts ? weights_.restriction_prior : weights_.sign_prior;
-  const double trust = prior * std::pow(cue.score / (1 - cue.score), weights_.cue_power);
+  // The priors were set on fine cues. A picture has room for fewer false ones that are larger.
+  const double rarity =
+      std::pow(std::max({cue.box.width, cue.box.height, kLargestFineCue}) / kLargestFineCue, 2);
+  const double trust = prior * rarity * std::pow(cue.score / (1 - cue.score), weights_.cue_power);
   sign = reading_of(chances, box, std::min(trust, 1.0));
   if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold)
     return std::nullopt;

@@ -17,6 +17,8 @@ constexpr int kShrink = 3;
 /// Copies after the first cost little, so they come in finer steps.
 constexpr double kFurtherShrink = 1.7;
 constexpr double kLongestSide = 2048;
+/// A picture up to this long is searched at twice its size, at no more cost than a usual frame.
+constexpr int kSmallPicture = 640;
 constexpr std::size_t kMostCues = 48;
 constexpr double kSameCue = 0.4;
 /// A taller picture is searched in strips, side by side. The cut never depends on the cores, so
@@ -93,8 +95,10 @@ std::vector<Cue> SignFinder::find_in(const Image& copy, cv::Range rows, cv::Size
 
 std::vector<Cue> SignFinder::find(const Image& picture, cv::Range rows) const {
   const double excess = std::max(picture.cols, picture.rows) / kLongestSide;
-  const Image largest = excess > 1 ? shrunk(picture, excess) : picture;
-  if (excess > 1) rows = {0, largest.rows};
+  Image largest = excess > 1 ? shrunk(picture, excess) : picture;
+  if (rows.size() == picture.rows && std::max(picture.cols, picture.rows) <= kSmallPicture)
+    cv::resize(picture, largest, {}, 2, 2, cv::INTER_CUBIC);
+  if (largest.size() != picture.size()) rows = {0, largest.rows};
   const int strips = (rows.size() + kTallestStrip - 1) / kTallestStrip;
   // One more part takes all the smaller copies.
   std::vector<std::vector<Cue>> parts(strips + 1);
