@@ -165,7 +165,7 @@ def test_a_user_can_train_for_their_own_catalogue(train_python, odd_sign, tmp_pa
     (tmp_path / "pack").mkdir()
     Image.open(odd_sign).crop((10, 10, 110, 110)).save(tmp_path / "pack/odd.png")
     command = [train_python, "-m", "rulenav_train", "--out", tmp_path / "reader", "--backgrounds"]
-    command += ["--catalogue", catalogue, "--artwork", tmp_path / "pack", "--scenes", "256"]
+    command += ["--catalogue", catalogue, "--artwork", tmp_path / "pack", "--scenes", "1024"]
     command += ["--backbone", "none"]
 
     def train(crops):
@@ -182,7 +182,7 @@ def test_a_user_can_train_for_their_own_catalogue(train_python, odd_sign, tmp_pa
     shutil.rmtree(tmp_path / "reader/work")
     killed = [*command, "--crops", "1024"]
     with subprocess.Popen(killed, cwd=ROOT / "training", stdout=subprocess.PIPE, text=True) as job:
-        next(line for line in job.stdout if line.startswith("step 6 "))
+        next(line for line in job.stdout if line.startswith("cycle 2 of 2, step 6 "))
         job.kill()
     assert 1 <= train("1024").stdout.count("step") <= 5
     assert (tmp_path / "reader/classifier.onnx").read_bytes() == weights

@@ -1,8 +1,9 @@
-"""Trains both networks side by side, in rounds."""
+"""Trains both networks side by side, and then the detector alone."""
 
 import io
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -21,7 +22,7 @@ from rulenav_train.networks import EXTRAS, PLATE, Classifier, Detector
 from rulenav_train.samples import Samples
 
 # A short training needs many steps more than it needs large ones.
-STEPS, FEWEST_CROPS_A_STEP, MOST_CROPS_A_STEP = 8000, 192, 1024
+STEPS, SMALLEST_BATCH, LARGEST_BATCH = 8000, 192, 1024
 SMOOTHING = 0.01
 RATE = 4e-3
 # Of that rate. A backbone that learns faster forgets what it saw in photographs.
@@ -84,6 +85,30 @@ class Learner:
         return torch.cat(losses).mean().item()
 
 
+@dataclass(frozen=True)
+class Cycle:
+    """ROUNDS rounds, over which the learning rate falls to nothing. The counts are of one step."""
+
+    crops: int
+    scenes: int
+    steps_a_round: int
+
+
+def batch_size(samples: int) -> int:
+    return min(max(samples // STEPS // 64 * 64, SMALLEST_BATCH), LARGEST_BATCH, samples // ROUNDS)
+
+
+def cycles_of(job: Job) -> list[Cycle]:
+    """The detector goes on alone if it is to see many more scenes, which cost far less."""
+    crops, together = batch_size(job.crops), job.crops // 2
+    if job.scenes < 2 * together:
+        together = job.scenes
+    cycles = [Cycle(crops, max(crops * together // job.crops, 2), job.crops // crops // ROUNDS)]
+    if alone := job.scenes - together:
+        cycles.append(Cycle(0, batch_size(alone), alone // batch_size(alone) // ROUNDS))
+    return cycles
+
+
 class Training:
     def __init__(self, job: Job, samples: Samples) -> None:
         self.job, self.samples = job, samples
@@ -99,21 +124,17 @@ class Training:
             pace,
         )
         self.detector = Learner(Detector(), detector_loss)
-        wanted = max(job.crops // STEPS // 64 * 64, FEWEST_CROPS_A_STEP)
-        self.crops_a_step = min(wanted, MOST_CROPS_A_STEP, job.crops // ROUNDS)
-        self.steps_a_round = job.crops // self.crops_a_step // ROUNDS
+        self.cycles = cycles_of(job)
 
-    def batches(self, steps: range) -> Iterable[Any]:
-        """A batch of crops and one of scenes, for each step."""
-        job, crops = self.job, self.crops_a_step
-        scenes = max(crops * job.scenes // job.crops, 2)
+    def batches(self, cycle: Cycle, steps: range) -> Iterable[Any]:
+        """For each step, any batch for the classifier, and then one for the detector."""
+        seed = self.job.seed
+        kinds = [(crop_subject, cycle.crops, f"{seed}")] if cycle.crops else []
+        kinds.append((scene_subject, cycle.scenes, f"{seed} scene"))
 
         def make(own: range) -> Iterator[Any]:
-            return zip(
-                batches_of(partial(crop_subject, self.samples), crops, f"{job.seed}", own),
-                batches_of(partial(scene_subject, self.samples), scenes, f"{job.seed} scene", own),
-                strict=True,
-            )
+            each = (batches_of(partial(of, self.samples), n, name, own) for of, n, name in kinds)
+            return zip(*each, strict=True)
 
         return in_workers(make, steps)
 
@@ -129,29 +150,34 @@ class Training:
             self.samples.backgrounds.mistakes += patches
 
     def train_round(self, number: int) -> None:
-        steps = range(number * self.steps_a_round, (number + 1) * self.steps_a_round)
-        total, shown = ROUNDS * self.steps_a_round, time.monotonic()
-        for step, (crops, scenes) in zip(steps, self.batches(steps), strict=True):
+        cycle = self.cycles[number // ROUNDS]
+        first, total = number % ROUNDS * cycle.steps_a_round, ROUNDS * cycle.steps_a_round
+        earlier = sum(ROUNDS * each.steps_a_round for each in self.cycles[: number // ROUNDS])
+        steps = range(earlier + first, earlier + first + cycle.steps_a_round)
+        learners = {"classifier": self.classifier} if cycle.crops else {}
+        learners["detector"] = self.detector
+        shown = time.monotonic()
+        for step, batches in enumerate(self.batches(cycle, steps), first):
             rate = RATE * min((step + 1) / 50, 1, (1 - step / total) / 0.9)
-            self.classifier.learn(crops, rate)
-            self.detector.learn(scenes, rate)
-            if time.monotonic() > shown + 60 or step == steps[-1]:
-                losses = self.classifier.recent_loss(), self.detector.recent_loss()
+            for learner, batch in zip(learners.values(), batches, strict=True):
+                learner.learn(batch, rate)
+            if time.monotonic() > shown + 60 or earlier + step == steps[-1]:
+                losses = (f"{name} {each.recent_loss():.3f}" for name, each in learners.items())
                 print(
-                    f"step {step + 1} of {total}: "
-                    f"the classifier's loss is {losses[0]:.3f}, and the detector's {losses[1]:.3f}",
+                    f"cycle {number // ROUNDS + 1} of {len(self.cycles)}, "
+                    f"step {step + 1} of {total}. Losses: {', '.join(losses)}",
                     flush=True,
                 )
                 shown = time.monotonic()
 
-    def run(self, rounds: int = ROUNDS) -> None:
+    def run(self) -> None:
         # The workers already take every core.
         cv2.setNumThreads(1)
         learners = self.classifier, self.detector
         parts = [part for each in learners for part in (each.model, *each.optimisers)]
         file = self.job.work / "checkpoint.pt"
         done = checkpoints.resume(file, *parts)
-        for number in range(rounds):
+        for number in range(ROUNDS * len(self.cycles)):
             if number > 0:
                 self.learn_of_mistakes(number)
             if number >= done:
