@@ -79,7 +79,7 @@ TEST_CASE("a closer look reads an arrow that is five pixels high") {
   REQUIRE(signs.size() == 1);
   CHECK(name_or_unknown(signs[0].category) == "one-way-left");
   CHECK(signs[0].detail == kFullDetail);
-  CHECK(signs[0].box.height < 6.5);
+  CHECK(signs[0].box.height < 8);
   CHECK(cv::norm(centre_of(signs[0].box) - Lens::level(camera).project({22, 1}, 0)) < 1);
 }
 

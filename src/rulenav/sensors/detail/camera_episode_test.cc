@@ -127,7 +127,7 @@ TEST_CASE("the views at a place leave out no direction") {
   const auto record = [&](const CameraVisit&, std::span<const Camera> cameras) {
     taken.assign_range(cameras);
     return std::vector(cameras.size(),
-                       CameraFrame{.reading = [] { return ViewReading{kSignCamera.size}; }});
+                       CameraFrame{.reading = [] { return ViewReading{.size = kSignCamera.size, .thumbnail = Image::zeros(8, 24)}; }});
   };
   for (const NodeId place : town.graph.node_ids()) {
     Arrival arrival;
