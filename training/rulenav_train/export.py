@@ -55,14 +55,15 @@ def quantise(model: Any, examples: list[Array], any_size: bool, file: Path) -> N
     for block in [each for each in model.modules() if isinstance(each, Block) and each.downsample]:
         block.downsample = torch.nn.Sequential(torch.nn.utils.fuse_conv_bn_eval(*block.downsample))
     free = torch.export.Dim
+    shape = {1: 16 * free("rows"), 2: 16 * free("columns")} if any_size else {0: free("crops")}
     with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
         exported = torch.onnx.export(
             model,
-            (torch.from_numpy(examples[0][None]),),
+            (torch.from_numpy(np.array(examples[: 1 if any_size else 2])),),
             input_names=["picture"],
             output_names=["output"],
             opset_version=18,
-            dynamic_shapes=({1: 16 * free("rows"), 2: 16 * free("columns")},) if any_size else None,
+            dynamic_shapes=(shape,),
         ).model_proto
     # These hold the paths of the machine that trained it.
     graph = exported.graph

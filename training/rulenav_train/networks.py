@@ -138,15 +138,18 @@ class Classifier(nn.Module):
         self.register_buffer("scale", torch.tensor([1.0] * classes + [0.1] * PLATE + [1.0]))
 
     def forward(self, picture: torch.Tensor) -> Any:
-        pixels = picture.permute(0, 3, 1, 2).float()
+        # Whole rows at a time, which ONNX Runtime works through far sooner than triples.
+        rows, edge = picture.flatten(2).float(), CROP // 5
         # By the sign itself, not by the sky round it, and whatever the colour of the light.
-        middle = pixels[:, :, CROP // 5 : -CROP // 5, CROP // 5 : -CROP // 5].flatten(2)
-        colour = middle.mean(2, keepdim=True)
+        middle = rows[:, edge : -edge - 1, 3 * edge : 3 * (-edge - 1)]
+        colour = middle.mean(1).unflatten(1, (-1, 3)).mean(1)
         level = colour.mean(1, keepdim=True)
-        spread = (middle - colour).square().mean((1, 2), keepdim=True).sqrt()
+        apart = middle - colour.repeat(1, middle.shape[1])[:, None]
+        spread = (apart * apart).flatten(1).mean(1, keepdim=True).sqrt()
         offset = (colour - level) / (spread + 20) + (level - 150) / 200
-        even = (pixels - (colour - offset * (spread + 2))[..., None]) / (spread + 2)[..., None]
-        features = self.neck(self.backbone(even.clamp(-5, 5)))
+        origin = (colour - offset * (spread + 2)).repeat(1, CROP)[:, None]
+        even = ((rows - origin) * (1 / (spread + 2))[:, None]).clamp(-5, 5)
+        features = self.neck(self.backbone(even.unflatten(2, (-1, 3)).permute(0, 3, 1, 2)))
         with torch.autocast(picture.device.type, enabled=False):
             return self.head(features.float()) * self.scale
 
