@@ -91,7 +91,7 @@ def main() -> None:
     add("--backgrounds", type=Path, nargs="*", default=PHOTOGRAPHS, help="folders of photographs")
     add("--backbone", default="timm/resnet18.tv_in1k", help="a ResNet-18's name or file, or none")
     add("--crops", type=int, default=1_100_000, help="samples for the classifier")
-    add("--scenes", type=int, default=550_000, help="samples for the detector")
+    add("--scenes", type=int, default=2_550_000, help="samples for the detector")
     add("--seed", type=int, default=0)
     given = parser.parse_args()
     if min(given.crops, given.scenes) < 256:

@@ -87,12 +87,13 @@ class Backgrounds:
         ]
         self.areas = np.cumsum([each.pixels.size for each in self.real]).tolist()
         self.rendered = [Backdrop(read_picture(file)) for file in share_of(rendered, held_out)]
+        self.real_share = 0.9
         # Squares about what the networks took for a sign, with its width and height.
         self.mistakes: list[tuple[Array, float, float]] = []
 
     def view(self, chance: Chance, extent: float, side: int) -> tuple[Array, bool]:
         """A square of `side` pixels, from about `extent` of a picture's, and whether it is dark."""
-        if self.real and chance(0.9):
+        if self.real and chance(self.real_share):
             [backdrop] = chance.choices(self.real, cum_weights=self.areas)
         else:
             backdrop = chance.choice(self.rendered)

@@ -27,6 +27,9 @@ SMOOTHING = 0.01
 RATE = 4e-3
 # Of that rate. A backbone that learns faster forgets what it saw in photographs.
 BORROWED_PACE = 0.2
+# Of the backgrounds, while the detector trains alone. The rest are rendered: in a run, each false
+# cue on a rendered window costs a close-up.
+REAL_SHARE_ALONE = 0.72
 # On a GPU, a search of more views would take as long as a round.
 CROPS_A_MINED_VIEW, MOST_MINED_VIEWS = 500, 6000
 
@@ -178,6 +181,8 @@ class Training:
         file = self.job.work / "checkpoint.pt"
         done = checkpoints.resume(file, *parts)
         for number in range(ROUNDS * len(self.cycles)):
+            if number == ROUNDS:
+                self.samples.backgrounds.real_share = REAL_SHARE_ALONE
             if number > 0:
                 self.learn_of_mistakes(number)
             if number >= done:
