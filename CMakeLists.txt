@@ -62,7 +62,8 @@ rulenav_library(siting USES rulenav::benchmark)
 rulenav_library(artwork PICTURES USES rulenav::camera rulenav::rules PRIVATE PkgConfig::pango PkgConfig::rsvg
                 EMBEDS sign_parts.svg sign_designs.json mapillary_classes.json)
 rulenav_library(panoramas PICTURES USES rulenav::camera PRIVATE leveldb::leveldb protobuf::libprotobuf)
-rulenav_library(render PICTURES USES rulenav::artwork rulenav::panoramas rulenav::sim EMBEDS landmark_parts.svg)
+rulenav_library(render PICTURES USES rulenav::artwork rulenav::panoramas rulenav::sim hwy::hwy
+                EMBEDS landmark_parts.svg)
 rulenav_library(inject PICTURES USES rulenav::benchmark rulenav::render rulenav::zero_shot EMBEDS vehicle_probe.json)
 rulenav_library(sensors PICTURES conditions oracle sensors
                 USES rulenav::inject rulenav::shield rulenav::siting rulenav::vlm rulenav::zero_shot

@@ -26,6 +26,11 @@ function(rulenav_library name)
   endif()
   list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
 
+  # Highway compiles each of these anew for SSE2, SSE4, AVX2 and AVX-512.
+  file(GLOB vectorised ${folder}/simd/*.cc)
+  set_source_files_properties(${vectorised} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+                              "HWY_DISABLED_TARGETS=~(HWY_SSE2|HWY_SSE4|HWY_AVX2|HWY_AVX3)")
+
   foreach(file IN LISTS arg_EMBEDS)
     string(MAKE_C_IDENTIFIER ${file} symbol)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${file})

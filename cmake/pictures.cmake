@@ -1,5 +1,6 @@
 # What the libraries that handle pictures and models depend on.
 find_package(OpenCV 4 REQUIRED COMPONENTS core imgcodecs imgproc)
+find_package(hwy REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(LibXml2 REQUIRED)
 find_package(leveldb REQUIRED)

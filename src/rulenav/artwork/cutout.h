@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <span>
 #include <vector>
 
 #include "rulenav/camera/image.h"
@@ -11,11 +13,17 @@ namespace rulenav {
 /// Blue, green, red and alpha from 0 to 255, in one SIMD register.
 using Colour = float __attribute__((vector_size(16)));
 
-inline Colour colour_of(const cv::Vec4b& pixel) {
-  using Bytes = unsigned char __attribute__((vector_size(4)));
+inline Colour colour_of(std::int32_t texel) {
+  using Bytes = unsigned char __attribute__((vector_size(16)));
   using Integers = int __attribute__((vector_size(16)));
-  const Bytes bytes{pixel[0], pixel[1], pixel[2], pixel[3]};
-  return __builtin_convertvector(__builtin_convertvector(bytes, Integers), Colour);
+  using Shorts = short __attribute__((vector_size(16)));
+  // Interleaving with zeros is the quickest way to widen them on any x86-64.
+  const auto bytes = std::bit_cast<Bytes>(Integers{texel});
+  const auto shorts = std::bit_cast<Shorts>(__builtin_shufflevector(
+      bytes, Bytes{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+  return __builtin_convertvector(
+      std::bit_cast<Integers>(__builtin_shufflevector(shorts, Shorts{}, 0, 8, 1, 9, 2, 10, 3, 11)),
+      Colour);
 }
 
 /// A picture with alpha, at every scale, so that it can be drawn small without flicker.
@@ -23,6 +31,17 @@ class Texture {
  public:
   /// From straight alpha.
   explicit Texture(const cv::Mat4b& image);
+
+  /// One scale. Its texels lie column by column.
+  struct Level {
+    int start;
+    int width;
+    int height;
+  };
+  /// The finest first, and each half the last.
+  std::span<const Level> levels() const { return levels_; }
+  /// Of all levels: four bytes each, premultiplied.
+  const std::int32_t* texels() const { return texels_.data(); }
 
   /// One upright line of it, `across` from 0 (left) to 1, fit to be drawn `pixels` high.
   class Line {
@@ -40,14 +59,15 @@ class Texture {
     }
 
    private:
-    const cv::Vec4b* left_;
-    const cv::Vec4b* right_;
+    const std::int32_t* left_;
+    const std::int32_t* right_;
     float share_;
     float length_;
   };
 
  private:
-  std::vector<cv::Mat4b> levels_;  ///< Premultiplied and transposed, each half the last.
+  std::vector<Level> levels_;
+  std::vector<std::int32_t> texels_;
 };
 
 /// A flat, upright picture that stands in the world.
@@ -70,38 +90,17 @@ struct Cutout {
     return lens.columns_between(left - eye.position, right - eye.position);
   }
 
-  /// Calls `paint(x, y, premultiplied colour, metres away)` for each pixel that it covers.
-  template <class Paint>
-  void draw(const Lens& lens, const Eye& eye, Paint paint) const {
-    const cv::Range crossed = columns(lens, eye);
-    for (int x = crossed.start; x < crossed.end; ++x) {
-      draw_column(lens, lens.column(x), eye,
-                  [&](int y, Colour colour, double distance) { paint(x, y, colour, distance); });
-    }
-  }
-
-  /// The same, without `x`, for one of its columns.
-  template <class Paint>
-  void draw_column(const Lens& lens, const Lens::Column& column, const Eye& eye,
-                   Paint paint) const {
-    const Vec2 start = left - eye.position;
-    const Vec2 span = right - left;
-    const double slant = cross(column.direction, span);
-    const double distance = cross(start, span) / slant;
-    if (!(distance > 0.05 && distance < 1e4)) return;
-    const double high = lens.y_of((top - eye.height) / distance, column);
-    const double low = lens.y_of((bottom - eye.height) / distance, column);
-    const Texture::Line line(*texture, cross(start, column.direction) / slant, low - high);
-    const auto offset = static_cast<float>((top - eye.height) / (top - bottom));
-    const auto scale = static_cast<float>(distance * column.steepness / (top - bottom));
-    const auto row = [&](double y) {
-      return cvRound(std::clamp<double>(y, 0, lens.size().height));
-    };
-    for (int y = row(high), end = row(low); y < end; ++y) {
-      const Colour colour = line.at(offset - scale * lens.row_slope(y));
-      if (colour[3] > 0) paint(y, colour, distance);
-    }
-  }
+  /// What one of those columns shows of it.
+  struct Slice {
+    double distance = 0;
+    cv::Range rows{0, 0};
+    double across = 0;  ///< As for a Texture::Line, like the next.
+    double pixels = 0;
+    /// The row `y` is `offset - scale * lens.row_slope(y)` down that line.
+    float offset = 0;
+    float scale = 0;
+  };
+  Slice slice(const Lens& lens, int x, const Eye& eye) const;
 };
 
 }  // namespace rulenav

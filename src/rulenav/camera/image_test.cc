@@ -3,7 +3,6 @@
 #include "rulenav/camera/jpeg.h"
 #include "rulenav/camera/quality.h"
 #include "rulenav/core/random.h"
-#include "rulenav/panoramas/image_cache.h"
 #include "rulenav/testing/picture_fixtures.h"
 
 namespace rulenav::testing {
@@ -56,23 +55,6 @@ TEST_CASE("a patched JPEG keeps the pixels away from the patch exactly") {
   Mask strayed = differences(before, after);
   strayed(reach & cv::Rect({}, before.size())) = 0;
   CHECK(cv::countNonZero(strayed) == 0);
-}
-
-TEST_CASE("the cache stays within its bound, and drops what was used longest ago") {
-  constexpr std::size_t kBytesEach = 300;
-  ImageCache cache(3 * kBytesEach + 1);
-  std::string loaded;
-  for (const char key : std::string_view("abcadab")) {
-    const Image image = cache.get(key, [&] {
-      loaded += key;
-      return Image(10, 10, cv::Vec3b::all(key));
-    });
-    CHECK(image(0, 0)[0] == static_cast<std::uint8_t>(key));
-    CHECK(cache.bytes() <= 3 * kBytesEach);
-  }
-  CHECK(loaded == "abcdb");
-  CHECK(cache.get(0, [] { return Image(100, 100); }).rows == 100);
-  CHECK(cache.bytes() <= 3 * kBytesEach);
 }
 
 }  // namespace

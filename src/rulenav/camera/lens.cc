@@ -17,17 +17,25 @@ double Camera::focal_length() const {
 }
 
 Lens::Lens(Heading centre, cv::Size size, double focal_length, cv::Point2d middle)
-    : centre_(centre), size_(size), focal_length_(focal_length), middle_(middle) {
+    : centre_(centre),
+      ahead_(unit_vector(centre)),
+      size_(size),
+      focal_length_(focal_length),
+      middle_(middle) {
+  columns_.resize(size.width);
   for (int x = 0; x < size.width; ++x) {
     const double right = x + 0.5 - middle.x;
-    const double turn =
-        is_panorama() ? 2 * pi * right / size.width : std::atan(right / focal_length);
-    const double steepness = is_panorama() ? 1 : std::cos(turn);
-    const double radians =
-        is_panorama() ? 2 * pi / size.width : steepness * steepness / focal_length;
-    columns_.push_back({unit_vector(centre.turned(turn / kRadiansPerDegree)),
-                        static_cast<float>(steepness), static_cast<float>(radians)});
+    if (is_panorama()) {
+      columns_[x] = {unit_vector(centre.turned(360 * right / size.width)), 1,
+                     static_cast<float>(2 * pi / size.width)};
+      continue;
+    }
+    const double inverse = 1 / Vec2{right, focal_length}.length();
+    const double cosine = focal_length * inverse;
+    columns_[x] = {cosine * ahead_ + right * inverse * right_of(ahead_), static_cast<float>(cosine),
+                   static_cast<float>(cosine * inverse)};
   }
+  row_slopes_.reserve(size.height);
   for (int y = 0; y < size.height; ++y) {
     const double up = middle.y - y - 0.5;
     row_slopes_.push_back(
@@ -47,14 +55,21 @@ double Lens::y_of(double slope, const Column& column) const {
 
 cv::Range Lens::columns_between(Vec2 a, Vec2 b) const {
   if (cross(a, b) > 0) std::swap(a, b);
-  double left = turn_between(centre_, heading_of(a));
-  if (!is_panorama() && left > 90) left -= 360;
+  if (!is_panorama()) {
+    const auto first_after = [&](Vec2 point, double if_behind) {
+      const double depth = dot(point, ahead_);
+      const double x =
+          depth > 0 ? std::ceil(middle_.x + focal_length_ * cross(point, ahead_) / depth - 0.5)
+                    : if_behind;
+      return static_cast<int>(std::clamp<double>(x, 0, size_.width));
+    };
+    if (dot(a, ahead_) <= 0 && dot(b, ahead_) <= 0) return {0, 0};
+    const int first = first_after(a, 0);
+    return {first, std::max(first, first_after(b, size_.width))};
+  }
+  const double left = turn_between(centre_, heading_of(a));
   const double right = left + angle_between(heading_of(a), heading_of(b));
-  const auto first_after = [&](double turn) {
-    const double x = std::ceil(x_of(turn) - 0.5);
-    return static_cast<int>(is_panorama() ? x : std::clamp(x, 0.0, 1.0 * size_.width));
-  };
-  return {first_after(left), first_after(right)};
+  return {cvCeil(x_of(left) - 0.5), cvCeil(x_of(right) - 0.5)};
 }
 
 cv::Point2d Lens::project(Vec2 offset, double rise) const {

@@ -52,6 +52,8 @@ class Lens {
   Heading centre() const { return centre_; }
   cv::Size size() const { return size_; }
   bool is_panorama() const { return focal_length_ == 0; }
+  double focal_length() const { return focal_length_; }
+  double horizon() const { return middle_.y; }
 
   /// The ray of one column.
   struct Column {
@@ -61,7 +63,7 @@ class Lens {
   };
   /// In a panorama `x` may lie beyond the seam.
   const Column& column(int x) const {
-    return columns_[((x % size_.width) + size_.width) % size_.width];
+    return columns_[x >= 0 && x < size_.width ? x : (x % size_.width + size_.width) % size_.width];
   }
   float row_slope(int y) const { return row_slopes_[y]; }
 
@@ -80,6 +82,7 @@ class Lens {
   static cv::Point2d middle_of(cv::Size size) { return {size.width / 2.0, size.height / 2.0}; }
 
   Heading centre_;
+  Vec2 ahead_;
   cv::Size size_;
   double focal_length_;
   cv::Point2d middle_;  ///< Where the centre's heading meets the horizon.

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "rulenav/camera/blur.h"
 #include "rulenav/inject/camera_response.h"
 
 namespace rulenav {
@@ -47,9 +48,10 @@ void LitSign::take_colours(const Image& patch, cv::Rect patch_area) {
 void LitSign::paint(Image& image, cv::Point origin, int width) const {
   for (int y = 0; y < area.height; ++y) {
     for (int x = 0; x < area.width; ++x) {
-      const cv::Point at(wrapped(area.x + x - origin.x, width), area.y + y - origin.y);
       const float share = opacity(y, x);
-      if (share == 0 || !at.inside({{}, image.size()})) continue;
+      if (share == 0) continue;
+      const cv::Point at(wrapped(area.x + x - origin.x, width), area.y + y - origin.y);
+      if (!at.inside({{}, image.size()})) continue;
       image(at) = share * colour(y, x) + (1 - share) * cv::Vec3f(image(at));
     }
   }
@@ -61,8 +63,7 @@ LitSign light(const SignLayer& layer, const Picture& picture, std::uint64_t seed
   const CameraResponse response = estimate_response(cut_wrapping(picture.pixels, round_about));
 
   const cv::Rect area = grown(layer.area, kBlurReach, kBlurReach, picture.lens);
-  cv::Mat4f soft = padded(layer.colour, layer.area, area);
-  cv::GaussianBlur(soft, soft, {2 * kBlurReach + 1, 2 * kBlurReach + 1}, response.blur);
+  const cv::Mat4f soft = blurred(padded(layer.colour, layer.area, area), kBlurReach, response.blur);
   LitSign sign{area, cv::Mat3f(area.size(), cv::Vec3f()), cv::Mat1f(area.size(), 0),
                padded(layer.plate, layer.area, area) >= 0.5, layer.shows_front};
 

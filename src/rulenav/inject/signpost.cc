@@ -1,6 +1,7 @@
 #include "rulenav/inject/signpost.h"
 
 #include <opencv2/imgproc.hpp>
+#include <ranges>
 
 #include "rulenav/panoramas/pictures.h"
 
@@ -78,12 +79,6 @@ std::vector<Cutout> supports_of(const Signpost& sign, const Eye& eye, bool with_
   return parts;
 }
 
-/// Both are premultiplied.
-void put_behind(cv::Mat4f& front, const cv::Mat4f& back) {
-  auto behind = back.begin();
-  for (cv::Vec4f& pixel : front) pixel += (1 - pixel[3]) * *behind++;
-}
-
 /// The pixel that holds a sample, also to the left of the seam.
 int pixel_of(int sample) { return cvFloor(1.0 * sample / Signpost::kSamplesAcross); }
 
@@ -93,28 +88,62 @@ cv::Rect pixels_of(cv::Rect samples) {
           cv::Point(pixel_of(samples.br().x - 1) + 1, pixel_of(samples.br().y - 1) + 1)};
 }
 
-struct Drawn {
-  cv::Mat4f colour;
-  double visible;
+/// One part of a sign.
+struct Part {
+  Cutout cutout;
+  cv::Rect area;
+  cv::Mat4f colour;  ///< Premultiplied, from 0 to 1.
+  double visible = 0;
 };
 
-Drawn draw(const Cutout& cutout, const Lens& fine, const Eye& eye, const cv::Mat1b& depth,
-           cv::Rect area) {
-  constexpr float kWeight = 1.0F / (255 * Signpost::kSamplesAcross * Signpost::kSamplesAcross);
-  const int width = fine.size().width / Signpost::kSamplesAcross;
-  cv::Mat4f sum(area.size(), cv::Vec4f());
+void draw(Part& part, const Lens& fine, const Eye& eye, const cv::Mat1b& depth) {
+  constexpr int kAcross = Signpost::kSamplesAcross;
+  const int width = fine.size().width / kAcross;
+  part.colour = cv::Mat4f(part.area.size(), cv::Vec4f());
   double all = 0;
   double seen = 0;
-  cutout.draw(fine, eye, [&](int sample_x, int sample_y, Colour colour, double distance) {
+  const cv::Range columns = part.cutout.columns(fine, eye);
+  for (int sample_x = columns.start; sample_x < columns.end; ++sample_x) {
+    const Cutout::Slice slice = part.cutout.slice(fine, sample_x, eye);
+    if (slice.rows.empty()) continue;
+    const Texture::Line line(*part.cutout.texture, slice.across, slice.pixels);
     const int x = wrapped(pixel_of(sample_x), width);
-    const int y = pixel_of(sample_y);
-    all += colour[3];
-    if (!depth.empty() && depth(y, x) < 255 && depth(y, x) * kMetresPerDepthStep < distance) return;
-    seen += colour[3];
-    sum(y - area.y, wrapped(x - area.x, width)) +=
-        kWeight * cv::Vec4f(colour[0], colour[1], colour[2], colour[3]);
-  });
-  return {sum, all > 0 ? seen / all : 0};
+    const int own_x = wrapped(x - part.area.x, width);
+    const int nearest_behind = std::min(cvCeil(slice.distance / kMetresPerDepthStep), 255);
+    for (int sample_y = slice.rows.start; sample_y < slice.rows.end;) {
+      const int y = sample_y / kAcross;
+      Colour sum{};
+      for (; sample_y < std::min(kAcross * (y + 1), slice.rows.end); ++sample_y)
+        sum += line.at(slice.offset - slice.scale * fine.row_slope(sample_y));
+      all += sum[3];
+      if (!depth.empty() && depth(y, x) < nearest_behind) continue;
+      seen += sum[3];
+      sum *= 1.0F / (255 * kAcross * kAcross);
+      part.colour(y - part.area.y, own_x) += cv::Vec4f(sum[0], sum[1], sum[2], sum[3]);
+    }
+  }
+  part.visible = all > 0 ? seen / all : 0;
+}
+
+void put_behind(SignLayer& layer, const Part& part) {
+  const cv::Point origin = part.area.tl() - layer.area.tl();
+  for (int y = 0; y < part.area.height; ++y) {
+    cv::Vec4f* front = layer.colour[origin.y + y] + origin.x;
+    for (int x = 0; x < part.area.width; ++x) front[x] += (1 - front[x][3]) * part.colour(y, x);
+  }
+}
+
+/// Whether something nearer covers all of an area.
+bool is_hidden(const cv::Rect& area, double metres, const cv::Mat1b& depth) {
+  if (depth.empty()) return false;
+  const int steps = std::min(cvFloor(metres / kMetresPerDepthStep), 255);
+  for (int x = area.x; x < area.br().x; ++x) {
+    const int column = wrapped(x, depth.cols);
+    for (int y = area.y; y < area.br().y; ++y) {
+      if (depth(y, column) >= steps) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -134,29 +163,31 @@ SignLayer Signpost::project(const Lens& fine, const Eye& eye, const cv::Mat1b& d
   const Cutout board =
       Cutout::facing(front ? plate->front : plate->back, position, (front ? 1 : -1) * normal,
                      size.width, height - size.height / 2, height + size.height / 2);
-  std::vector<Cutout> supports = supports_of(*this, eye, depth.empty());
+  std::vector<Part> parts{{board}};
+  for (const Cutout& support : supports_of(*this, eye, depth.empty()) | std::views::reverse)
+    parts.push_back({support});
 
-  SignLayer layer{.area = pixels_of(board.bounds(fine, eye)), .shows_front = front};
-  const int first_column = layer.area.x;
-  for (const Cutout& support : supports) {
-    cv::Rect area = pixels_of(support.bounds(fine, eye));
+  SignLayer layer{.shows_front = front};
+  for (Part& part : parts) {
+    part.area = pixels_of(part.cutout.bounds(fine, eye));
     if (fine.is_panorama()) {
       // The column ranges may lie on opposite sides of the panorama's seam.
       const int width = fine.size().width / kSamplesAcross;
-      area.x += width * cvRound(1.0 * (first_column - area.x) / width);
+      part.area.x += width * cvRound(1.0 * (parts.front().area.x - part.area.x) / width);
     }
-    layer.area |= area;
+    layer.area |= part.area;
   }
-  if (layer.area.empty()) return layer;
+  const double nearest = (position - eye.position).length() - std::abs(arm) - size.width - 1;
+  if (layer.area.empty() || is_hidden(layer.area, nearest, depth)) return {.shows_front = front};
 
-  const Drawn drawn_board = draw(board, fine, eye, depth, layer.area);
-  cv::Mat4f held = draw(supports.back(), fine, eye, depth, layer.area).colour;
-  for (supports.pop_back(); !supports.empty(); supports.pop_back())
-    put_behind(held, draw(supports.back(), fine, eye, depth, layer.area).colour);
-  layer.visible = drawn_board.visible;
-  cv::extractChannel(drawn_board.colour, layer.plate, 3);
-  layer.colour = front ? drawn_board.colour : held;
-  put_behind(layer.colour, front ? held : drawn_board.colour);
+  for (Part& part : parts) draw(part, fine, eye, depth);
+  layer.visible = parts.front().visible;
+  layer.plate = cv::Mat1f(layer.area.size(), 0);
+  if (const Part& face = parts.front(); !face.area.empty())
+    cv::extractChannel(face.colour, layer.plate(face.area - layer.area.tl()), 3);
+  if (!front) std::ranges::rotate(parts, parts.begin() + 1);
+  layer.colour = cv::Mat4f(layer.area.size(), cv::Vec4f());
+  for (const Part& part : parts) put_behind(layer, part);
   return layer;
 }
 

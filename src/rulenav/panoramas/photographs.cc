@@ -25,7 +25,9 @@ void check_panorama_shape(cv::Size size, const Source& source) {
 
 Photographs::Photographs(const Graph& graph, std::unique_ptr<PanoramaStore> store,
                          std::size_t cache_bytes)
-    : plan_(graph), store_(std::move(store)), cache_(cache_bytes) {}
+    : plan_(graph),
+      store_(std::move(store)),
+      cache_(cache_bytes, [](const Image& image) { return image.total() * image.elemSize(); }) {}
 
 double Photographs::turn_to_yaw(NodeId node, const StoredPanorama& stored) const {
   const double turn = stored.yaw ? turn_between(*stored.yaw, yaw_of(node)) : 0;

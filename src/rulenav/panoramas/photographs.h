@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rulenav/panoramas/image_cache.h"
+#include "rulenav/core/lru_cache.h"
 #include "rulenav/panoramas/panorama_store.h"
 #include "rulenav/panoramas/pictures.h"
 #include "rulenav/streets/street_plan.h"
@@ -37,7 +37,7 @@ class Photographs : public Backdrop {
 
   StreetPlan plan_;
   std::unique_ptr<PanoramaStore> store_;
-  mutable ImageCache cache_;
+  mutable LruCache<Image> cache_;
 };
 
 }  // namespace rulenav

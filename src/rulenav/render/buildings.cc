@@ -7,6 +7,8 @@ namespace {
 
 constexpr double kDistrictMetres = 140;
 constexpr double kNarrowest = 2;
+/// Enough for 600 km of streets.
+constexpr std::size_t kBytesKept = 16UZ << 20U;
 
 double height_at(Vec2 point, std::uint64_t seed, HashRandom& random) {
   HashRandom district(seed + std::llround(point.x / kDistrictMetres),
@@ -80,19 +82,28 @@ std::array<Lot, 2> lots_beside(const Stretch& stretch, std::uint64_t seed) {
 
 bool is_park(const Lot& lot) { return HashRandom(lot.key, 0).chance(0.05); }
 
-std::vector<Building> buildings_near(const StreetPlan& plan, Vec2 point, double radius,
-                                     std::uint64_t seed) {
+Buildings::Buildings(std::uint64_t seed)
+    : seed_(seed), built_(kBytesKept, [](const BothSides& sides) { return sizeof sides + 64; }) {}
+
+Buildings::BothSides Buildings::beside(const Stretch& stretch, const StreetPlan& plan) const {
+  // A roundabout's island is left open.
+  const Graph& graph = plan.graph();
+  const LinkId back = graph.reverse(stretch.link);
+  if (graph.roadway(stretch.link).roundabout || (back && graph.roadway(back).roundabout)) return {};
+  const std::vector<Stretch> streets = plan.stretches_near(
+      stretch.at(stretch.length / 2), kLotReach + stretch.kerb - kKerbLine + stretch.length / 2);
+  const auto [right, left] = lots_beside(stretch, seed_);
+  return {build_on(right, streets, seed_), build_on(left, streets, seed_)};
+}
+
+std::vector<Building> Buildings::near(const StreetPlan& plan, Vec2 point, double radius) const {
   std::vector<Building> buildings;
   for (const Stretch& stretch : plan.stretches_near(point, radius)) {
-    // A roundabout's island is left open.
-    const Graph& graph = plan.graph();
-    const LinkId back = graph.reverse(stretch.link);
-    if (graph.roadway(stretch.link).roundabout || (back && graph.roadway(back).roundabout))
-      continue;
-    const std::vector<Stretch> streets = plan.stretches_near(
-        stretch.at(stretch.length / 2), kLotReach + stretch.kerb - kKerbLine + stretch.length / 2);
-    for (const Lot& lot : lots_beside(stretch, seed)) {
-      if (const auto building = build_on(lot, streets, seed)) buildings.push_back(*building);
+    const auto build = [&] { return beside(stretch, plan); };
+    // Where streets pass over or under, what is built depends on which of them are seen.
+    const std::uint64_t key = HashRandom(stretch.key, stretch.link.index()).next();
+    for (const auto& building : plan.shows_all() ? built_.get(key, build) : build()) {
+      if (building) buildings.push_back(*building);
     }
   }
   return buildings;

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "rulenav/core/lru_cache.h"
 #include "rulenav/streets/street_plan.h"
 
 namespace rulenav {
@@ -35,9 +36,22 @@ bool is_park(const Lot& lot);
 /// farther from it.
 inline constexpr double kLotReach = 28;
 
-/// The buildings beside the stretches that come within `radius` of `point`. They keep behind the
-/// building line of every street, and do not depend on the point from which they are asked for.
-std::vector<Building> buildings_near(const StreetPlan& plan, Vec2 point, double radius,
-                                     std::uint64_t seed);
+/// The buildings of one graph. They keep behind the building line of every street, and do not
+/// depend on the point from which they are asked for. Safe to share between threads.
+class Buildings {
+ public:
+  explicit Buildings(std::uint64_t seed);
+
+  /// Those beside the stretches that come within `radius` of `point`.
+  std::vector<Building> near(const StreetPlan& plan, Vec2 point, double radius) const;
+
+ private:
+  using BothSides = std::array<std::optional<Building>, 2>;
+
+  BothSides beside(const Stretch& stretch, const StreetPlan& plan) const;
+
+  std::uint64_t seed_;
+  mutable LruCache<BothSides> built_;
+};
 
 }  // namespace rulenav

@@ -1,62 +1,53 @@
 #pragma once
 
 #include "rulenav/render/buildings.h"
-#include "rulenav/render/weather.h"
 
 namespace rulenav {
 
-/// Roads, kerbs, pavements and shadows about one point.
+/// The streets and shadows about an eye, from which all its places are measured, in metres.
 class Ground {
  public:
-  Ground(const StreetPlan& plan, Vec2 centre, std::span<const Building> buildings,
-         const Weather& weather);
+  /// Farther off, the ground is plain.
+  static constexpr double kRange = 112;
+  /// Beyond every kerb by this much, it is all grass.
+  static constexpr double kFarFromStreets = kPavement + 3;
+  /// The width of a shadow's soft edge.
+  static constexpr double kPenumbra = 1.7;
 
-  /// Draws the rows from `top` down.
-  void draw(const Scanline& line, int top) const;
+  /// The points whose product with `normal` is within `half_width` of `middle`.
+  struct Band {
+    Vec2 normal;
+    double middle;
+    double half_width;
+  };
+  /// A building's is a hexagon, where three bands meet.
+  struct Shadow {
+    std::array<Band, 3> bands;
+    double distance;  ///< From the eye, or less.
+  };
+  /// All that may decide how a piece of the ground looks, in the same order for every piece.
+  struct Patch {
+    std::vector<const Stretch*> streets;
+    std::vector<const Shadow*> shadows;
+    bool is_in_shade = false;  ///< All over.
+  };
+
+  /// `shadow` is the offset of that of something one metre high.
+  Ground(const StreetPlan& plan, Vec2 eye, std::span<const Building> buildings, Vec2 shadow);
+
+  /// Fills in the patch for a disc.
+  void find(Vec2 centre, double radius, Patch& patch) const;
+  std::size_t bytes() const;
 
  private:
-  /// A stretch, measured from the map's corner.
   struct Street {
-    cv::Point2f start;
-    cv::Point2f direction;
-    float length;
-    float kerb;
-    float mouth;
-    float end_mouth;
+    Stretch stretch;
+    double distance;  ///< From its kerb to the eye.
   };
 
-  /// A point of the ground, and how many metres a pixel covers there along and across the ray.
-  struct Spot {
-    cv::Point2f point;
-    cv::Point2f ray;
-    float depth;
-    float width;
-
-    /// The pixel's extent in a direction.
-    float blur(cv::Point2f direction) const {
-      return depth * std::abs(ray.dot(direction)) +
-             width * std::abs(ray.x * direction.y - ray.y * direction.x);
-    }
-  };
-
-  struct Surface {
-    Colour colour;
-    bool is_plain;  ///< No marking, kerb or shadow's edge lies within the pixel.
-  };
-
-  void measure(const Stretch& stretch);
-  void cast_shadows(std::span<const Building> buildings);
-  Surface surface_at(const Spot& spot) const;
-  /// In the light and the haze of that place.
-  Colour lit(Colour surface, cv::Point2f point, float distance) const;
-  static float paint_on_road(const Street& street, const Spot& spot);
-
-  const Weather* weather_;
-  Vec2 corner_;
+  // The nearest first, so that a search for near ground ends early.
   std::vector<Street> streets_;
-  cv::Mat1f distance_;  ///< Beyond the nearest kerb, plus kKerbLine.
-  cv::Mat1i nearest_;   ///< The index of the stretch that has that kerb.
-  cv::Mat1f sunlit_;
+  std::vector<Shadow> shadows_;
 };
 
 }  // namespace rulenav

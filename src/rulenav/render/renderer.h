@@ -1,14 +1,12 @@
 #pragma once
 
-#include "rulenav/panoramas/pictures.h"
-#include "rulenav/render/buildings.h"
+#include "rulenav/core/lru_cache.h"
+#include "rulenav/render/landmark_props.h"
 #include "rulenav/render/props.h"
-#include "rulenav/render/weather.h"
+#include "rulenav/render/scene.h"
 #include "rulenav/streets/poi.h"
 
 namespace rulenav {
-
-class LandmarkProps;
 
 struct RenderOptions {
   std::uint64_t seed = 0;
@@ -17,7 +15,7 @@ struct RenderOptions {
 };
 
 /// Pictures of streets, made from a graph's geometry and a seed. It is one world: neighbouring
-/// nodes show the same buildings. It keeps no state between pictures. The graph must outlive it.
+/// nodes show the same buildings. No picture depends on an earlier one. The graph must outlive it.
 class StreetRenderer : public Backdrop {
  public:
   explicit StreetRenderer(const Graph& graph, const RenderOptions& options = {});
@@ -41,18 +39,21 @@ class StreetRenderer : public Backdrop {
   const StreetPlan& plan() const { return plan_; }
 
  private:
-  struct Scene;
-
+  std::shared_ptr<const Scene> scene_at(NodeId node, Vec2 position) const;
+  /// The landmarks that the lens may show, and then the others.
+  LandmarkProps::Nearby long_props(NodeId node, Vec2 position, const Lens& lens,
+                                   std::span<const Cutout> others) const;
   /// Its pixels are those of `columns` alone, which may go on beyond the seam.
-  Picture render(const Scene& scene, const Lens& lens, cv::Range columns) const;
   Picture render(NodeId node, const Lens& lens, cv::Range columns) const;
   std::vector<Building> buildings_about(const StreetPlan& view, Vec2 point, double radius) const;
 
   RenderOptions options_;
   StreetPlan plan_;
   Weather weather_;
+  Buildings buildings_;
   Props props_;
   std::shared_ptr<const LandmarkProps> landmarks_;  ///< None without landmarks.
+  mutable LruCache<std::shared_ptr<const Scene>> scenes_;
 };
 
 }  // namespace rulenav

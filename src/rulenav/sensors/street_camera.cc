@@ -1,6 +1,7 @@
 #include "rulenav/sensors/street_camera.h"
 
 #include "rulenav/sensors/detail/camera_effects.h"
+#include "rulenav/sensors/detail/sky_tone.h"
 #include "rulenav/siting/clutter.h"
 
 namespace rulenav {

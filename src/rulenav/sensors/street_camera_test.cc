@@ -1,10 +1,14 @@
 #include "rulenav/sensors/street_camera.h"
 
+#include <hwy/targets.h>
+
 #include <opencv2/imgproc.hpp>
 
+#include "rulenav/camera/blur.h"
 #include "rulenav/camera/projection.h"
 #include "rulenav/detection/builtin_reader.h"
 #include "rulenav/mapping/sign_watch.h"
+#include "rulenav/sensors/simd/exposure.h"
 #include "rulenav/testing/picture_fixtures.h"
 
 namespace rulenav::testing {
@@ -55,6 +59,61 @@ TEST_CASE("a close-up shows its area of the view, under every sky") {
   CHECK(own < beside);
 }
 
+TEST_CASE("a picture is the same with every instruction set, and on any number of threads") {
+  Benchmark town = town_benchmark(GENERATE(1, 2));
+  town.siting = Siting::kUs;
+  const LevelPictures pictures(town, {}, 4, {});
+  const StreetCamera street(town, 4, pictures, Conditions::kReal);
+  const auto take_all = [&] {
+    Random random(town.seed, "cameras");
+    std::vector<Image> all;
+    for (std::uint64_t i = 0; i < 12; ++i) {
+      const NodeId at = random.pick(town.levels.at(4)).reader();
+      const CameraVisit visit{at, town.graph.position(at) + Vec2{1, 1}, static_cast<Sky>(i % 3), i};
+      const int width = cvRound(std::pow(700, random.uniform()));
+      const Camera camera{.heading = Heading(random.uniform(0, 360)),
+                          .fov = random.uniform(20, 179),
+                          .size = {width, cvRound(random.uniform(1, 300))}};
+      all.push_back(street.view(visit, camera));
+      all.push_back(street.close_up(visit, {camera.heading})({500, 450, 37, 90}));
+      if (i == 0) all.push_back(street.panorama(visit));
+    }
+    return all;
+  };
+  const std::vector<Image> best = take_all();
+  for (const std::int64_t target : {HWY_AVX2, HWY_SSE4, HWY_SSE2}) {
+    CAPTURE(hwy::TargetName(target));
+    // A lower bit is a better target.
+    hwy::DisableTargets(target - 1);
+    std::vector<Image> others;
+    with_threads(1, [&] { others = take_all(); });
+    hwy::DisableTargets(0);
+    for (const auto [one, other] : std::views::zip(best, others))
+      CHECK(cv::norm(one, other, cv::NORM_INF) == 0);
+  }
+}
+
+TEST_CASE("an exposure is the warp, blur and gain that OpenCV makes in three passes") {
+  Random random(GENERATE(range(0, 8)), "exposure");
+  const Image source = blotches({cvRound(random.uniform(8, 400)), 60}, 1);
+  const double tilt = random.uniform(-0.003, 0.003);
+  const cv::Matx33d map(1, 50 * tilt, random.uniform(-9, 9), 0, 1, random.uniform(-9, 9), 0, tilt,
+                        1);
+  const double sigma = random.uniform(0.3, 1.5);
+  const float gain = static_cast<float>(random.uniform(0.5, 2));
+  Image expected;
+  cv::warpPerspective(source, expected, map, source.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
+                      cv::BORDER_REPLICATE);
+  cv::GaussianBlur(expected, expected, {5, 5}, sigma, sigma, cv::BORDER_REPLICATE);
+  expected *= gain;
+  const auto exposed = [&](float noise) {
+    return expose(source, {source.size(), map, gaussian_weights(2, sigma), gain, noise, random});
+  };
+  CHECK(cv::norm(exposed(0), expected, cv::NORM_INF) <= 4);
+  const double deviation = cv::norm(exposed(5), exposed(0)) / std::sqrt(3.0 * source.total());
+  CHECK((deviation > 3 && deviation < 5.3));
+}
+
 TEST_CASE("a window into a photograph shows its area of the view, across the seam too") {
   const Lens whole = Lens::panorama(Heading(10), {1024, 512});
   const Image panorama = blotches(whole.size(), 1);
@@ -74,8 +133,8 @@ TEST_CASE("a closer look reads an arrow that is five pixels high") {
   SightTally tally;
   const std::vector<SignReading> signs =
       BuiltinReader(benchmark.catalogue)
-          .read_street(
-              street.view(visit, camera), {[&] { return street.close_up(visit, camera); }}, tally);
+          .read_street(street.view(visit, camera), {[&] { return street.close_up(visit, camera); }},
+                       tally);
   REQUIRE(signs.size() == 1);
   CHECK(name_or_unknown(signs[0].category) == "one-way-left");
   CHECK(signs[0].detail == kFullDetail);

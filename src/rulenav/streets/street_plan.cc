@@ -139,7 +139,7 @@ StreetPlan StreetPlan::seen_from(NodeId node) const {
 }
 
 bool StreetPlan::shows(NodeId node) const {
-  if (!hidden_ || hidden_->empty() || graph_->neighbours(node).empty()) return true;
+  if (shows_all() || graph_->neighbours(node).empty()) return true;
   return std::ranges::any_of(graph_->neighbours(node), [&](NodeId next) {
     return shows(graph_->find_link(node, next)) && shows(graph_->find_link(next, node));
   });

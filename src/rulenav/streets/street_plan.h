@@ -57,6 +57,7 @@ class StreetPlan {
   /// Without the streets that pass over or under, as they are for one who stands at the node.
   StreetPlan seen_from(NodeId node) const;
   bool shows(NodeId node) const;
+  bool shows_all() const { return !hidden_ || hidden_->empty(); }
 
   /// Those that come within `radius` metres, or more by as much as their kerbs are further out than
   /// usual. Their order does not depend on `point`.

@@ -126,8 +126,10 @@ TEST_CASE("the views at a place leave out no direction") {
   std::vector<Camera> taken;
   const auto record = [&](const CameraVisit&, std::span<const Camera> cameras) {
     taken.assign_range(cameras);
-    return std::vector(cameras.size(),
-                       CameraFrame{.reading = [] { return ViewReading{.size = kSignCamera.size, .thumbnail = Image::zeros(8, 24)}; }});
+    return std::vector(cameras.size(), CameraFrame{.reading = [] {
+                         return ViewReading{.size = kSignCamera.size,
+                                            .thumbnail = Image::zeros(8, 24)};
+                       }});
   };
   for (const NodeId place : town.graph.node_ids()) {
     Arrival arrival;

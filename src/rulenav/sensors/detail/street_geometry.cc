@@ -12,7 +12,7 @@ constexpr double kLeastPixels = 3;
 }  // namespace
 
 StreetGeometry::StreetGeometry(const Benchmark& benchmark, int level, Conditions conditions)
-    : seed_(benchmark.seed),
+    : buildings_(benchmark.seed),
       plan_(benchmark.graph),
       clutter_(conditions == Conditions::kReal ? clutter_of(benchmark, level) : Clutter()) {
   std::map<std::string, cv::Size2d> sizes;
@@ -85,7 +85,7 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
         std::ranges::any_of(vans, hides)) {
       continue;
     }
-    if (!buildings) buildings = buildings_near(view, eye, kFarthestThing + kLotReach, seed_);
+    if (!buildings) buildings = buildings_.near(view, eye, kFarthestThing + kLotReach);
     const auto is_before = [&](const Building& building) {
       return building.stands_between(eye, thing.position);
     };

@@ -3,6 +3,7 @@
 #include "rulenav/artwork/artwork.h"
 #include "rulenav/camera/boxes.h"
 #include "rulenav/camera/lens.h"
+#include "rulenav/render/buildings.h"
 #include "rulenav/sensors/visit.h"
 #include "rulenav/siting/clutter.h"
 #include "rulenav/streets/street_plan.h"
@@ -40,7 +41,7 @@ class StreetGeometry {
     NodeId node;
   };
 
-  std::uint64_t seed_;
+  Buildings buildings_;
   StreetPlan plan_;
   Clutter clutter_;
   PointGrid<Thing> signs_;
