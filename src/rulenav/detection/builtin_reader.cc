@@ -8,6 +8,10 @@ namespace rulenav {
 namespace {
 
 constexpr std::size_t kMostGuesses = 5;
+/// Of cues. A larger one would be no quicker, and would leave cores idle.
+constexpr std::size_t kLargestBatch = 6;
+/// The chance that a cue holds no sign. The classifier is never surer than 0.99.
+constexpr double kNotWorthASecondLook = 0.97;
 /// Pixels. Larger cues come from smaller copies of the picture.
 constexpr double kLargestFineCue = 64;
 /// Prior odds that a box given by the user holds a sign, relative to a training crop's: a fifth of
@@ -27,6 +31,43 @@ bool restricts_anyone(const Category* category) {
 bool nested(const cv::Rect2d& a, const cv::Rect2d& b) {
   return (a & b).area() > 0.6 * std::min(a.area(), b.area());
 }
+
+/// The part of a view about a box: a close-up if the box is small and there are any.
+class Look {
+ public:
+  /// The room beside the box and beneath it is in lengths of its longer side.
+  Look(const Image& view, const CloseUp& close_up, const cv::Rect2d& box, double beside,
+       double beneath)
+      : picture(view) {
+    if (!close_up || !wants_a_closer_look(box)) return;
+    const double side = std::max(box.width, box.height);
+    const cv::Rect area = cv::Rect(cv::Point(box.tl() - side * cv::Point2d(beside, beside)),
+                                   cv::Point(box.br() + side * cv::Point2d(beside, beneath))) &
+                          cv::Rect({}, view.size());
+    picture = close_up(area);
+    detail = picture.cols / area.width;
+    origin_ = area.tl();
+  }
+
+  cv::Rect2d own(const cv::Rect2d& box) const {
+    return {(box.tl() - origin_) * detail, (box.br() - origin_) * detail};
+  }
+  cv::Point2d in_view(cv::Point2d point) const { return origin_ + point / detail; }
+  cv::Rect2d in_view(const cv::Rect2d& box) const { return {in_view(box.tl()), in_view(box.br())}; }
+  Classification in_view(Classification own) const {
+    if (own.box) own.box = in_view(*own.box);
+    if (own.corners) {
+      for (cv::Point2d& corner : *own.corners) corner = in_view(corner);
+    }
+    return own;
+  }
+
+  Image picture;
+  int detail = 1;
+
+ private:
+  cv::Point2d origin_;
+};
 
 /// A sign may have cues at several scales, and its board and its plate may have their own.
 std::vector<SignReading> one_for_each_sign(std::span<const Cue> cues,
@@ -108,62 +149,57 @@ std::optional<SignReading> BuiltinReader::reading_of(const Classification& chanc
       .back = back};
 }
 
-void BuiltinReader::look_for_a_plate(const Image& picture, SignReading& sign) const {
-  if (restricts_anyone(sign.category)) sign.plate = classifier_.plate_under(picture, sign.box);
-}
-
-Classification BuiltinReader::classify_loose(const Image& picture, const cv::Rect2d& box) const {
-  const Classification first = classifier_.classify(picture, box);
-  return first.box ? classifier_.classify(picture, *first.box) : first;
-}
-
 std::optional<SignReading> BuiltinReader::read_box(const Image& picture, const cv::Rect2d& box,
                                                    SightTally& /*tally*/) const {
-  auto sign = reading_of(classify_loose(picture, box), box, kTrustInAGivenBox);
-  if (sign) look_for_a_plate(picture, *sign);
+  Classification chances = classifier_.classify(picture, box);
+  if (chances.box) chances = classifier_.classify(picture, *chances.box);
+  auto sign = reading_of(chances, box, kTrustInAGivenBox);
+  if (sign && restricts_anyone(sign->category)) sign->plate = classifier_.plate_under(picture, box);
   return sign;
 }
 
-std::optional<SignReading> BuiltinReader::read_cue(const Image& picture, const Cue& cue) const {
-  // A large cue was found in a coarse copy of the picture, so its box is loose.
-  const Classification chances = std::max(cue.box.width, cue.box.height) > kLargestFineCue
-                                     ? classify_loose(picture, cue.box)
-                                     : classifier_.classify(picture, cue.box);
+std::optional<SignReading> BuiltinReader::read_cue(const Image& view, const CloseUp& close_up,
+                                                   const Cue& cue, Classification first) const {
+  if (first.no_sign > kNotWorthASecondLook) return std::nullopt;
+  // With room for a loose box, and for a plate beneath.
+  const Look look(view, close_up, cue.box, 0.6, 1.5);
+  const double side = std::max(cue.box.width, cue.box.height);
+  // A large cue was found in a coarse copy of what it is read in, so its box is loose.
+  const Classification chances =
+      first.box && side * look.detail > kLargestFineCue
+          ? look.in_view(classifier_.classify(look.picture, look.own(*first.box)))
+          : std::move(first);
   const cv::Rect2d box = chances.box.value_or(cue.box);
   std::optional<SignReading> sign = reading_of(chances, box, kTrustInAGivenBox);
   if (!sign) return std::nullopt;
   const bool restricts = restricts_anyone(sign->odds.front().category);
   const double prior = restricts ? weights_.restriction_prior : weights_.sign_prior;
   // The priors were set on fine cues. A picture has room for fewer false ones that are larger.
-  const double rarity =
-      std::pow(std::max({cue.box.width, cue.box.height, kLargestFineCue}) / kLargestFineCue, 2);
+  const double rarity = std::pow(std::max(side / kLargestFineCue, 1.0), 2);
   const double trust = prior * rarity * std::pow(cue.score / (1 - cue.score), weights_.cue_power);
   sign = reading_of(chances, box, std::min(trust, 1.0));
   if (!sign || cue.score * sign->odds.front().chance < weights_.reading_threshold)
     return std::nullopt;
-  look_for_a_plate(picture, *sign);
+  sign->detail = look.detail;
+  if (!restricts_anyone(sign->category)) return sign;
+  if (const auto plate = classifier_.plate_under(look.picture, look.own(box)))
+    sign->plate = look.in_view(*plate);
   return sign;
 }
 
-std::optional<SignReading> BuiltinReader::read_closely(const CloseUp& close_up, cv::Size picture,
-                                                       const Cue& cue) const {
-  // With room for a loose box, and for a plate beneath.
-  const double side = std::max(cue.box.width, cue.box.height);
-  const cv::Rect area = cv::Rect(cv::Point(cue.box.tl() - side * cv::Point2d(0.6, 0.4)),
-                                 cv::Point(cue.box.br() + side * cv::Point2d(0.6, 1.5))) &
-                        cv::Rect({}, picture);
-  const Image fine = close_up(area);
-  const int detail = fine.cols / area.width;
-  const cv::Point2d origin = area.tl();
-  std::optional<SignReading> sign = read_cue(
-      fine, {{(cue.box.tl() - origin) * detail, (cue.box.br() - origin) * detail}, cue.score});
-  if (!sign) return std::nullopt;
-  const auto back = [&](cv::Point2d point) { return origin + point / detail; };
-  sign->box = {back(sign->box.tl()), back(sign->box.br())};
-  if (sign->plate) sign->plate = cv::Rect2d(back(sign->plate->tl()), back(sign->plate->br()));
-  if (sign->corners) std::ranges::transform(*sign->corners, sign->corners->begin(), back);
-  sign->detail = detail;
-  return sign;
+void BuiltinReader::read_cues(const Image& view, const CloseUp& close_up, std::span<const Cue> cues,
+                              std::span<std::optional<SignReading>> readings) const {
+  // Most cues are no sign, so at first no more is drawn than the classifier takes.
+  const double room = weights_.margin + 0.05;
+  std::vector<Look> looks;
+  std::vector<BoxedPicture> boxes;
+  for (const Cue& cue : cues) {
+    const Look& look = looks.emplace_back(view, close_up, cue.box, room, room);
+    boxes.push_back({look.picture, look.own(cue.box)});
+  }
+  const std::vector<Classification> firsts = classifier_.classify(boxes);
+  for (std::size_t i = 0; i < cues.size(); ++i)
+    readings[i] = read_cue(view, close_up, cues[i], looks[i].in_view(firsts[i]));
 }
 
 std::vector<SignReading> BuiltinReader::read(const Image& picture, SightTally& tally) const {
@@ -185,9 +221,12 @@ std::vector<SignReading> BuiltinReader::read_street(const Image& view, const Vie
                                : CloseUp();
   return tally.timed(SightStage::kGrounding, [&] {
     std::vector<std::optional<SignReading>> readings(cues.size());
-    parallel_for(cues.size(), [&](std::size_t i) {
-      readings[i] = close_up && is_small(cues[i]) ? read_closely(close_up, view.size(), cues[i])
-                                                  : read_cue(view, cues[i]);
+    const std::size_t batches = (cues.size() + kLargestBatch - 1) / kLargestBatch;
+    parallel_for(batches, [&](std::size_t batch) {
+      const std::size_t first = batch * cues.size() / batches;
+      const std::size_t count = (batch + 1) * cues.size() / batches - first;
+      read_cues(view, close_up, std::span(cues).subspan(first, count),
+                std::span(readings).subspan(first, count));
     });
     return one_for_each_sign(cues, std::move(readings));
   });

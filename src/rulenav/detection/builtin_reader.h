@@ -32,12 +32,12 @@ class BuiltinReader final : public SignReader {
   /// `trust` multiplies the odds that the box holds a sign at all.
   std::optional<SignReading> reading_of(const Classification& chances, const cv::Rect2d& box,
                                         double trust) const;
-  /// Again, in the closer box that the first look gives.
-  Classification classify_loose(const Image& picture, const cv::Rect2d& box) const;
-  std::optional<SignReading> read_cue(const Image& picture, const Cue& cue) const;
-  std::optional<SignReading> read_closely(const CloseUp& close_up, cv::Size picture,
-                                          const Cue& cue) const;
-  void look_for_a_plate(const Image& picture, SignReading& sign) const;
+  /// `first` is of the cue's box, in the coordinates of the view.
+  std::optional<SignReading> read_cue(const Image& view, const CloseUp& close_up, const Cue& cue,
+                                      Classification first) const;
+  /// The small ones from close-ups, if there are any.
+  void read_cues(const Image& view, const CloseUp& close_up, std::span<const Cue> cues,
+                 std::span<std::optional<SignReading>> readings) const;
 
   ReaderWeights weights_;
   SignFinder finder_;

@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <ranges>
 
 #include "rulenav/core/version.h"
 
@@ -39,28 +40,51 @@ SignClassifier::SignClassifier(const ReaderWeights& weights)
 
 bool SignClassifier::gives_positions() const { return weights_->format >= kReaderFormatVersion; }
 
-std::vector<float> SignClassifier::run(const Image& crop) const {
+cv::Mat1f SignClassifier::run(std::span<const Image> crops) const {
   const int side = weights_->crop;
-  Image fitted;
-  cv::resize(crop, fitted, {side, side}, 0, 0,
-             std::min(crop.cols, crop.rows) > side ? cv::INTER_AREA : cv::INTER_LINEAR);
+  const int count = static_cast<int>(crops.size());
+  Image fitted(count * side, side);
+  for (int i = 0; i < count; ++i) {
+    cv::resize(crops[i], fitted.rowRange(i * side, (i + 1) * side), {side, side}, 0, 0,
+               std::min(crops[i].cols, crops[i].rows) > side ? cv::INTER_AREA : cv::INTER_LINEAR);
+  }
   cv::LUT(fitted, weights_->tone, fitted);
-  std::vector<float> output = network_.run(fitted).values;
-  if (output.size() != weights_->categories.size() + (gives_positions() ? 3 + kExtras : 2)) {
+  const std::vector<float> output = network_.run_stacked(fitted, count);
+  if (output.size() !=
+      count * (weights_->categories.size() + (gives_positions() ? 3 + kExtras : 2))) {
     Source{weights_->folder / "classifier.onnx"}.fail("its classes are not those of reader.json",
                                                       "Run `./run train` again");
   }
-  return output;
+  return cv::Mat(output, true).reshape(1, count);
 }
 
 Classification SignClassifier::classify(const Image& picture, const cv::Rect2d& box) const {
-  const cv::Point2d margin =
-      gives_positions() ? weights_->margin * std::max(box.width, box.height) * cv::Point2d(1, 1)
-                        : kMarginOfFormat1 * cv::Point2d(box.size());
-  const cv::Rect crop = pixels_of({box.tl() - margin, box.br() + margin}, picture);
-  if (crop.empty()) return {};
-  const std::vector<float> output = run(picture(crop));
-  const auto logits = std::span(output).first(output.size() - (gives_positions() ? kExtras : 0));
+  return classify(std::array{BoxedPicture{picture, box}}).front();
+}
+
+std::vector<Classification> SignClassifier::classify(std::span<const BoxedPicture> boxes) const {
+  std::vector<cv::Rect> areas;
+  std::vector<Image> crops;
+  for (const auto& [picture, box] : boxes) {
+    const cv::Point2d margin =
+        gives_positions() ? weights_->margin * std::max(box.width, box.height) * cv::Point2d(1, 1)
+                          : kMarginOfFormat1 * cv::Point2d(box.size());
+    areas.push_back(pixels_of({box.tl() - margin, box.br() + margin}, picture));
+    if (!areas.back().empty()) crops.push_back(picture(areas.back()));
+  }
+  std::vector<Classification> results(boxes.size());
+  if (crops.empty()) return results;
+  const cv::Mat1f outputs = run(crops);
+  for (int row = 0; const auto [result, area, boxed] : std::views::zip(results, areas, boxes)) {
+    if (!area.empty())
+      result = classification_of(std::span(outputs[row++], outputs.cols), area, boxed.picture);
+  }
+  return results;
+}
+
+Classification SignClassifier::classification_of(std::span<const float> output,
+                                                 const cv::Rect& crop, const Image& picture) const {
+  const auto logits = output.first(output.size() - (gives_positions() ? kExtras : 0));
   const double highest = std::ranges::max(logits);
   std::vector<double> chances;
   chances.reserve(logits.size());
@@ -72,7 +96,7 @@ Classification SignClassifier::classify(const Image& picture, const cv::Rect2d& 
   Classification result{.no_sign = chances[0], .unknown = chances[1]};
   result.categories.assign(chances.end() - std::ssize(weights_->categories), chances.end());
   if (!gives_positions()) return result;
-  const auto extras = std::span(output).last(kExtras);
+  const auto extras = output.last(kExtras);
   result.back = chances[2];
   Corners& corners = result.corners.emplace();
   for (std::size_t i = 0; i < corners.size(); ++i)
@@ -93,8 +117,8 @@ std::optional<cv::Rect2d> SignClassifier::plate_under(const Image& picture,
   cv::copyMakeBorder(picture(crop), square, crop.y - whole.y, whole.br().y - crop.br().y,
                      crop.x - whole.x, whole.br().x - crop.br().x,
                      cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
-  const std::vector<float> output = run(square);
-  const auto extras = std::span(output).last(kExtras);
+  const cv::Mat1f output = run({&square, 1});
+  const auto extras = std::span(output[0], output.cols).last(kExtras);
   return extras[kPlateAt] > 0 ? box_in(whole, extras.subspan(kPlateBoxAt), picture) : std::nullopt;
 }
 

@@ -16,17 +16,28 @@ struct Classification {
   std::optional<cv::Rect2d> box;  ///< Closer than the one given.
 };
 
+/// Where a sign may be.
+struct BoxedPicture {
+  Image picture;
+  cv::Rect2d box;
+};
+
 /// The built-in classifier. Safe to share between threads. The weights must outlive it.
 class SignClassifier {
  public:
   explicit SignClassifier(const ReaderWeights& weights);
 
   Classification classify(const Image& picture, const cv::Rect2d& box) const;
+  /// Sooner than one by one.
+  std::vector<Classification> classify(std::span<const BoxedPicture> boxes) const;
   std::optional<cv::Rect2d> plate_under(const Image& picture, const cv::Rect2d& sign) const;
 
  private:
   bool gives_positions() const;
-  std::vector<float> run(const Image& crop) const;
+  /// A row for each.
+  cv::Mat1f run(std::span<const Image> crops) const;
+  Classification classification_of(std::span<const float> output, const cv::Rect& crop,
+                                   const Image& picture) const;
 
   const ReaderWeights* weights_;
   Network network_;

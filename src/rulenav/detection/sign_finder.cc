@@ -31,8 +31,9 @@ int whole_tiles(int pixels) { return (pixels + kTile - 1) / kTile * kTile; }
 
 Image shrunk(const Image& picture, double factor) {
   Image small;
+  // Averaging over areas takes ten times as long, and under a factor of 2 no pixel is skipped.
   cv::resize(picture, small, {cvCeil(picture.cols / factor), cvCeil(picture.rows / factor)}, 0, 0,
-             cv::INTER_AREA);
+             factor < 2 ? cv::INTER_LINEAR : cv::INTER_AREA);
   return small;
 }
 

@@ -35,6 +35,13 @@ Ort::Session session_in_memory(const fs::path& name, std::string_view onnx) {
   }
 }
 
+bool first_dimension_is_free(const Ort::Session& session) {
+  if (session.GetInputCount() == 0) return false;
+  const Ort::TypeInfo input = session.GetInputTypeInfo(0);
+  const std::vector<std::int64_t> shape = input.GetTensorTypeAndShapeInfo().GetShape();
+  return !shape.empty() && shape.front() < 0;
+}
+
 Tensor tensor_of(const Ort::Value& value) {
   const auto info = value.GetTensorTypeAndShapeInfo();
   const auto* values = value.GetTensorData<float>();
@@ -67,6 +74,7 @@ cv::Size with_sides(cv::Size picture, std::pair<int, int> sides) {
 struct Network::Session {
   Ort::Session onnx;
   std::string_view device;
+  bool takes_batches = first_dimension_is_free(onnx);
 };
 
 Network::Network(NetworkFile file) : file_(std::move(file)) {}
@@ -98,15 +106,26 @@ Network::Session& Network::session() const {
 
 std::string_view Network::device() const { return session().device; }
 
-Tensor Network::run(const Image& picture) const {
+Tensor Network::run(const Image& picture) const { return run(picture, 1); }
+
+std::vector<float> Network::run_stacked(const Image& pictures, int count) const {
+  if (session().takes_batches) return run(pictures, count).values;
+  std::vector<float> values;
+  const int rows = pictures.rows / count;
+  for (int top = 0; top < pictures.rows; top += rows)
+    values.append_range(run(pictures.rowRange(top, top + rows)).values);
+  return values;
+}
+
+Tensor Network::run(const Image& pictures, int count) const {
   Image pixels;
   if (takes_bgr_) {
-    pixels = picture.isContinuous() ? picture : picture.clone();
+    pixels = pictures.isContinuous() ? pictures : pictures.clone();
   } else {
-    cv::cvtColor(picture, pixels, cv::COLOR_BGR2RGB);
+    cv::cvtColor(pictures, pixels, cv::COLOR_BGR2RGB);
   }
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
-  const std::array<std::int64_t, 4> shape{1, pixels.rows, pixels.cols, 3};
+  const std::array<std::int64_t, 4> shape{count, pixels.rows / count, pixels.cols, 3};
   std::vector<Ort::Value> inputs;
   inputs.push_back(Ort::Value::CreateTensor(memory, pixels.data, 3 * pixels.total(), shape.data(),
                                             shape.size()));

@@ -34,11 +34,14 @@ class Network {
 
   /// The picture may be of any size: the model resizes and normalises it.
   Tensor run(const Image& picture) const;
+  /// Of `count` pictures of one size, stacked from the top. Their values follow one another.
+  std::vector<float> run_stacked(const Image& pictures, int count) const;
   std::string_view device() const;
 
  private:
   struct Session;
   Session& session() const;
+  Tensor run(const Image& pictures, int count) const;
 
   NetworkFile file_;
   bool takes_bgr_ = false;
