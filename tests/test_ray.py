@@ -34,6 +34,7 @@ def test_a_cluster_that_loses_a_worker_equals_one_process(ray_python, bench, str
         pytest.fail(done.stderr)
     assert contents(tmp_path / "cluster") == contents(tmp_path / "local")
     assert (tmp_path / "killed").exists()
-    assert len((tmp_path / "loads").read_text().split()) == 3, "two workers, and one replacement"
+    loads = (tmp_path / "loads").read_text().split()
+    assert 2 <= len(loads) == len(set(loads)) <= 3, "once in each worker, and in any replacement"
     for folder in ("panoramas", "masks"):
         assert contents(signed / "level-1" / folder) == contents(whole / "level-1" / folder) != {}

@@ -11,8 +11,6 @@ from rulenav.ray_pool import Pool, plan, ray
 
 
 class EpisodeWorker:
-    """Ray calls the constructor again in the process that replaces a lost one."""
-
     def __init__(self, directory: Path, payload: bytes) -> None:
         self.directory, self.payload = directory, payload
         self.ready: tuple[Level, Policy | None] | None = None

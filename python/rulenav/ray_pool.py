@@ -1,7 +1,9 @@
 """Ray's workers, and sharing an injection out among them."""
 
 import os
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +33,8 @@ class Injector:
 
 class Pool:
     def __init__(self, kind: type, given: object, count: int, resources: dict[str, Any]) -> None:
-        remote = ray.remote(max_restarts=RETRIES, max_task_retries=RETRIES, **resources)(kind)
-        self.workers = [remote.remote(Path.cwd(), given) for _ in range(count)]
+        self.make = partial(ray.remote(**resources)(kind).remote, Path.cwd(), given)
+        self.workers = [self.make() for _ in range(count)]
 
     def __enter__(self) -> "Pool":
         return self
@@ -42,21 +44,41 @@ class Pool:
             ray.kill(worker)
 
     def results(self, tasks: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
-        """As they come. A worker gets its next task only when it is free."""
-        waiting = list(reversed(tasks))
-        busy = {each.work.remote(*waiting.pop()): each for each in self.workers[: len(tasks)]}
-        while busy:
+        """As they come. A worker gets a task only once it runs and is free.
+
+        Ray's own retries would keep a task for a worker whose node may never come back.
+        """
+        waiting, left, idle = deque(range(len(tasks))), len(tasks), []
+        losses: Counter[int | None] = Counter()
+        busy: dict[Any, tuple[Any, int | None]] = {
+            each.__ray_ready__.remote(): (each, None) for each in self.workers
+        }
+        while left:
             [done], _ = ray.wait(list(busy))
-            worker = busy.pop(done)
+            worker, task = busy.pop(done)
             try:
                 result = ray.get(done)
             except ray.exceptions.RayActorError as lost:
-                raise _core.Error(
-                    f"a worker was lost over {RETRIES} times. See Ray's logs, then run this again."
-                ) from lost
-            if waiting:
-                busy[worker.work.remote(*waiting.pop())] = worker
-            yield result
+                losses[task] += 1
+                if losses[task] > RETRIES:
+                    raise _core.Error(
+                        f"a worker was lost over {RETRIES} times. See Ray's logs, then run this"
+                        " again."
+                    ) from lost
+                waiting.extendleft([] if task is None else [task])
+                ray.kill(worker)
+                self.workers.remove(worker)
+                self.workers.append(worker := self.make())
+                busy[worker.__ray_ready__.remote()] = worker, None
+                task = None
+            else:
+                idle.append(worker)
+            while idle and waiting:
+                worker, next_task = idle.pop(), waiting.popleft()
+                busy[worker.work.remote(*tasks[next_task])] = worker, next_task
+            if task is not None:
+                left -= 1
+                yield result
 
 
 def plan(workers: int | None, resources: dict[str, Any] | None) -> tuple[int, dict[str, Any]]:
