@@ -17,6 +17,7 @@
 
 #include "rulenav/app/shared_options.h"
 #include "rulenav/eval/level_run.h"
+#include "rulenav/inject/level_pictures.h"
 #include "rulenav/sensors/visit.h"
 
 namespace rulenav::python {
@@ -40,6 +41,11 @@ struct OpenBenchmark {
   /// By their options, so that several runs load a sight once, and read each view once.
   std::map<std::string, SightMaker> sights;
   std::mutex mutex;
+};
+
+struct OpenPictures {
+  const Graph* graph;
+  LevelPictures level;
 };
 
 /// A level, and how many threads may play it.

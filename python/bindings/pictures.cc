@@ -10,11 +10,6 @@
 namespace rulenav::python {
 namespace {
 
-struct OpenPictures {
-  const Graph* graph;
-  LevelPictures level;
-};
-
 void bind_street_camera(nb::module_& module) {
   const nb::class_<CameraVisit> visit(module, "CameraVisit");
   nb::class_<StreetCamera>(module, "StreetCamera", "A level's pictures under real conditions.")

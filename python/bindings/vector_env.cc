@@ -1,6 +1,9 @@
 #include "rulenav/eval/vector_env.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include "own_parts.h"
+#include "rulenav/sensors/street_camera.h"
 
 namespace rulenav::python {
 namespace {
@@ -45,6 +48,30 @@ struct OpenVectorEnv : VectorEnv {
   int threads;
   std::mutex mutex;
 };
+
+/// For each level of the mix: it, its pictures, and its camera if the conditions are real.
+using Cameras = std::vector<
+    std::tuple<const OpenLevel*, const OpenPictures*, std::optional<const StreetCamera*>>>;
+using Views = nb::ndarray<std::uint8_t, nb::shape<-1, -1, -1, 3>, nb::c_contig, nb::device::cpu>;
+
+void draw_views(OpenVectorEnv& env, const Cameras& cameras, const Views& views) {
+  if (views.shape(0) != env.size()) throw Error("the array does not fit", "Give one view each");
+  check_dimensions(views.shape(2), views.shape(1), {"image"});
+  const cv::Size size(static_cast<int>(views.shape(2)), static_cast<int>(views.shape(1)));
+  env.exclusively([&] {
+    parallel_for(env.size(), [&](std::size_t i) {
+      const auto [level, pictures, street] = cameras.at(env.columns().run[i]);
+      const Rollout& rollout = env.rollout(i);
+      const State& state = rollout.walk().state();
+      const Camera camera{.heading = state.heading, .size = size};
+      const Image view =
+          street ? (*street)->view(visit_of(*level, env.columns().episode[i], rollout), camera)
+                 : pictures->level.with_signs().view(state.node, camera);
+      cv::cvtColor(view, cv::Mat(size, CV_8UC3, views.data() + 3 * i * view.total()),
+                   cv::COLOR_BGR2RGB);
+    });
+  });
+}
 
 template <class T>
 auto column(std::vector<T> VectorEnv::Columns::* field) {
@@ -116,14 +143,7 @@ void bind_vector_env(nb::module_& module) {
                      return View<float, 2>(reinterpret_cast<const float*>(views.data()),
                                            {views.size(), sizeof(PolicyView) / sizeof(float)});
                    })
-      .def(
-          "visit",
-          [](OpenVectorEnv& env, const OpenLevel& run, std::size_t index) {
-            const auto lock = lock_without_deadlock(env.mutex);
-            const Rollout& rollout = env.rollout(index);
-            return visit_of(run, env.columns().episode[index], rollout);
-          },
-          "level"_a, "index"_a)
+      .def("draw_views", draw_views, "cameras"_a, "views"_a.noconvert())
       .def(
           "landmarks",
           [](OpenVectorEnv& env, const OpenLevel& run, std::size_t index) {

@@ -43,7 +43,7 @@ class RunOptions(CommonRunOptions, total=False):
 
 # Runs that differ only in these can share a sight.
 NOT_OF_THE_SIGHT = {"level", "shield", "agent", "protocol", "dialect", "start_heading", "seed"}
-NOT_OF_THE_SIGHT |= {"limit", "shard", "max_moves", "max_actions", "orar", "threads"}
+NOT_OF_THE_SIGHT |= {"limit", "sample", "shard", "max_moves", "max_actions", "orar", "threads"}
 NOT_OF_THE_SIGHT |= {"landmark_weights", "llm_views"}
 ZERO_SHOT = {"models", "detector", "grounder", "cue_threshold"}
 

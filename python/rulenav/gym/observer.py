@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +20,11 @@ LARGEST_TOKEN = 2**31 - 1
 OF_THE_SIGHT = ("risks", "risk_ahead", "signs")
 SIGNED = ("exits", "signs")
 LANDMARKS, LANDMARK_TOKENS, LANDMARK_METRES = 8, 8, 50
+NAMES, LENGTHS = zip(*_core.policy_view_fields(), strict=True)
+PARTS_OF_A_VIEW = {
+    name: slice(end - length, end)
+    for name, length, end in zip(NAMES, LENGTHS, accumulate(LENGTHS), strict=True)
+}
 
 
 def hashed_words(text: str) -> list[int]:
@@ -86,9 +92,8 @@ class Observer:
 
     def fields_of(self, policy_view: NDArray[np.float32]) -> dict[str, Any]:
         """Names the parts of one view from C++, or of a row of them."""
-        names, lengths = zip(*_core.policy_view_fields(), strict=True)
-        parts = zip(names, np.split(policy_view, np.cumsum(lengths[:-1]), axis=-1), strict=True)
-        return {name: part for name, part in parts if self.signs or name not in OF_THE_SIGHT}
+        shown = (name for name in PARTS_OF_A_VIEW if self.signs or name not in OF_THE_SIGHT)
+        return {name: policy_view[..., PARTS_OF_A_VIEW[name]] for name in shown}
 
     def __call__(self, observation: Observation) -> dict[str, Any]:
         if self.signs and not observation.reads_signs:

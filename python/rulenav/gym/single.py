@@ -70,7 +70,7 @@ class NavigateEnv(gymnasium.Env[Fields, Any]):
         return self._first(observation), float(reward[0]), *ended, info
 
     def render(self) -> Any:
-        return self._one.view(0, RENDERED_SIZE) if self.render_mode else None
+        return self._one.views(RENDERED_SIZE)[0] if self.render_mode else None
 
     def landmarks(self) -> list[Landmark]:
         """Those in view, by the option `landmark_source`."""

@@ -199,14 +199,14 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
     def render(self) -> tuple[Any, ...] | None:
         if not self.render_mode:
             return None
-        return tuple(self.view(index, RENDERED_SIZE) for index in range(self.num_envs))
+        return tuple(self.views(RENDERED_SIZE))
 
-    def view(self, index: int, size: tuple[int, int]) -> Pixels:
-        level = self.levels[int(self.core.run[index])]
-        if camera := level.real_camera:
-            return camera.view(self.core.visit(level.core, index), self.core.heading[index], *size)
-        node = level.benchmark.graph.name(self.core.node[index])
-        return level.pictures.view(node, self.core.heading[index], *size)
+    def views(self, size: tuple[int, int]) -> Pixels:
+        """The view ahead in each environment. They are drawn side by side."""
+        views = np.empty((self.num_envs, size[1], size[0], 3), np.uint8)
+        cameras = [(each.core, each.pictures, each.real_camera) for each in self.levels]
+        self.core.draw_views(cameras, views)
+        return views
 
     def landmarks(self, index: int) -> list[Landmark]:
         """Those in that environment's view, by the option `landmark_source`."""
@@ -270,7 +270,7 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
             rows = [self.observer.landmark_fields(self.landmarks(i)) for i in range(self.num_envs)]
             fields |= {name: np.stack([row[name] for row in rows]) for name in rows[0]}
         return fields | {
-            "instruction": self._tokens[self.core.episode],
+            "instruction": self._tokens.take(self.core.episode, 0),
             "last_action": self._column("last_action"),
             "moved": self._column("moved"),
             "turn": self._column("turn")[:, None],
@@ -279,7 +279,7 @@ class NavigateVectorEnv(VectorEnv[Fields, NDArray[np.int64], NDArray[Any]]):
     def _observation(self) -> Fields:
         fields = self._fields()
         if self.image:
-            fields["image"] = np.stack([self.view(i, self.image) for i in range(self.num_envs)])
+            fields["image"] = self.views(self.image)
         return fields
 
     def _info_columns(self) -> Fields:

@@ -108,6 +108,8 @@ Option& RunArguments::bind(Command& command) {
   command.path("BENCH", benchmark, "Folder made by `rulenav build`").required();
   command.choice("--agent", run.agent, "The base policy");
   command.number("--limit", run.limit, 1, kHuge, "Play only the first N episodes");
+  command.number("--sample", run.sample, 1, kHuge,
+                 "Play only N episodes, drawn at random by --seed");
   command.flag("--overwrite", overwrite, "Start afresh, replacing what --out holds");
   command.seed(run.seed);
   walk.bind(command);

@@ -1,21 +1,34 @@
 #include "rulenav/eval/level_run.h"
 
+#include <numeric>
+
+#include "rulenav/core/random.h"
 #include "rulenav/eval/causes.h"
 #include "rulenav/eval/provenance.h"
 
 namespace rulenav {
 namespace {
 
+/// Of all shards.
+std::vector<const Episode*> chosen_episodes(const Benchmark& benchmark, const RunOptions& options) {
+  std::vector<const Episode*> chosen(
+      std::min(benchmark.episodes.size(), options.limit.value_or(SIZE_MAX)));
+  std::ranges::iota(chosen, benchmark.episodes.data());
+  if (!options.sample || *options.sample >= chosen.size()) return chosen;
+  Random(options.seed, "sample").shuffle(chosen);
+  chosen.resize(*options.sample);
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
 std::vector<std::string> labels_of(const Benchmark& benchmark, const RunOptions& options) {
   std::vector<std::string> labels;
   if (options.policy != nullptr) {
     labels = options.policy->privileges();
     // Of the whole run, so that its shards agree.
-    const auto all =
-        benchmark.episodes |
-        std::views::take(std::min(benchmark.episodes.size(), options.limit.value_or(SIZE_MAX)));
+    const std::vector<const Episode*> all = chosen_episodes(benchmark, options);
     const auto known = std::ranges::count_if(
-        all, [&](const Episode& episode) { return options.policy->was_trained_on(episode); });
+        all, [&](const Episode* episode) { return options.policy->was_trained_on(*episode); });
     if (known > 0) {
       labels.push_back(
           formatted("agent was trained on {} of these {} instructions", known, all.size()));
@@ -61,26 +74,33 @@ Json to_json(const RunOptions& options, Traveller traveller) {
 
 }  // namespace
 
-std::vector<Episode> episodes_of_run(const Benchmark& benchmark, std::optional<std::size_t> limit,
-                                     Shard shard) {
-  const std::size_t count = std::min(benchmark.episodes.size(), limit.value_or(SIZE_MAX));
+std::vector<Episode> episodes_of_run(const Benchmark& benchmark, const RunOptions& options) {
+  const std::vector<const Episode*> chosen = chosen_episodes(benchmark, options);
+  const std::size_t count = chosen.size();
+  const Shard shard = options.shard;
   if (shard.count > std::max(count, 1UZ)) {
     throw Error(formatted("{} episodes cannot fill {} shards", count, shard.count),
                 "Use fewer shards");
   }
   std::vector<Episode> episodes;
-  for (std::size_t i = shard.index; i < count; i += shard.count)
-    episodes.push_back(benchmark.episodes[i]);
+  for (std::size_t i = shard.index; i < count; i += shard.count) episodes.push_back(*chosen[i]);
   return episodes;
 }
 
 LevelRun::LevelRun(const Benchmark& benchmark, const RunOptions& options,
                    const SightMaker& make_sight)
     : benchmark_(&benchmark),
-      episodes_(episodes_of_run(benchmark, options.limit, options.shard)),
+      episodes_(episodes_of_run(benchmark, options)),
       runner_(benchmark, options, make_sight),
       scorer_(benchmark.graph),
-      labels_(labels_of(benchmark, options)) {}
+      labels_(labels_of(benchmark, options)),
+      goal_distances_(std::make_shared<GoalDistances>(256UZ << 20U, &DistancesTo::bytes)) {}
+
+std::shared_ptr<const DistancesTo> LevelRun::distances_to_goal(std::size_t episode) const {
+  const NodeId goal = episodes_.at(episode).goal();
+  return goal_distances_->get(
+      goal.index(), [&] { return std::make_shared<const DistancesTo>(scorer_.chains(), goal); });
+}
 
 Setting LevelRun::setting() const {
   return {benchmark_->graph, episodes_, runner_.rules(), benchmark_->catalogue};
@@ -97,6 +117,7 @@ RunIdentity LevelRun::identity() const {
     identity.inputs["known_rules"] =
         inputs_of({benchmark_->graph, {}, *options.known_rules, benchmark_->catalogue})["rules"];
   }
+  if (options.sample) identity.options["sample"] = *options.sample;
   if (options.policy_reads_signs) identity.options["policy_reads_signs"] = true;
   if (options.closures == Closures::kStreet) identity.options["closures"] = "street";
   if (options.conditions != Conditions::kIdeal)

@@ -17,11 +17,9 @@ constexpr std::string_view kShardFile = "shard.json";
 struct Part {
   fs::path folder;
   TextFile summary;
-  Shard shard;
-  Json episodes;      ///< Their fingerprint.
-  RunIdentity whole;  ///< Less what differs between shards.
-  int level = 0;
-  std::optional<std::size_t> limit;
+  RunOptions options;  ///< Only its level, and what chooses its episodes.
+  Json episodes;       ///< Their fingerprint.
+  RunIdentity whole;   ///< Less what differs between shards.
 };
 
 Part read_part(const fs::path& folder) {
@@ -33,10 +31,14 @@ Part read_part(const fs::path& folder) {
     summary.check_format();
     const JsonValue options = summary.at("options");
     const auto shard = options.find("shard");
-    if (shard) part.shard = Shard::parse(shard->text());
+    if (shard) part.options.shard = Shard::parse(shard->text());
     part.episodes = summary.at("inputs").at("episodes").text();
-    part.level = static_cast<int>(options.at("level").integer());
-    if (const auto limit = options.find("limit")) part.limit = limit->integer();
+    part.options.level = static_cast<int>(options.at("level").integer());
+    if (const auto limit = options.find("limit")) part.options.limit = limit->integer();
+    if (const auto sample = options.find("sample")) {
+      part.options.sample = sample->integer();
+      part.options.seed = options.at("seed").integer();
+    }
     // Parsed again, for the order of its keys.
     Json ordered = parsed_json(file.text);
     part.whole = {summary.at("command").text(), ordered["options"], ordered["inputs"]};
@@ -68,7 +70,8 @@ void require_one_run(const Part& part, const Part& first) {
   std::vector<std::string> differences = differences_between(part.summary, first.summary);
   std::erase(differences, "shard");
   std::erase(differences, "episodes");
-  if (part.shard.count != first.shard.count) differences.emplace_back("the number of shards");
+  if (part.options.shard.count != first.options.shard.count)
+    differences.emplace_back("the number of shards");
   if (differences.empty()) return;
   Source{part.folder}.fail(
       formatted("it differs from {} in: {}", first.folder.string(), joined(differences)),
@@ -83,18 +86,20 @@ std::vector<Part> read_parts(std::span<const fs::path> folders) {
   std::set<std::size_t> present;
   for (const Part& part : parts) {
     require_one_run(part, parts.front());
-    if (!present.insert(part.shard.index).second)
-      Source{part.folder}.fail("this is shard " + part.shard.text() + " again", "Name each once");
+    if (!present.insert(part.options.shard.index).second)
+      Source{part.folder}.fail("this is shard " + part.options.shard.text() + " again",
+                               "Name each once");
   }
   std::vector<std::string> missing;
-  for (Shard shard{0, parts.front().shard.count}; shard.index < shard.count; ++shard.index) {
+  for (Shard shard{0, parts.front().options.shard.count}; shard.index < shard.count;
+       ++shard.index) {
     if (!present.contains(shard.index)) missing.push_back(shard.text());
   }
   if (!missing.empty()) {
     throw Error(formatted("{} of the shards are missing: {:.200}", missing.size(), joined(missing)),
                 "Run them, and name their folders too");
   }
-  std::ranges::sort(parts, {}, [](const Part& part) { return part.shard.index; });
+  std::ranges::sort(parts, {}, [](const Part& part) { return part.options.shard.index; });
   return parts;
 }
 
@@ -155,14 +160,16 @@ Summary merge_runs(std::span<const fs::path> folders, fs::path benchmark, const 
   const Part& first = parts.front();
   if (benchmark.empty()) benchmark = noted_benchmark(first.folder);
   const Benchmark opened = read_benchmark(benchmark);
-  const Rules rules = opened.rules(first.level);
+  const Rules rules = opened.rules(first.options.level);
   for (const Part& part : parts) {
     if (same_place(part.folder, out)) Source{out}.fail("this is a shard", "Choose another --out");
-    const std::vector<Episode> own = episodes_of_run(opened, first.limit, part.shard);
+    const std::vector<Episode> own = episodes_of_run(opened, part.options);
     require_benchmark(part, {opened.graph, own, rules, opened.catalogue}, benchmark);
   }
 
-  const std::vector<Episode> episodes = episodes_of_run(opened, first.limit, {});
+  RunOptions whole = first.options;
+  whole.shard = {};
+  const std::vector<Episode> episodes = episodes_of_run(opened, whole);
   const Setting setting{opened.graph, episodes, rules, opened.catalogue};
   RunIdentity identity = first.whole;
   identity.inputs.update(inputs_of(setting));
@@ -170,7 +177,7 @@ Summary merge_runs(std::span<const fs::path> folders, fs::path benchmark, const 
   std::vector<std::vector<std::string>> lines;
   lines.reserve(parts.size());
   for (const Part& part : parts)
-    lines.push_back(take_lines(part, episodes_of_run(opened, first.limit, part.shard), out));
+    lines.push_back(take_lines(part, episodes_of_run(opened, part.options), out));
   folder.resume(setting);
   for (std::size_t i = 0; i < episodes.size(); ++i)
     folder.add(i, std::move(lines[i % parts.size()][i / parts.size()]));

@@ -25,9 +25,11 @@ void add_nearest_signs(std::vector<BelievedSign> signs, Heading turned, const Ca
 }  // namespace
 
 PolicyView policy_view_of(Rollout& rollout, const Catalogue* catalogue) {
+  const Shield* shield = catalogue != nullptr ? rollout.look() : nullptr;
   const Walk& walk = rollout.walk();
   const Heading ahead = walk.state().heading;
-  std::vector<std::pair<double, ExitIndex>> exits;
+  thread_local std::vector<std::pair<double, ExitIndex>> exits;
+  exits.clear();
   for (const Link& link : walk.graph().exits(walk.state().node))
     exits.emplace_back(turn_between(ahead, link.heading), exits.size());
   if (exits.size() > PolicyView::kExits) {
@@ -37,7 +39,6 @@ PolicyView policy_view_of(Rollout& rollout, const Catalogue* catalogue) {
   std::ranges::sort(exits);
 
   PolicyView view;
-  const Shield* shield = catalogue != nullptr ? rollout.look() : nullptr;
   for (std::size_t i = 0; i < exits.size(); ++i) {
     view.exits[i] = static_cast<float>(exits[i].first / 180);
     view.exit_mask[i] = 1;

@@ -37,7 +37,7 @@ struct RunOptions {
 
   /// If set, it stands for `agent`. A runner keeps it alive if a shared_ptr owns it.
   const Policy* policy = nullptr;
-  Shard shard;  ///< Of the episodes within `limit`.
+  Shard shard;  ///< Of the episodes that `limit` and `sample` leave.
   /// By default `street` where the benchmark has real rules or limits U-turns, and else `link`.
   std::optional<Closures> closures;
   std::vector<std::string> labels;  ///< Besides those that the options earn.
@@ -53,6 +53,8 @@ struct RunOptions {
   /// Keeps the episodes that a folder holds of a planner or reader of the caller's. Nothing tells
   /// whether its code has changed, so without this they are refused.
   bool resume = false;
+  /// Plays only so many episodes, of those within `limit`, drawn at random by `seed`.
+  std::optional<std::size_t> sample;
 
   bool is_shielded() const { return shield != ShieldKind::kOff || planner != nullptr; }
   bool uses_sight() const { return is_shielded() || policy_reads_signs; }

@@ -1,7 +1,5 @@
 #include "rulenav/eval/vector_env.h"
 
-#include "rulenav/streets/distances.h"
-
 namespace rulenav {
 
 VectorEnv::VectorEnv(const LevelRun& run, std::size_t size, std::uint64_t seed)
@@ -17,7 +15,7 @@ VectorEnv::VectorEnv(std::vector<Share> mix, std::size_t size, std::uint64_t see
   make_room(c.episode, c.exits, c.moved, c.turn, c.node, c.heading, c.reward, c.cost, c.terminated,
             c.truncated, c.intervened, c.run, c.last_action);
   if (extras.view) make_room(c.view);
-  if (extras.progress) make_room(c.progress);
+  if (extras.progress) make_room(c.progress, ways_);
   if (extras.teacher) make_room(c.teacher, teachers_);
   c.mask.resize(size * kActions);
 }
@@ -41,7 +39,13 @@ Rollout VectorEnv::begin(std::size_t index) {
   const EpisodeRunner& runner = run_of(index).runner();
   const Episode& episode = run_->episodes()[columns_.episode[index]];
   Rollout rollout = runner.begin(episode);
-  if (extras_.progress) columns_.progress[index] = 0;
+  if (extras_.progress) {
+    WayToGo& way = ways_[index];
+    way.distances = run_->distances_to_goal(columns_.episode[index]);
+    way.links = way.distances->from(episode.start());
+    way.links_of_route = std::max(static_cast<double>(episode.route.size()) - 1, 1.0);
+    columns_.progress[index] = 0;
+  }
   if (extras_.teacher)
     teachers_[index].emplace(rollout.walk().graph(), runner.rules().mask(), episode,
                              runner.options().walk.max_moves);
@@ -95,8 +99,8 @@ void VectorEnv::step(std::span<const std::int64_t> actions) {
   }
   // A step takes tens of nanoseconds, unless something has to look round or search.
   const RunOptions& options = run_->runner().options();
-  const bool is_quick = options.shield == ShieldKind::kOff && !options.policy_reads_signs &&
-                        !extras_.progress && !extras_.teacher;
+  const bool is_quick =
+      options.shield == ShieldKind::kOff && !options.policy_reads_signs && !extras_.teacher;
   const std::size_t batch = is_quick ? 512 : 1;
   const auto work = [&](std::size_t number) {
     for (std::size_t i = number * batch; i < std::min((number + 1) * batch, size()); ++i) {
@@ -123,21 +127,15 @@ void VectorEnv::advance(std::size_t index, Action action) {
   columns_.last_action[index] = std::to_underlying(action) + 1;
   columns_.cost[index] = static_cast<double>(rollout.walk().trace().violations.size() - violations);
   columns_.intervened[index] = rollout.interventions().size() > interventions ? 1 : 0;
-  const Episode& episode = run_->episodes()[columns_.episode[index]];
   const NodeId end = rollout.walk().state().node;
-  const NodeId goal = episode.goal();
   if (extras_.progress) {
-    const auto to_go = [&](NodeId node) {
-      return distance_between(rollout.walk().graph(), node, goal);
-    };
-    const NodeId before = rollout.previous().node;
-    columns_.progress[index] =
-        before == end ? 0
-                      : (to_go(before) - to_go(end)) /
-                            std::max(static_cast<double>(episode.route.size()) - 1, 1.0);
+    WayToGo& way = ways_[index];
+    const Hops before = std::exchange(way.links, way.distances->from(end));
+    columns_.progress[index] = (before - way.links) / way.links_of_route;
   }
   if (!rollout.over()) return;
 
+  const NodeId goal = run_->episodes()[columns_.episode[index]].goal();
   const bool decided = rollout.ending() == Ending::kStopped || rollout.ending() == Ending::kHalted;
   (decided ? columns_.terminated : columns_.truncated)[index] = 1;
   const bool arrived =

@@ -78,6 +78,13 @@ class VectorEnv {
   Random random_;
   std::vector<Rollout> rollouts_;
   std::vector<std::optional<Teacher>> teachers_;
+  /// For the progress of one rollout.
+  struct WayToGo {
+    std::shared_ptr<const DistancesTo> distances;
+    Hops links = 0;
+    double links_of_route = 1;
+  };
+  std::vector<WayToGo> ways_;
   Columns columns_;
 };
 

@@ -41,11 +41,37 @@ TEST_CASE("shards hold each episode once") {
   const std::size_t count = GENERATE(1, 2, 7);
   std::multiset<std::string> ids;
   for (std::size_t index = 0; index < count; ++index) {
-    for (const Episode& episode : episodes_of_run(benchmark, 9, {index, count}))
+    for (const Episode& episode : episodes_of_run(benchmark, {.limit = 9, .shard = {index, count}}))
       ids.insert(episode.id);
   }
   CHECK(ids == (benchmark.episodes | std::views::take(9) | std::views::transform(&Episode::id) |
                 std::ranges::to<std::multiset>()));
+}
+
+TEST_CASE("a sample takes each episode as often as any other, and holds every smaller one") {
+  const Benchmark benchmark = town_benchmark(1);
+  const auto ids_of = [&](std::size_t sample, std::uint64_t seed) {
+    return episodes_of_run(benchmark, {.seed = seed, .limit = 10, .sample = sample}) |
+           std::views::transform(&Episode::id) | std::ranges::to<std::set>();
+  };
+  std::multiset<std::string> taken;
+  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+    taken.insert_range(ids_of(3, seed));
+    if (!std::ranges::includes(ids_of(6, seed), ids_of(3, seed))) FAIL("it is no part");
+  }
+  CHECK(taken.size() == 1500);
+  for (const std::string& id : ids_of(99, 0)) CHECK(std::abs(taken.count(id) - 150.0) < 40);
+}
+
+TEST_CASE("the distances to a goal are those of a plain search") {
+  const Graph graph = random_graph(GENERATE(range(0, 6)));
+  const Chains chains(graph);
+  for (const NodeId goal : graph.node_ids()) {
+    const DistancesTo distances(chains, goal);
+    for (const NodeId node : graph.node_ids()) {
+      if (distances.from(node) != distance_between(graph, node, goal)) FAIL("they differ");
+    }
+  }
 }
 
 }  // namespace rulenav::testing

@@ -71,6 +71,7 @@ class Scorer {
   /// (see `legal_route_of` in eval/run.h) the five that need it are kNotScored.
   Scores score(const Trace& trace, std::span<const NodeId> route, const MoveMask& mask,
                std::span<const NodeId> legal_route = {}) const;
+  const Chains& chains() const { return chains_; }
 
  private:
   const Graph* graph_;

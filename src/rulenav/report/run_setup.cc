@@ -91,8 +91,8 @@ RunSetup read_setup(const JsonValue& summary) {
   add_facts(summary.at("inputs"), " input", setup.system);
   setup.system["version"] = summary.at("versions").at("rulenav").text();
   // These are of the task, only choose the episodes, or are no setting.
-  for (const char* name :
-       {"graph input", "rules input", "episodes input", "runs input", "limit", "shard", "credit"})
+  for (const char* name : {"graph input", "rules input", "episodes input", "runs input", "limit",
+                           "sample", "shard", "credit"})
     setup.system.erase(name);
   for (const char* name : kOfTheTask) move_to_task(setup, name, name);
   for (const char* name : {"graph", "rules"})

@@ -78,6 +78,26 @@ Hops DistanceTable::operator()(std::size_t row, std::size_t column) const {
   return shortest;
 }
 
+DistancesTo::DistancesTo(const Chains& chains, NodeId goal)
+    : chains_(&chains),
+      goal_(chains.spot(goal)),
+      from_anchors_(chains.anchor_count(), kUnreachable) {
+  thread_local AnchorSearch search;
+  for (const int end : {0, 1}) {
+    search.run(chains, goal_.ends[end]);
+    for (const Chains::Slot anchor : search.settled())
+      from_anchors_[anchor] =
+          std::min(from_anchors_[anchor], search.distance(anchor) + goal_.hops[end]);
+  }
+}
+
+Hops DistancesTo::from(NodeId node) const {
+  const Chains::Spot& spot = chains_->spot(node);
+  if (spot.chain == goal_.chain) return std::abs(spot.hops[0] - goal_.hops[0]);
+  return std::min({kUnreachable, spot.hops[0] + from_anchors_[spot.ends[0]],
+                   spot.hops[1] + from_anchors_[spot.ends[1]]});
+}
+
 std::vector<NodeId> nodes_near(const Graph& graph, std::span<const NodeId> centres, Hops radius) {
   std::vector<bool> seen(graph.node_count());
   std::vector<NodeId> found;

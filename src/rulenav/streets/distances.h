@@ -26,6 +26,20 @@ class DistanceTable {
   std::vector<std::vector<Hops>> between_anchors_;
 };
 
+/// Undirected distances from every node to one. The chains must outlive it.
+class DistancesTo {
+ public:
+  DistancesTo(const Chains& chains, NodeId goal);
+
+  Hops from(NodeId node) const;
+  std::size_t bytes() const { return from_anchors_.size() * sizeof(Hops); }
+
+ private:
+  const Chains* chains_;
+  Chains::Spot goal_;
+  std::vector<Hops> from_anchors_;
+};
+
 /// The nodes within `radius` links of any of `centres`, nearest first.
 std::vector<NodeId> nodes_near(const Graph& graph, std::span<const NodeId> centres, Hops radius);
 
