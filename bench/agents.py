@@ -1,4 +1,4 @@
-"""The parts of the benchmark about agents that read instructions, and the vector environment."""
+"""The parts of the benchmark about agents that read instructions."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from measuring import LEVEL_EPISODES, ROOT, Data, header, in_python, percent, row, rulenav, summary
+from measuring import LEVEL_EPISODES, ROOT, Data, header, percent, row, rulenav, summary
 from sight import ORACLE
 
 
@@ -37,7 +37,7 @@ def orar_sited(data: Data, scratch: Path) -> None:
             shield,
             "--sight",
             sight,
-            "--limit",
+            "--sample",
             LEVEL_EPISODES,
         )
         result = summary(scratch, "--agent", "orar", *options)
@@ -69,17 +69,10 @@ def small_vlm() -> Iterator[str]:
 def llm(data: Data, scratch: Path) -> None:
     rulenav("build", *data.inputs("map2seq"), "--out", scratch)
     with small_vlm() as url:
-        agent = ("--agent", "llm", "--llm-url", url, "--llm-timeout", 600, "--limit", 5)
+        agent = ("--agent", "llm", "--llm-url", url, "--llm-timeout", 600, "--sample", 5)
         # VELMA's limit. A small model may never stop, and each action takes it seconds.
         result = summary(
             scratch, *agent, "--max-actions", 55, "--level", 0, "--shield", "off", *ORACLE
         )
     header("SmolVLM as the agent, on 5 episodes of map2seq dev", "TC", "SPD", "Totals")
     row(percent(result, "tc"), f"{result['metrics']['spd']:.1f}", json.dumps(result["totals"]))
-
-
-def vector(data: Data, scratch: Path) -> None:
-    rulenav("build", *data.inputs(), "--out", scratch)
-    header("Vector environments on Touchdown at Level 4", "Version, size", "Steps a second")
-    for size, steps in json.loads(in_python("vector_steps.py", scratch)).items():
-        row(size, f"{steps / 1e6:.1f} million")

@@ -27,7 +27,7 @@ def beliefs(data: Data, scratch: Path) -> None:
 
     free = Tally()
     for _, bench, _ in worlds:
-        free.play(bench, "--level", 0, "--limit", EPISODES, *REAL, *DETECTIONS)
+        free.play(bench, "--level", 0, "--sample", EPISODES, *REAL, *DETECTIONS)
     print(f"\nAt Level 0, which has no restriction, TC is {free.mean('tc'):.1f}.")
 
     timed = trials("mapper", 100_000, scratch / "Lower East Side")
@@ -40,7 +40,7 @@ def risk_plots(data: Data, scratch: Path) -> None:
     tallies = {risk: Tally() for risk in THRESHOLDS}
     for _, bench, level in cities(data, scratch):
         for risk, tally in tallies.items():
-            common = ("--level", level, "--limit", EPISODES, *REAL, *DETECTIONS)
+            common = ("--level", level, "--sample", EPISODES, *REAL, *DETECTIONS)
             tally.play(bench, *common, "--risk", risk)
     header("Legal TC / CVR / episodes with a violation (%)", *map(str, THRESHOLDS))
     row(*tallies.values())

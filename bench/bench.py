@@ -17,12 +17,13 @@ PARTS = {
     "pictures": "picture_speed fidelity kerbs",
     "sight": "reader photos photo_artwork",
     "unseen": "unseen",
-    "agents": "orar_sited llm vector",
+    "agents": "orar_sited llm",
     "landmarks": "landmarks landmark_levels",
     "robots": "drives long_video real_walk known_rules",
     "real_drives": "real_drives",
     "routes": "routes",
-    "learning": "teachers trained_agent level_speed",
+    "learning": "teachers trained_agent",
+    "speeds": "pixel_speed rasteriser long_run two_nodes",
     "maps": "real_rules matched_rules map_scaling report_size",
 }
 # These write files in the checkout, so they run only when they are named.

@@ -57,7 +57,7 @@ def landmarks(data: Data, scratch: Path) -> None:
         rulenav("build", *data.inputs("map2seq"), *pois, "--out", changed)
         level_zero_row(name, "map", changed)
     for source in ("map", "pictures"):
-        level_zero_row("All", source, bench, "--limit", EPISODES)
+        level_zero_row("All", source, bench, "--sample", EPISODES)
     rulenav("build", *data.inputs("touchdown"), "--pois", POIS, "--out", changed)
     level_zero_row("All, on Touchdown dev", "map", changed)
 
@@ -69,7 +69,7 @@ def landmark_levels(data: Data, scratch: Path) -> None:
     for level in (4, 0, 1, 2, 3):
         for shield in ("off", "explore"):
             options = ("--level", level, "--shield", shield, "--sight", "builtin")
-            result = summary(scratch, *AGENT, "pictures", *options, "--limit", EPISODES)
+            result = summary(scratch, *AGENT, "pictures", *options, "--sample", EPISODES)
             shares = (percent(result, key) for key in ("legal_tc", "tc", "spl"))
             spd = f"{result['metrics']['spd']:.1f}"
             row(level, f"`{shield}`", *shares, spd, percent(result, "cvr"))

@@ -1,14 +1,11 @@
-"""The parts of the benchmark about training: teachers, the example, and speed from pixels."""
+"""The parts of the benchmark about training: teachers, and the example."""
 
 import json
 from pathlib import Path
 from statistics import fmean
 
 from measuring import (
-    BUILDS,
-    FIXED,
     LEVEL_EPISODES,
-    PROGRAM,
     ROOT,
     SHARED,
     Data,
@@ -20,7 +17,6 @@ from measuring import (
     summary,
 )
 from sight import ORACLE
-from streets import REAL
 
 
 def share_visited(bench: Path) -> float:
@@ -59,46 +55,3 @@ def trained_agent(data: Data, scratch: Path) -> None:
     options = (scratch / "bench", "--limit", LEVEL_EPISODES, "--out", scratch / "trained")
     print("\n## examples/train_agent.py on map2seq\n")
     print(measure(*python, ROOT / "examples/train_agent.py", *options).output)
-
-
-def level_speed(data: Data, scratch: Path) -> None:
-    own, other = PROGRAM, BUILDS.get("baseline")
-    titles = (
-        "Seconds",
-        "MB",
-        "Steps",
-        "ms a step",
-        "Views",
-        "Seconds of each stage",
-        "Legal TC / CVR",
-    )
-    header(f"Touchdown at Level 4, from pixels, {LEVEL_EPISODES} episodes", "Run", *titles)
-
-    def time_run(name: str, program: str | Path, bench: Path, *options: str | int) -> None:
-        cache, out = f"RULENAV_CACHE={scratch / 'cache'}", scratch / name
-        job = measure("env", cache, program, "run", bench, "--level", 4, *options, "--out", out)
-        result = json.loads((out / "summary.json").read_text())
-        sight = result["sight"]
-        row(
-            name,
-            f"{job.seconds:.1f}",
-            f"{job.megabytes:.0f}",
-            sight["steps"],
-            f"{1000 * job.seconds / sight['steps']:.1f}",
-            sight["views"],
-            sight["seconds"],
-            f"{percent(result)} / {percent(result, 'cvr')}",
-        )
-
-    # One that is in the first format opens in every build.
-    if other:
-        measure(other, "build", *data.inputs(), "--out", scratch / "bench")
-        time_run("baseline, `explore`", other, scratch / "bench", "--limit", LEVEL_EPISODES)
-    else:
-        rulenav("build", *data.inputs(), *FIXED, "--out", scratch / "bench")
-    for shield in ("explore", "greedy", "mapped"):
-        time_run(
-            f"`{shield}`", own, scratch / "bench", "--limit", LEVEL_EPISODES, "--shield", shield
-        )
-    rulenav("build", *data.inputs(), "--out", scratch / "sited")
-    time_run("real conditions, 10 episodes", own, scratch / "sited", "--limit", 10, *REAL)

@@ -38,6 +38,7 @@ class Measured:
     output: str
     seconds: float
     megabytes: float
+    processor_seconds: float
 
 
 def measure(*command: str | int | float | Path) -> Measured:
@@ -53,21 +54,23 @@ def measure(*command: str | int | float | Path) -> Measured:
         errors.seek(0)
         if process.returncode != 0:
             sys.exit(f"{' '.join(words)} failed:\n{errors.read()}")
-        return Measured(output.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
+        return Measured(
+            output.read(), seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime
+        )
 
 
 def rulenav(*arguments: str | int | float | Path) -> Measured:
     return measure(PROGRAM, *arguments)
 
 
-def trials(*arguments: str | int | Path, beside: Path = PROGRAM) -> Any:
+def trials(*arguments: str | int | Path) -> Any:
     """See trials/trials.h."""
-    return json.loads(measure(beside.with_name("rulenav_trials"), *arguments).output)
+    return json.loads(measure(PROGRAM.with_name("rulenav_trials"), *arguments).output)
 
 
-def in_python(script: str, *arguments: Path) -> str:
-    """Where rulenav can be imported."""
-    packages = f"PYTHONPATH={ROOT / 'python'}"
+def in_python(script: str, *arguments: str | Path, beside: Path = PROGRAM) -> str:
+    """Where the package of that program's checkout can be imported."""
+    packages = f"PYTHONPATH={beside.resolve().parents[1] / 'python'}"
     return measure("env", packages, PYTHON, ROOT / "bench" / script, *arguments).output
 
 

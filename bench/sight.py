@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from measuring import BUILDS, FIXED, SHARED, Data, header, percent, row, rulenav, summary, trials
+from measuring import FIXED, SHARED, Data, header, percent, row, rulenav, summary, trials
 from pictures import COLLEGE_COURT, EYE_HEIGHT, has_panoramas
 
 ORACLE = ("--sight", "oracle")
@@ -44,10 +44,6 @@ def reader(_: Data, _scratch: Path) -> None:
     corners = trials("corners", 1500)
     header("Corners of rendered signs of 24 px or more", *corners)
     row(*(f"{value:.3g}" for value in corners.values()))
-    header("Reading frames of 1280 by 720, one after another", "Build", "Cores", "ms a frame")
-    for build, program in BUILDS.items():
-        for cores, ms in trials("frames", SHARED / "signs/us-dashcam", beside=program).items():
-            row(build, cores, f"{ms:.1f}")
 
 
 def photos(_: Data, _scratch: Path) -> None:

@@ -16,7 +16,7 @@ from scipy.spatial import KDTree
 from scipy.stats import binomtest
 
 # Of each benchmark, from pixels.
-EPISODES = int(os.environ.get("RULENAV_STREET_EPISODES", "60"))
+EPISODES = int(os.environ.get("RULENAV_STREET_EPISODES", "100"))
 REAL = ("--conditions", "real")
 STYLES = ("us", "europe", "uk", "east-asia", "latin-america", "mixed")
 
@@ -87,7 +87,7 @@ def compare(worlds: Iterable[World], episodes: int, runs: dict[str, Options]) ->
     header("Legal TC / CVR / episodes with a violation (%)", "Benchmark", *runs)
     pooled = {name: Tally() for name in runs}
     for name, bench, level in worlds:
-        common = ("--level", level, "--limit", episodes, *REAL)
+        common = ("--level", level, "--sample", episodes, *REAL)
         row(name, *(pooled[run].play(bench, *common, *options) for run, options in runs.items()))
     row("Pooled", *pooled.values())
     return pooled
@@ -198,7 +198,7 @@ def detections(data: Data, scratch: Path) -> None:
     header("Touchdown at Level 4, real conditions", "Sight", "Episodes", "Seconds", "ms a step")
     for sight, limit in (("builtin", 10), ("detections", 800)):
         out = scratch / sight
-        options = ("--sight", sight, "--limit", limit, "--no-cache")
+        options = ("--sight", sight, "--sample", limit, "--no-cache")
         job = rulenav("run", bench, "--level", 4, *REAL, *options, "--out", out)
         steps = json.loads((out / "summary.json").read_text())["sight"]["steps"]
         row(sight, limit, f"{job.seconds:.1f}", f"{1000 * job.seconds / steps:.3f}")

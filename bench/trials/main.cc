@@ -15,10 +15,10 @@ double rulenav::trials::per_second(const std::function<std::size_t()>& round) {
 int main(int argc, char** argv) try {
   using namespace rulenav::trials;
   const std::map<std::string, Trial*> trials{
-      {"agreement", agreement}, {"corners", corners}, {"drive", drive},     {"fit", fit},
-      {"frames", frames},       {"mapper", mapper},   {"mixture", mixture}, {"post", post},
-      {"rates", rates},         {"road", road},       {"routes", routes},   {"sheet", sheet},
-      {"tangles", tangles},     {"steps", steps},     {"views", views}};
+      {"agreement", agreement}, {"corners", corners}, {"drive", drive}, {"fit", fit},
+      {"mapper", mapper},       {"mixture", mixture}, {"post", post},   {"rates", rates},
+      {"road", road},           {"routes", routes},   {"sheet", sheet}, {"tangles", tangles},
+      {"steps", steps},         {"views", views}};
   const std::vector<std::string> words(argv + 1, argv + argc);
   cv::setNumThreads(1);
   std::cout << trials.at(words.at(0))(Words(words).subspan(1)) << '\n';

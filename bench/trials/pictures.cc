@@ -1,15 +1,12 @@
 // Trials of pictures:
 //   post GRAPH OUT          makes a benchmark with a restricting sign before every link
 //   views BENCH PANORAMA    times views of a photograph, and of rendered streets
-//   frames SET              times the built-in reader on labelled photographs
 //   road MODEL PICTURE      gives the rows of a SegFormer's road mask
 //   mixture FILE            fits the mixture to a JSON list of scores
 
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/camera/projection.h"
 #include "rulenav/core/random.h"
-#include "rulenav/detection/builtin_reader.h"
-#include "rulenav/detection/photo_set.h"
 #include "rulenav/inject/injection.h"
 #include "rulenav/inject/mpsi_models.h"
 #include "rulenav/streets/graph_io.h"
@@ -84,21 +81,6 @@ Json views(Words words) {
   write_image(folder / "view.png", view_of(panorama, {}, {.heading = Heading(170)}));
   return {{"photograph", milliseconds_by_cores(photo_view)},
           {"rendered", milliseconds_by_cores(rendered_view)}};
-}
-
-/// One frame after another, as from a camera.
-Json frames(Words words) {
-  const Catalogue catalogue = Catalogue::built_in();
-  const BuiltinReader reader(catalogue);
-  std::vector<Image> pictures;
-  for (const LabelledPhoto& photo : read_photo_set(words[0], catalogue))
-    pictures.push_back(decode_image(read_encoded_image(photo.file)));
-  SightTally tally;
-  const auto read_all = [&] {
-    for (const Image& picture : pictures) reader.read(picture, tally);
-    return pictures.size();
-  };
-  return milliseconds_by_cores(read_all);
 }
 
 Json road(Words words) {

@@ -71,8 +71,8 @@ void read_views(const Benchmark& town, std::size_t count, const auto& use) {
   parallel_for(count, [&](std::size_t i) {
     const auto [visit, camera] = sample_view(town, i);
     SightTally tally;
-    readings[i] = reader.read_street(
-        street.view(visit, camera), {[&] { return street.close_up(visit, camera); }, true}, tally);
+    readings[i] = reader.read_street(street.view(visit, camera),
+                                     {[&] { return street.close_up(visit, camera); }, true}, tally);
   });
   for (std::size_t i = 0; i < count; ++i) {
     const SampledView view = sample_view(town, i);
