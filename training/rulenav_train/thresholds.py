@@ -17,7 +17,7 @@ from rulenav_train.ink import Array
 from rulenav_train.networks import CORNERS, EXTRAS, PLATE, part_of, round_a_sign, toned_crop
 
 # The classifier has to read each one.
-FALSE_CUES_A_MEGAPIXEL = 30
+FALSE_CUES_A_MEGAPIXEL = 10
 FALSE_SIGNS_A_MEGAPIXEL = 0.2
 FALSE_RESTRICTIONS_A_MEGAPIXEL = 0.005
 LEAST_CUE = 0.2
