@@ -164,9 +164,9 @@ std::optional<SignReading> BuiltinReader::read_cue(const Image& view, const Clos
   // With room for a loose box, and for a plate beneath.
   const Look look(view, close_up, cue.box, 0.6, 1.5);
   const double side = std::max(cue.box.width, cue.box.height);
-  // A large cue was found in a coarse copy of what it is read in, so its box is loose.
+  // If it was found in a coarser picture than it is read in, its box is loose.
   const Classification chances =
-      first.box && side * look.detail > kLargestFineCue
+      first.box && (look.detail > 1 || side > kLargestFineCue)
           ? look.in_view(classifier_.classify(look.picture, look.own(*first.box)))
           : std::move(first);
   const cv::Rect2d box = chances.box.value_or(cue.box);

@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "rulenav/artwork/sign_face.h"
 #include "rulenav/camera/blur.h"
 #include "rulenav/camera/projection.h"
 #include "rulenav/detection/builtin_reader.h"
@@ -123,23 +124,36 @@ TEST_CASE("a window into a photograph shows its area of the view, across the sea
                  view_of(panorama, whole.centre(), camera)(area)) < 1);
 }
 
-TEST_CASE("a closer look reads an arrow that is five pixels high") {
-  const Benchmark benchmark = street_with_a_sign("us-one-way-left", 22);
-  const LevelPictures pictures(benchmark, {}, 1, {});
-  const StreetCamera street(benchmark, 1, pictures, Conditions::kIdeal);
-  const NodeId start = node(benchmark.graph, 'A');
-  const CameraVisit visit{start, benchmark.graph.position(start)};
+TEST_CASE("a closer look reads arrows of six to ten pixels, and measures them better") {
   const Camera camera{.heading = Heading(90), .size = kSignCamera.size};
-  SightTally tally;
-  const std::vector<SignReading> signs =
-      BuiltinReader(benchmark.catalogue)
-          .read_street(street.view(visit, camera), {[&] { return street.close_up(visit, camera); }},
-                       tally);
-  REQUIRE(signs.size() == 1);
-  CHECK(name_or_unknown(signs[0].category) == "one-way-left");
-  CHECK(signs[0].detail == kFullDetail);
-  CHECK(signs[0].box.height < 8);
-  CHECK(cv::norm(centre_of(signs[0].box) - Lens::level(camera).project({22, 1}, 0)) < 1);
+  const Catalogue catalogue = Catalogue::built_in();
+  const BuiltinReader reader(catalogue);
+  const double height = drawn_face("us-one-way-left").value().metres.height;
+  // In pixels: without close-ups, and with.
+  std::array<std::vector<double>, 2> errors;
+  for (int metres = 13; metres <= 22; ++metres) {
+    const Benchmark benchmark = street_with_a_sign("us-one-way-left", metres);
+    const LevelPictures pictures(benchmark, {}, 1, {});
+    const StreetCamera street(benchmark, 1, pictures, Conditions::kIdeal);
+    const NodeId start = node(benchmark.graph, 'A');
+    const CameraVisit visit{start, benchmark.graph.position(start)};
+    const Image view = street.view(visit, camera);
+    for (const int closely : {0, 1}) {
+      const Zoom zoom = [&] { return street.close_up(visit, camera); };
+      SightTally tally;
+      for (const SignReading& sign :
+           reader.read_street(view, {closely == 1 ? zoom : Zoom()}, tally)) {
+        CHECK(name_or_unknown(sign.category) == "one-way-left");
+        CHECK(sign.detail == (closely == 1 ? kFullDetail : 1));
+        CHECK(cv::norm(centre_of(sign.box) - Lens::level(camera).project({1.0 * metres, 1}, 0)) <
+              1);
+        errors[closely].push_back(
+            std::abs(sign.box.height - height * camera.focal_length() / metres));
+      }
+    }
+  }
+  CHECK(errors[1].size() >= 7);
+  CHECK(cv::mean(errors[1])[0] < 0.7 * cv::mean(errors[0])[0]);
 }
 
 }  // namespace
