@@ -41,7 +41,7 @@ rulenav_library(rules USES rulenav::streets EMBEDS catalogue.json)
 rulenav_library(osm USES rulenav::rules PRIVATE EXPAT::EXPAT LibArchive::LibArchive reproc++)
 rulenav_library(routing USES rulenav::osm)
 rulenav_library(camera PICTURES USES rulenav::streets opencv_core opencv_imgproc
-                PRIVATE opencv_imgcodecs JPEG::JPEG PkgConfig::exif PkgConfig::glib LibXml2::LibXml2)
+                PRIVATE hwy::hwy opencv_imgcodecs JPEG::JPEG PkgConfig::exif PkgConfig::glib LibXml2::LibXml2)
 rulenav_library(inference PICTURES USES rulenav::camera PRIVATE rulenav::onnxruntime reproc++)
 rulenav_library(detection PICTURES odds tally USES rulenav::inference rulenav::rules
                 EMBEDS weights/reader.json weights/detector.onnx weights/classifier.onnx weights/lights.onnx)

@@ -1,6 +1,8 @@
 #include "rulenav/camera/blindness.h"
 
 #include <opencv2/imgproc.hpp>
+
+#include "rulenav/camera/simd/levels.h"
 #include "rulenav/core/text.h"
 
 namespace rulenav {
@@ -30,12 +32,8 @@ cv::Mat1f grey_at_most(const Image& picture, int side) {
   const int factor = std::min((std::max(picture.cols, picture.rows) + side - 1) / side,
                               std::min(picture.cols, picture.rows) / kLeastSide);
   cv::Mat1b grey;
-  cv::cvtColor(picture, grey, cv::COLOR_BGR2GRAY);
-  // A whole factor is much faster.
-  const cv::Size size = grey.size() / factor;
-  cv::Mat1b smaller;
-  cv::resize(grey(cv::Rect({}, size * factor)), smaller, size, 0, 0, cv::INTER_AREA);
-  return smaller;
+  cv::cvtColor(binned(picture, factor), grey, cv::COLOR_BGR2GRAY);
+  return grey;
 }
 
 cv::Mat1f smoothed(const cv::Mat1f& grey, double sigma) {
@@ -56,18 +54,18 @@ double steepest(const cv::Mat1f& grey, cv::Point step) {
   const cv::Rect inner(2, 2, grey.cols - 4, grey.rows - 4);
   cv::Mat1f changes;
   cv::absdiff(grey(inner), grey(inner + step), changes);
-  const std::span values(changes[0], changes.total());
-  const auto nth = values.begin() + std::ssize(values) / 1000;
-  std::ranges::partial_sort(values, nth + 1, std::greater());
-  return *nth;
+  return largest_but(std::span(changes[0], changes.total()), changes.total() / 1000);
 }
 
-double plain_share(const cv::Mat1f& grey) {
+bool is_mostly_plain(const cv::Mat1f& grey, double variance, double range) {
+  // A quick bound: with so few pixels apart from the rest, it could vary no more than this.
+  if (variance > kLeastContrast * kLeastContrast + (1 - kLargestPlainShare) * range * range)
+    return false;
   std::vector<float> tones(grey.begin(), grey.end());
   const auto median = tones.begin() + std::ssize(tones) / 2;
   std::ranges::nth_element(tones, median);
-  return cv::countNonZero(cv::abs(grey - *median) < kLeastContrast) /
-         static_cast<double>(grey.total());
+  return cv::countNonZero(cv::abs(grey - *median) < kLeastContrast) >
+         kLargestPlainShare * static_cast<double>(grey.total());
 }
 
 std::string plain_tone(const cv::Mat1f& grey) {
@@ -91,7 +89,7 @@ std::optional<std::string> why_blind(const Image& picture, double sign_pixels) {
   cv::minMaxLoc(fine, &darkest, &brightest);
   const bool bare_scene = sign_pixels == 0 && longer > 2 * kSignSide;
   if (brightest - darkest < kLeastContrast ||
-      (bare_scene && plain_share(fine) > kLargestPlainShare)) {
+      (bare_scene && is_mostly_plain(fine, variance_of(fine), brightest - darkest))) {
     return formatted("the picture is {}, and shows nothing", plain_tone(grey));
   }
 

@@ -1,7 +1,10 @@
 #include "rulenav/camera/image.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include "rulenav/camera/jpeg.h"
 #include "rulenav/camera/quality.h"
+#include "rulenav/camera/simd/levels.h"
 #include "rulenav/core/random.h"
 #include "rulenav/testing/picture_fixtures.h"
 
@@ -55,6 +58,28 @@ TEST_CASE("a patched JPEG keeps the pixels away from the patch exactly") {
   Mask strayed = differences(before, after);
   strayed(reach & cv::Rect({}, before.size())) = 0;
   CHECK(cv::countNonZero(strayed) == 0);
+}
+
+TEST_CASE("the quick forms of toning, binning and ranking give what the plain ones do") {
+  Random random(GENERATE(range(0, 6)), "levels");
+  const int side = 1 + static_cast<int>(random.below(6));
+  Image picture(side * 5 + 1, side * static_cast<int>(1 + random.below(60)) + side - 1);
+  cv::RNG(1).fill(picture, cv::RNG::UNIFORM, 0, 256);
+  std::array<std::uint8_t, 256> table{};
+  for (std::uint8_t& entry : table) entry = random.below(256);
+  Image plain;
+  cv::copyMakeBorder(picture, plain, 0, 2, 0, 3, cv::BORDER_REPLICATE);
+  cv::LUT(plain, table, plain);
+  CHECK(cv::norm(toned(picture, table, plain.size()), plain) == 0);
+
+  const cv::Size size = picture.size() / side;
+  cv::resize(picture(cv::Rect({}, size * side)), plain, size, 0, 0, cv::INTER_AREA);
+  CHECK(cv::norm(binned(picture, side), plain, cv::NORM_INF) <= 1);
+
+  std::vector<float> values(picture.datastart, picture.dataend);
+  const float quick = largest_but(values, side);
+  std::ranges::sort(values, std::greater());
+  CHECK(quick == values[side]);
 }
 
 }  // namespace

@@ -20,8 +20,9 @@ constexpr double kTrustInAGivenBox = 20;
 
 /// Pixels from a level camera's horizon. Smaller copies of the picture find signs of 24 pixels or
 /// more, and a sign hangs at most six times its height above a camera, or twice below it.
-constexpr int kSmallSignsAbove = 144;
-constexpr int kSmallSignsBelow = 48;
+/// The detector needs 16 more round that.
+constexpr int kSmallSignsAbove = 160;
+constexpr int kSmallSignsBelow = 64;
 
 bool restricts_anyone(const Category* category) {
   return category != nullptr && category->allows != ManoeuvreSet::all();

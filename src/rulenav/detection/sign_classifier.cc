@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
+#include "rulenav/camera/simd/levels.h"
 #include "rulenav/core/version.h"
 
 namespace rulenav {
@@ -48,8 +49,8 @@ cv::Mat1f SignClassifier::run(std::span<const Image> crops) const {
     cv::resize(crops[i], fitted.rowRange(i * side, (i + 1) * side), {side, side}, 0, 0,
                std::min(crops[i].cols, crops[i].rows) > side ? cv::INTER_AREA : cv::INTER_LINEAR);
   }
-  cv::LUT(fitted, weights_->tone, fitted);
-  const std::vector<float> output = network_.run_stacked(fitted, count);
+  const std::vector<float> output = network_.run_stacked(
+      toned(fitted, std::span(weights_->tone).first<256>(), fitted.size()), count);
   if (output.size() !=
       count * (weights_->categories.size() + (gives_positions() ? 3 + kExtras : 2))) {
     Source{weights_->folder / "classifier.onnx"}.fail("its classes are not those of reader.json",

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
+#include "rulenav/camera/simd/levels.h"
 #include "rulenav/core/parallel.h"
 
 namespace rulenav {
@@ -37,29 +38,15 @@ Image shrunk(const Image& picture, double factor) {
   return small;
 }
 
-/// As `shrunk` by kShrink, within half a pixel, and several times as fast.
-Image shrunk_to_a_third(const Image& picture) {
-  Image small;
-  cv::blur(picture, small, {kShrink, kShrink}, {-1, -1},
-           cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
-  cv::resize(small, small, (picture.size() + cv::Size(kShrink - 1, kShrink - 1)) / kShrink, 0, 0,
-             cv::INTER_NEAREST_EXACT);
-  return small;
-}
-
 }  // namespace
 
 SignFinder::SignFinder(const ReaderWeights& weights)
     : weights_(&weights), network_(weights.folder / "detector.onnx", weights.detector) {}
 
-std::vector<Cue> SignFinder::find_in(const Image& copy, cv::Range rows, cv::Size original) const {
-  const cv::Range seen(std::max(rows.start - kRowsOfContext, 0),
-                       std::min(rows.end + kRowsOfContext, copy.rows));
-  Image padded;
-  cv::copyMakeBorder(copy.rowRange(seen), padded, 0, whole_tiles(seen.size()) - seen.size(), 0,
-                     whole_tiles(copy.cols) - copy.cols,
-                     cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
-  cv::LUT(padded, weights_->tone, padded);
+std::vector<Cue> SignFinder::find_in(const Image& copy, cv::Range rows, cv::Range seen,
+                                     cv::Size2d original) const {
+  const Image padded = toned(copy.rowRange(seen), std::span(weights_->tone).first<256>(),
+                             {whole_tiles(copy.cols), whole_tiles(seen.size())});
   const cv::Size cells = padded.size() / kStride;
   Tensor output = network_.run(padded);
   if (std::ssize(output.values) != std::ptrdiff_t{kPlanes} * cells.area()) {
@@ -75,7 +62,7 @@ std::vector<Cue> SignFinder::find_in(const Image& copy, cv::Range rows, cv::Size
   std::vector<cv::Point> peaks;
   cv::findNonZero((logits >= highest) & (logits >= threshold), peaks);
 
-  const cv::Point2d scale(1.0 * original.width / copy.cols, 1.0 * original.height / copy.rows);
+  const cv::Point2d scale(original.width / copy.cols, original.height / copy.rows);
   std::vector<Cue> cues;
   for (const cv::Point cell : peaks) {
     const int top = seen.start + kStride * cell.y;
@@ -87,8 +74,7 @@ std::vector<Cue> SignFinder::find_in(const Image& copy, cv::Range rows, cv::Size
                              (top + kStride * (0.5 + at(2))) * scale.y);
     const cv::Point2d half(kUnitOfSize / 2 * std::exp(at(3)) * scale.x,
                            kUnitOfSize / 2 * std::exp(at(4)) * scale.y);
-    const cv::Rect2d box =
-        cv::Rect2d(centre - half, centre + half) & cv::Rect2d({}, cv::Size2d(original));
+    const cv::Rect2d box = cv::Rect2d(centre - half, centre + half) & cv::Rect2d({}, original);
     if (std::min(box.width, box.height) >= 4) cues.push_back({box, 1 / (1 + std::exp(-at(0)))});
   }
   return cues;
@@ -108,12 +94,20 @@ std::vector<Cue> SignFinder::find(const Image& picture, cv::Range rows) const {
       const auto edge = [&](int i) {
         return std::min(rows.start + whole_tiles(i * rows.size() / strips), rows.end);
       };
-      parts[part] = find_in(largest, {edge(strip), edge(strip + 1)}, picture.size());
+      const cv::Range seen(edge(strip) - kRowsOfContext, edge(strip + 1) + kRowsOfContext);
+      parts[part] = find_in(largest, {edge(strip), edge(strip + 1)}, seen & rows, picture.size());
       return;
     }
-    for (Image copy = largest; std::min(copy.cols, copy.rows) > kLargestSign;) {
-      copy = copy.size() == largest.size() ? shrunk_to_a_third(copy) : shrunk(copy, kFurtherShrink);
-      parts[part].append_range(find_in(copy, {0, copy.rows}, picture.size()));
+    // Binning leaves out a pixel or two at the edges.
+    const cv::Size2d whole = largest.size() / kShrink * kShrink;
+    const cv::Size2d covered(picture.cols * whole.width / largest.cols,
+                             picture.rows * whole.height / largest.rows);
+    // In a street, no sign fills most of a view.
+    const double smallest = rows.size() < largest.rows ? largest.rows / 4.0 : kLargestSign;
+    for (Image copy = largest;
+         std::min(copy.cols, copy.rows) > kLargestSign && copy.rows > smallest;) {
+      copy = copy.size() == largest.size() ? binned(copy, kShrink) : shrunk(copy, kFurtherShrink);
+      parts[part].append_range(find_in(copy, {0, copy.rows}, {0, copy.rows}, covered));
     }
   });
   auto cues = parts | std::views::join | std::ranges::to<std::vector>();

@@ -18,8 +18,9 @@ class SignFinder {
   std::vector<Cue> find(const Image& picture, cv::Range rows) const;
 
  private:
-  /// Those whose centres lie in these rows of a copy of the picture.
-  std::vector<Cue> find_in(const Image& copy, cv::Range rows, cv::Size original) const;
+  /// Those whose centres lie in `rows` of a copy of the picture, of which it looks at those `seen`.
+  std::vector<Cue> find_in(const Image& copy, cv::Range rows, cv::Range seen,
+                           cv::Size2d original) const;
 
   const ReaderWeights* weights_;
   Network network_;

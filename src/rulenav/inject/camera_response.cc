@@ -5,6 +5,7 @@
 #include <span>
 
 #include "rulenav/camera/blur.h"
+#include "rulenav/camera/simd/levels.h"
 
 namespace rulenav {
 namespace {
@@ -47,10 +48,7 @@ float steepest_edges(const cv::Mat1f& grey) {
       square[x] = across * across + down * down;
     }
   }
-  const std::span values(squares[0], squares.total());
-  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(grey.total() / 200);
-  std::ranges::partial_sort(values, nth + 1, std::greater());
-  return std::sqrt(*nth);
+  return std::sqrt(largest_but(std::span(squares[0], squares.total()), grey.total() / 200));
 }
 
 /// Blurring an edge of sigma s by 1 more flattens it by sqrt(s^2 + 1) / s.

@@ -103,22 +103,26 @@ void draw(Part& part, const Lens& fine, const Eye& eye, const cv::Mat1b& depth) 
   double all = 0;
   double seen = 0;
   const cv::Range columns = part.cutout.columns(fine, eye);
-  for (int sample_x = columns.start; sample_x < columns.end; ++sample_x) {
+  // In a large part, the edges are smooth enough with every other sample.
+  constexpr int kLargePart = 24;
+  const int step = std::min(part.area.width, part.area.height) >= kLargePart ? 2 : 1;
+  const auto on_a_step = [&](int sample) { return sample + wrapped(-sample, step); };
+  for (int sample_x = on_a_step(columns.start); sample_x < columns.end; sample_x += step) {
     const Cutout::Slice slice = part.cutout.slice(fine, sample_x, eye);
     if (slice.rows.empty()) continue;
-    const Texture::Line line(*part.cutout.texture, slice.across, slice.pixels);
+    const Texture::Line line(*part.cutout.texture, slice.across, slice.pixels / step);
     const int x = wrapped(pixel_of(sample_x), width);
     const int own_x = wrapped(x - part.area.x, width);
     const int nearest_behind = std::min(cvCeil(slice.distance / kMetresPerDepthStep), 255);
-    for (int sample_y = slice.rows.start; sample_y < slice.rows.end;) {
+    for (int sample_y = on_a_step(slice.rows.start); sample_y < slice.rows.end;) {
       const int y = sample_y / kAcross;
       Colour sum{};
-      for (; sample_y < std::min(kAcross * (y + 1), slice.rows.end); ++sample_y)
+      for (; sample_y < std::min(kAcross * (y + 1), slice.rows.end); sample_y += step)
         sum += line.at(slice.offset - slice.scale * fine.row_slope(sample_y));
       all += sum[3];
       if (!depth.empty() && depth(y, x) < nearest_behind) continue;
       seen += sum[3];
-      sum *= 1.0F / (255 * kAcross * kAcross);
+      sum *= static_cast<float>(step * step) / (255 * kAcross * kAcross);
       part.colour(y - part.area.y, own_x) += cv::Vec4f(sum[0], sum[1], sum[2], sum[3]);
     }
   }
