@@ -44,7 +44,7 @@ def test_it_is_the_default_and_knows_what_it_does_not_know(no_entry, odd_sign):
 
 
 def test_a_small_sign_is_read_at_a_panoramas_full_resolution(no_entry, tmp_path):
-    panorama = Image.effect_noise((64, 32), 30).convert("RGB").resize((8000, 4000))
+    panorama = Image.effect_noise((64, 32), 30).convert("RGB").resize((8000, 4000), Image.NEAREST)
     panorama.paste(Image.open(no_entry).resize((36, 36)), (4300, 1930))
     panorama.save(tmp_path / "round.jpg", quality=95)
     [sign] = read(tmp_path / "round.jpg", "--fov", 360)["signs"]

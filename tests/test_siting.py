@@ -195,7 +195,7 @@ def test_a_shield_reads_pixels_under_real_conditions(bench, tmp_path, camera):
     assert summary["options"]["conditions"] == "real"
     sight = summary["sight"]
     assert sight["unreadable"] == 0
-    assert (sight["views"] > 3 * sight["steps"]) == (camera == "forward")
+    assert (sight["views"] > 5 * sight["steps"]) == (camera == "forward")
 
 
 @pytest.mark.parametrize("camera", ["panorama", "forward"])

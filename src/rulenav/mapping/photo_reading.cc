@@ -173,7 +173,10 @@ PhotoReading read_as(const Image& photo, const SignPipeline& pipeline,
                                        ? read_scene(photo, pipeline, options, reading)
                                        : read_close_up(photo, pipeline, options.crop, reading);
   if (!options.action) return reading;
-  if (options.crop && reading.signs.empty() && reading.failure.empty())
+  const auto is_a_guess = [](const SignReading& sign) {
+    return !sign.odds.empty() && sign.confidence < 0.5;
+  };
+  if (options.crop && std::ranges::all_of(reading.signs, is_a_guess) && reading.failure.empty())
     reading.failure = "the picture is said to be one sign, and none could be read in it";
   judge(*options.action, std::move(evidence), pipeline, reading);
   return reading;
