@@ -110,7 +110,7 @@ def milliseconds(work: Callable[[int], object], times: int = 40) -> float:
 def main() -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     os.environ |= {"EGL_PLATFORM": "surfaceless", "GALLIUM_DRIVER": "llvmpipe"}
-    gl = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
+    gl = moderngl.create_context(standalone=True, backend="egl")
     gl.enable(moderngl.DEPTH_TEST)
     cuts = ("", "if (colour.a < 0.5) discard;")
     programs: list[Any] = [gl.program(VERTEX, FRAGMENT.replace("CUT", cut)) for cut in cuts]

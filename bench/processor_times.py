@@ -36,7 +36,7 @@ def view(bench: str, conditions: Any = "real") -> float:
             times.append(timed(lambda: seen.view(1280, 512)))
         return "stop" if seen.steps == 5 else seen.teacher_action
 
-    options: rulenav.RunOptions = {"shield": "off", "sight": "oracle", "conditions": conditions}
+    options: Any = {"shield": "off", "sight": "oracle", "conditions": conditions}
     rulenav.evaluate(policy, bench, 4, limit=80, teacher=True, threads=1, **options)
     return fmean(times[1:])
 

@@ -7,6 +7,7 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 bench, scratch = sys.argv[1], Path(sys.argv[2])
 HEAD, OTHER = "10.77.0.1", "10.77.0.2"
@@ -46,6 +47,7 @@ def start_cluster() -> int:
     shell(f"""
         ip link add name head type veth peer name other netns {other}
         ip address add {HEAD}/24 dev head; ip link set lo up; ip link set head up
+        ip address add {HEAD}/32 dev lo  # The link goes when the other node does.
         {start_node(HEAD, "--head --include-dashboard false")}
         touch head-is-up""")
     ray.init(f"{HEAD}:6379", _node_ip_address=HEAD)
@@ -74,12 +76,14 @@ def main() -> None:
 
     killer = f"until [ -e ready ]; do sleep 0.1; done; kill -9 {other}"
     subprocess.Popen(["sh", "-c", killer])
-    options = {"sight": "oracle", "teacher": True, "name": "teacher", "limit": EPISODES}
+    options: Any = {"sight": "oracle", "teacher": True, "name": "teacher", "limit": EPISODES}
     rulenav.evaluate(teacher, bench, 4, out="whole", **options)
     start = time.perf_counter()
     rulenav.evaluate(watched, bench, 4, out="cluster", backend="ray", **options)
     seconds = round(time.perf_counter() - start)
-    files = [{f.name: f.read_bytes() for f in Path(run).iterdir()} for run in ("whole", "cluster")]
+    files = [
+        {f.name: f.read_bytes() for f in Path(run).glob("*.json*")} for run in ("whole", "cluster")
+    ]
     begun = Counter(Path("begun").read_text().split())
     outcome = {
         "Episodes begun on the head": begun[HEAD],

@@ -71,7 +71,7 @@ def long_run(data: Data, scratch: Path) -> None:
     cache = {"RULENAV_CACHE": str(scratch / "cache")}
     megabytes = []
     with subprocess.Popen(
-        map(str, words), env=os.environ | cache, stdout=subprocess.DEVNULL
+        [*map(str, words)], env=os.environ | cache, stdout=subprocess.DEVNULL
     ) as job:
         while job.poll() is None:
             pages = int(Path(f"/proc/{job.pid}/statm").read_text().split()[1])
@@ -90,7 +90,7 @@ def two_nodes(data: Data, scratch: Path) -> None:
     """Needs `unshare` and `ip`. The nodes can reach nothing but each other."""
     bench = common_benchmark(data, scratch)
     python = ROOT / ".pixi/envs/ray/bin/python"
-    measure(ROOT / "run", "ray-environment")
+    measure(ROOT / "run", "-e", "ray", "ray-environment")
     alone = ("unshare", "--map-root-user", "--net", "--pid", "--fork", "--mount-proc")
     trial = (python, ROOT / "bench/ray_nodes.py", bench, scratch)
     job = measure("env", f"PYTHONPATH={ROOT / 'python'}", *alone, *trial)

@@ -72,7 +72,7 @@ def boxes_in(file: Path) -> dict[str, list[Label]]:
 
 
 def labels_in(folder: Path) -> dict[str, list[Label]]:
-    labels = defaultdict(list)
+    labels: dict[str, list[Label]] = defaultdict(list)
     for file in filter(Path.exists, (folder / "signs.csv", folder / "labels.csv")):
         for name, boxes in boxes_in(file).items():
             if not (folder / name).is_file():

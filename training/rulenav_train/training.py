@@ -85,7 +85,7 @@ class Learner:
 
     def recent_loss(self) -> float:
         losses, self.losses = self.losses, self.losses[:1]
-        return torch.cat(losses).mean().item()
+        return float(torch.cat(losses).mean())
 
 
 @dataclass(frozen=True)

@@ -48,10 +48,10 @@ void bin_row(const Image& picture, int top, int side, std::span<std::uint32_t> s
   for (std::size_t x = 0; std::cmp_less(x, side); ++x) {
     for (std::size_t i = 0; i < starts; ++i) across[i] += down[i + 3 * x];
   }
-  const float share = 1 / static_cast<float>(side * side);
+  constexpr unsigned kBits = 23;
+  const std::uint32_t share = (1U << kBits) / (side * side);
   for (std::size_t i = 0; i < starts; ++i)
-    across[i] = static_cast<int>(static_cast<float>(static_cast<int>(across[i])) * share +
-                                 0.5F);  // NOLINT(bugprone-incorrect-roundings)
+    across[i] = (across[i] * share + (1U << (kBits - 1))) >> kBits;
   for (std::size_t i = 0; i < means.size(); i += 3) {
     for (const std::size_t colour : {0, 1, 2})
       means[i + colour] = static_cast<std::uint8_t>(across[side * i + colour]);

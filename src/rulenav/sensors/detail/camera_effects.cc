@@ -94,8 +94,8 @@ cv::Matx33d pitching(cv::Size size, double focal_length, double degrees) {
 LensEffects::LensEffects(cv::Size size, std::optional<double> focal_length, Sky sky, Random random)
     : size_(size), grain_(random) {
   // A narrow view has fewer of them than one of the usual width, and they are as large.
-  constexpr double kUsualWidth = 1280;
-  const double scale = std::max<double>(size.width, std::min(kUsualWidth, 2.5 * size.height));
+  constexpr double kUsualColumns = 1280;
+  const double scale = std::max<double>(size.width, std::min(kUsualColumns, 2.5 * size.height));
   const auto count = [&](int usual, Sky under) {
     return sky == under ? cvRound(usual * size.width / scale) : 0;
   };

@@ -235,7 +235,8 @@ std::vector<SignReading> ReaderRates::draw(std::span<const ThingInView> things,
     // The luckiest are read rightly, and the least lucky are missed.
     const auto outcome = [&, drawn = luck.uniform(0, cell->things)] mutable {
       const auto right = cell->readings.find(std::string(kRight));
-      if (right != cell->readings.end() && (drawn -= right->second.first) < 0) return right;
+      if (right != cell->readings.end()) drawn -= right->second.first;
+      if (drawn < 0) return right;
       return std::ranges::find_if(cell->readings, [&](const auto& each) {
         return each.first != kRight && (drawn -= each.second.first) < 0;
       });
