@@ -65,6 +65,8 @@ def main() -> None:
 
     def watched(seen: rulenav.Observation) -> str:
         if seen.steps == 0:
+            # Or one node would be half way before the other had started.
+            time.sleep(0.02)
             with Path("begun").open("a") as log:
                 print(ray.util.get_node_ip_address(), file=log)
         begun = Path("begun").read_text().split() if seen.steps == 3 else []

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from statistics import median
@@ -24,9 +25,9 @@ def common_benchmark(data: Data, scratch: Path) -> Path:
 
 def step_time(program: Path, bench: Path) -> float:
     """Of a whole run on all cores, with its start and its files."""
-    out = ("--out", bench / "run", "--overwrite")
-    job = measure(program, "run", bench, *FROM_PIXELS, "--limit", EPISODES_TIMED, *out)
-    steps: int = json.loads((bench / "run/summary.json").read_text())["sight"]["steps"]
+    with tempfile.TemporaryDirectory() as out:
+        job = measure(program, "run", bench, *FROM_PIXELS, "--limit", EPISODES_TIMED, "--out", out)
+        steps: int = json.loads(Path(out, "summary.json").read_text())["sight"]["steps"]
     return 1000 * job.processor_seconds / steps
 
 
