@@ -93,6 +93,8 @@ def test_eval_sight_scores_readings_as_it_scores_its_own(small_sight, scene, tmp
     (tmp_path / "readings").write_text(small_sight("read", scene).stdout)
     given = rulenav("eval-sight", tmp_path, "--readings", tmp_path / "readings", "--json")
     del own["seconds"]
+    # `read` rounds its confidences, which can move the last digit of their calibration.
+    own["calibration_error"] = pytest.approx(own["calibration_error"], abs=0.001)
     assert json.loads(given.stdout) == own
 
 
