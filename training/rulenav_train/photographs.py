@@ -53,13 +53,16 @@ def boxes_in(file: Path) -> dict[str, list[Label]]:
     text = file.read_text("utf-8-sig")
     rows = csv.reader(text.splitlines(), delimiter=max(",;\t", key=text.count))
     filled = ([cell.strip() for cell in cells] for cells in rows if "".join(cells).strip())
-    header = [name.lower() for name in next(filled, [])]
+    # A title may stand above the header.
+    header = next(filter(lambda n: "x0" in n, ([c.lower() for c in each] for each in filled)), None)
+    if header is None:
+        raise ValueError(f"{file}: there is no header. Start with file,x0,y0,x1,y1.")
     for cells in filled:
         row = dict(zip(header, cells, strict=False))
         if (kind := kind_of(row, file.parent)) == "no-sign":
             continue
         try:
-            x0, y0, x1, y1 = (float(row[key]) for key in ("x0", "y0", "x1", "y1"))
+            x0, y0, x1, y1 = (float(row[key].replace(",", ".")) for key in ("x0", "y0", "x1", "y1"))
             if not (-math.inf < x0 < x1 < math.inf and -math.inf < y0 < y1 < math.inf):
                 raise ValueError
             boxes[row["file"]].append(((x0, y0, x1 - x0, y1 - y0), kind))
