@@ -10,14 +10,8 @@ void GreedyPlanner::observe(const Situation& situation) {
   if (situation.motion) pose_.advance(*situation.motion);
 }
 
-Place GreedyPlanner::place() const {
-  Place here = place_at(pose_, situation_.exits, situation_.sighting.appearance);
-  here.closed = situation_.closed;
-  return here;
-}
-
 void GreedyPlanner::begin(ExitIndex blocked) {
-  const Place origin = place();
+  const Place origin(pose_, situation_);
   detour_ = {origin, blocked, unit_vector(origin.exits[blocked])};
   before_step_.reset();
 }
@@ -29,11 +23,10 @@ DetourStep GreedyPlanner::next() {
     before_step_ = detour_;
   }
   Detour& detour = detour_.value();
-  const Place here = place();
+  const Place here(pose_, situation_);
   if (detour.known_way) return follow(*detour.known_way, here);
-  const bool at_origin =
-      detour.trail.empty() ||
-      (detour.trail.size() > 1 && is_same_spot(detour.origin, here, loop_similarity_));
+  const bool at_origin = detour.trail.empty() ||
+                         (detour.trail.size() > 1 && loop_check_->same_place(detour.origin, here));
   if (at_origin) return leave_origin(detour, here);
   if ((detour.position - detour.target).length() < options_.arrival_radius) return HandBack{};
   return choose(detour, here, {});

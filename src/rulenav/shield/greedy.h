@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -30,8 +31,8 @@ struct GreedyOptions {
 /// more, and stops one short.
 class GreedyPlanner final : public Planner {
  public:
-  GreedyPlanner(const GreedyOptions& options, double loop_similarity)
-      : options_(options), loop_similarity_(loop_similarity) {}
+  GreedyPlanner(const GreedyOptions& options, std::shared_ptr<const LoopCheck> loop_check)
+      : options_(options), loop_check_(std::move(loop_check)) {}
 
   void observe(const Situation& situation) override;
   void revise(const Situation& situation) override { situation_ = situation; }
@@ -51,13 +52,12 @@ class GreedyPlanner final : public Planner {
     std::optional<std::vector<Heading>> known_way;
   };
 
-  Place place() const;
   static DetourStep follow(std::vector<Heading>& way, const Place& here);
   DetourStep leave_origin(Detour& detour, const Place& here);
   DetourStep choose(Detour& detour, const Place& here, ExitSet excluded);
 
   GreedyOptions options_;
-  double loop_similarity_;
+  std::shared_ptr<const LoopCheck> loop_check_;
   Situation situation_;
   Pose pose_;
   std::optional<Detour> detour_;

@@ -1,1 +1,0 @@
-"""Trains the shield's two small networks: the association, and the prospects of `explore`."""
