@@ -54,7 +54,8 @@ def boxes_in(file: Path) -> dict[str, list[Label]]:
     rows = csv.reader(text.splitlines(), delimiter=max(",;\t", key=text.count))
     filled = ([cell.strip() for cell in cells] for cells in rows if "".join(cells).strip())
     # A title may stand above the header.
-    header = next(filter(lambda n: "x0" in n, ([c.lower() for c in each] for each in filled)), None)
+    lowered = ([cell.lower() for cell in cells] for cells in filled)
+    header = next((names for names in lowered if "x0" in names), None)
     if header is None:
         raise ValueError(f"{file}: there is no header. Start with file,x0,y0,x1,y1.")
     for cells in filled:
