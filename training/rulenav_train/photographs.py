@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -62,6 +63,12 @@ def boxes_in(file: Path) -> dict[str, list[Label]]:
         row = dict(zip(header, cells, strict=False))
         if (kind := kind_of(row, file.parent)) == "no-sign":
             continue
+        for number in (row.get(key, "") for key in ("x0", "y0", "x1", "y1")):
+            if re.fullmatch(r"[1-9]\d?,\d{3}", number):
+                raise ValueError(
+                    f"{file}:{rows.line_num}: the comma in {number} may mark thousands or "
+                    "decimals. Leave it out, or write a point."
+                )
         try:
             x0, y0, x1, y1 = (float(row[key].replace(",", ".")) for key in ("x0", "y0", "x1", "y1"))
             if not (-math.inf < x0 < x1 < math.inf and -math.inf < y0 < y1 < math.inf):
