@@ -3,6 +3,7 @@
 #include "rulenav/camera/blindness.h"
 #include "rulenav/camera/covers.h"
 #include "rulenav/camera/projection.h"
+#include "rulenav/detection/builtin_reader.h"
 
 namespace rulenav {
 namespace {
@@ -174,7 +175,7 @@ PhotoReading read_as(const Image& photo, const SignPipeline& pipeline,
                                        : read_close_up(photo, pipeline, options.crop, reading);
   if (!options.action) return reading;
   const auto is_a_guess = [](const SignReading& sign) {
-    return !sign.odds.empty() && sign.confidence < 0.5;
+    return !sign.odds.empty() && sign.confidence < kLeastChanceOfARestriction;
   };
   if (options.crop && std::ranges::all_of(reading.signs, is_a_guess) && reading.failure.empty())
     reading.failure = "the picture is said to be one sign, and none could be read in it";
