@@ -42,13 +42,17 @@ rulenav_library(osm USES rulenav::rules PRIVATE EXPAT::EXPAT LibArchive::LibArch
 rulenav_library(routing USES rulenav::osm)
 rulenav_library(camera PICTURES USES rulenav::streets opencv_core opencv_imgproc
                 PRIVATE hwy::hwy opencv_imgcodecs JPEG::JPEG PkgConfig::exif PkgConfig::glib LibXml2::LibXml2)
-rulenav_library(inference PICTURES USES rulenav::camera PRIVATE rulenav::onnxruntime reproc++)
-rulenav_library(detection PICTURES odds tally USES rulenav::inference rulenav::rules
+rulenav_library(inference PICTURES transformer USES rulenav::camera rulenav::core PRIVATE rulenav::onnxruntime reproc++ ${eigen})
+set_source_files_properties(src/rulenav/inference/transformer.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+rulenav_library(detection PICTURES tally USES rulenav::inference rulenav::rules
                 EMBEDS weights/reader.json weights/detector.onnx weights/classifier.onnx weights/lights.onnx)
-rulenav_library(mapping PICTURES claims exit_risks facing loop_check map_report sign_follower sign_layer
-                sign_survey sign_track street_line street_map street_memory
-                USES rulenav::detection PRIVATE ${eigen})
-rulenav_library(shield USES rulenav::mapping)
+rulenav_library(association USES rulenav::inference rulenav::rules EMBEDS association.bin)
+rulenav_library(mapping PICTURES adjustment facing given_streets loop_check map_report sign_layer sign_survey
+                sign_track street_map street_memory
+                USES rulenav::association rulenav::detection PRIVATE ${eigen})
+find_path(CERES_INCLUDE_DIR ceres/tiny_solver.h REQUIRED)
+target_include_directories(rulenav_mapping SYSTEM PRIVATE ${CERES_INCLUDE_DIR})
+rulenav_library(shield USES rulenav::mapping EMBEDS prospects.bin)
 rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing PRIVATE reproc++ yaml-cpp::yaml-cpp ${eigen})
 
 # The simulator and the benchmark:
@@ -104,7 +108,7 @@ set_target_properties(rulenav PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS rulenav)
 
 # Optimising takes most of a build's time, so only the tightest loops get -O3.
-rulenav_optimise(-O2 benchmark core eval mapping routing rules shield)
+rulenav_optimise(-O2 association benchmark core eval mapping routing rules shield)
 rulenav_optimise(-O1 agents inference osm panoramas siting)
 rulenav_optimise(-Og app net recording report vlm zero_shot)
 target_compile_options(rulenav PRIVATE -Og)

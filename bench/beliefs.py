@@ -1,17 +1,31 @@
-"""The parts of the benchmark about the mapper, with simulated detections."""
+"""The parts of the benchmark about the map and its association."""
 
 import json
-import re
 import sys
 from pathlib import Path
+from typing import Any
 
-from measuring import ROOT, SHARED, Data, header, measure, row, rulenav, trials
+import numpy as np
+from measuring import BUILDS, FIXED, ROOT, Data, header, measure, row, rulenav, trials
 from streets import REAL, Options, Tally, causes, cities, compare
 
-EPISODES = 60
+EPISODES = 100
 DETECTIONS = ("--sight", "detections")
 THRESHOLDS = (0.1, 0.25, 0.5, 0.9)
-TRAINING_SEED = ("--seed", 7)
+LADDER_DRIVES = 30
+REFUSED, DOUBTFUL = 0.02, 0.1
+# See trials/ladder.cc.
+RUNGS = {
+    "pixels": "From pixels",
+    "simulated": "Simulated detections",
+    "detections": "True detections",
+    "pixels+pose": "True pose",
+    "pixels+signs": "True signs",
+    "pixels+streets": "True streets",
+    "pixels+signs+streets": "True signs and streets",
+    "pixels+streets+code": "True streets, by the code on samples",
+    "pixels+signs+streets+code": "True signs and streets, by the code on samples",
+}
 
 
 def beliefs(data: Data, scratch: Path) -> None:
@@ -55,19 +69,38 @@ def risk_plots(data: Data, scratch: Path) -> None:
     measure(sys.executable, ROOT / "bench/plot_beliefs.py", file, ROOT / "docs/beliefs.png")
 
 
-def fit_beliefs(data: Data, scratch: Path) -> None:
-    """Run it after `fit_detections` and a build, and build again. It starts from the last fit."""
-    routes = ("--graph", data.graph, "--episodes", SHARED / "map2seq/train-subset.json")
-    junctions = ("--siting", "mixed", "--mix", "junctions", "--u-turns", "junctions")
-    folders = [scratch / str(index) for index in range(4)]
-    for folder, mix in zip(folders, ((), junctions), strict=False):
-        rulenav("build", *routes, *mix, *TRAINING_SEED, "--samples", 500, "--out", folder)
-    for folder, city in zip(folders[2:], ("manhattan-lower-east-side", "monaco"), strict=True):
-        rulenav("import-osm", SHARED / f"osm/{city}.osm.pbf", *TRAINING_SEED, "--out", folder)
-    fitted = trials("fit", 2, 40, *folders)
-    file = ROOT / "src/rulenav/mapping/detail/constants.h"
-    text = file.read_text()
-    for name, value in fitted["constants"].items():
-        text = re.sub(rf"(?<=double {name} = )[^;]+", value, text)
-    file.write_text(text)
-    print(f"\nThe loss fell from {fitted['loss_before']:.3f} to {fitted['loss']:.3f}. Wrote {file}")
+def ladder(data: Data, scratch: Path) -> None:
+    """Its drives' readings stay in the cache, so a second run takes seconds for each rung."""
+    moves: dict[str, list[Any]] = {rung: [] for rung in RUNGS}
+    for _, bench, _ in cities(data, scratch):
+        for rung, own in trials("ladder", bench, LADDER_DRIVES, *RUNGS).items():
+            moves[rung] += own
+    chances, forbidden = np.transpose(moves["pixels"])
+    title = f"{len(chances):,} moves, of which {forbidden.sum():,.0f} are forbidden (%)"
+    at_the_gate = (f"Let through at {DOUBTFUL}", f"Legal moves doubted at {DOUBTFUL}")
+    header(title, "Rung", f"Let through where {REFUSED:.0%} are refused", *at_the_gate)
+    for rung, name in RUNGS.items():
+        chances, forbidden = np.transpose(moves[rung])
+        legal, illegal = chances[forbidden == 0], chances[forbidden == 1]
+        shares = illegal <= np.quantile(legal, 1 - REFUSED), illegal < DOUBTFUL, legal >= DOUBTFUL
+        row(name, *(f"{100 * each.mean():.1f}" for each in shares))
+
+
+def fixed_stand(data: Data, scratch: Path) -> None:
+    rulenav("build", *data.inputs(), *FIXED, "--out", scratch)
+    compare([("Touchdown, fixed stand", scratch, 4)], 800, {"`explore`": DETECTIONS})
+
+
+def earlier_worlds(data: Data, scratch: Path) -> None:
+    """The six benchmarks as $RULENAV_BASELINE builds them, played by its shield and by this one."""
+    if "baseline" not in BUILDS:
+        sys.exit("Set RULENAV_BASELINE to the program of another checkout.")
+    worlds = list(cities(data, scratch, BUILDS["baseline"]))
+    header("Legal TC / CVR / episodes with a violation (%)", "Shield", "Pooled")
+    for name, program in BUILDS.items():
+        pooled = Tally()
+        for _, bench, level in worlds:
+            pooled.play(
+                bench, "--level", level, "--limit", EPISODES, *REAL, *DETECTIONS, by=program
+            )
+        row(name, pooled)

@@ -11,8 +11,9 @@ from measuring import find_data
 
 # By module. Each is a function of the data and a scratch folder.
 PARTS = {
-    "streets": "streets fairness tangles detections fit_detections siting_sheets",
-    "beliefs": "beliefs fit_beliefs risk_plots",
+    "streets": "streets other_shields fairness tangles detections fit_detections siting_sheets",
+    "beliefs": "ladder beliefs fixed_stand earlier_worlds risk_plots",
+    "explore": "fit_explore",
     "levels": "shields speed scaling",
     "pictures": "picture_speed fidelity kerbs",
     "sight": "reader photos photo_artwork",
@@ -27,14 +28,16 @@ PARTS = {
     "maps": "real_rules matched_rules map_scaling report_size",
 }
 # These write files in the checkout, so they run only when they are named.
-WRITERS = ("fit_detections", "fit_beliefs", "risk_plots", "kerbs", "siting_sheets", "tangles")
+WRITERS = ("fit_detections", "fit_explore", "risk_plots", "kerbs", "siting_sheets", "tangles")
+# This needs another build.
+NAMED_ONLY = (*WRITERS, "earlier_worlds")
 
 
 def main() -> None:
     modules = {part: module for module, parts in PARTS.items() for part in parts.split()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(modules), help="default: all")
-    chosen = parser.parse_args().parts or [part for part in modules if part not in WRITERS]
+    chosen = parser.parse_args().parts or [part for part in modules if part not in NAMED_ONLY]
     print(f"{os.cpu_count()} cores, {platform.machine()}")
     data = find_data()
     for part in chosen:

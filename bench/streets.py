@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
-from measuring import ROOT, SHARED, Data, header, row, rulenav, summary, trials
+from measuring import PROGRAM, ROOT, SHARED, Data, header, measure, row, rulenav, trials
 from scipy.spatial import KDTree
 from scipy.stats import binomtest
 
@@ -25,31 +25,31 @@ World = tuple[str, Path, int]
 Options = tuple[str | float, ...]
 
 
-def make(*words: str | Path) -> None:
+def make(*words: str | Path, by: Path = PROGRAM) -> None:
     """Runs a command that ends with its `--out`, and keeps what it says beside that."""
-    Path(f"{words[-1]}.txt").write_text(rulenav(*words).output)
+    Path(f"{words[-1]}.txt").write_text(measure(by, *words).output)
 
 
-def town(scratch: Path, *options: str | Path) -> None:
+def town(scratch: Path, *options: str | Path, by: Path = PROGRAM) -> None:
     graph, episodes = scratch / "town", scratch / "town.jsonl"
-    rulenav("town", "--out", graph, "--overwrite")
-    rulenav("episodes", "--graph", graph, "--out", episodes)
-    make("build", "--graph", graph, "--episodes", episodes, *options)
+    measure(by, "town", "--out", graph, "--overwrite")
+    measure(by, "episodes", "--graph", graph, "--out", episodes)
+    make("build", "--graph", graph, "--episodes", episodes, *options, by=by)
 
 
-def cities(data: Data, scratch: Path) -> Iterator[World]:
+def cities(data: Data, scratch: Path, by: Path = PROGRAM) -> Iterator[World]:
     junctions = ("--mix", "junctions", "--u-turns", "junctions")
     for name, mix in (("Touchdown", ()), ("Touchdown, junctions", junctions)):
-        make("build", *data.inputs(), *mix, "--out", scratch / name)
+        make("build", *data.inputs(), *mix, "--out", scratch / name, by=by)
         yield name, scratch / name, 4
     for name, file, *siting in (
         ("Lower East Side", "manhattan-lower-east-side"),
         ("Helsinki", "helsinki", "--siting", "surveyed"),
         ("Monaco", "monaco"),
     ):
-        make("import-osm", SHARED / f"osm/{file}.osm.pbf", *siting, "--out", scratch / name)
+        make("import-osm", SHARED / f"osm/{file}.osm.pbf", *siting, "--out", scratch / name, by=by)
         yield name, scratch / name, 1
-    town(scratch, "--siting", "uk", "--out", scratch / "uk")
+    town(scratch, "--siting", "uk", "--out", scratch / "uk", by=by)
     yield "Town", scratch / "uk", 4
 
 
@@ -59,9 +59,9 @@ class Tally:
 
     episodes: list[Any] = field(default_factory=list)
 
-    def play(self, bench: Path, *options: str | int | float) -> "Tally":
+    def play(self, bench: Path, *options: str | int | float, by: Path = PROGRAM) -> "Tally":
         """Adds a run, and returns that one's own tally."""
-        summary(bench, *options)
+        measure(by, "run", bench, *options, "--out", bench / "run", "--overwrite")
         lines = (bench / "run/episodes.jsonl").read_text().splitlines()
         own = Tally([json.loads(line) for line in lines])
         self.episodes += own.episodes
@@ -111,6 +111,16 @@ def streets(data: Data, scratch: Path) -> None:
     header("Pooled, with 95% intervals", "Run", "Legal TC", "Episodes with a violation")
     for name, tally in pooled.items():
         row(name, tally.share("legal_tc"), tally.share("violations"))
+
+
+def other_shields(data: Data, scratch: Path) -> None:
+    """As `streets`. The forward camera takes six frames a move, so it plays a third as many."""
+    worlds = list(cities(data, scratch))
+    mapped = ("--shield", "mapped")
+    compare(
+        worlds, EPISODES, {"`mapped`, oracle": (*mapped, "--sight", "oracle"), "`mapped`": mapped}
+    )
+    compare(worlds, EPISODES // 3, {"All round": (), "Forward camera": ("--camera", "forward")})
 
 
 def junction_distances(bench: Path, level: int) -> list[float]:

@@ -29,7 +29,7 @@ def on_earth(east, north):
 
 
 @cache
-def picture(east, yaw=0, sign=SIGN, plate=False):
+def picture(east, yaw=0, sign=SIGN, plate=False, right_only=False):
     """From 1.5 m up, turned `yaw` degrees to the left."""
     image = Image.new("RGB", (2 * SIZE[0], 2 * SIZE[1]), (160, 190, 230))
     pen = ImageDraw.Draw(image)
@@ -60,10 +60,17 @@ def picture(east, yaw=0, sign=SIGN, plate=False):
     if sign:
         x, y = sign
         board(0.04, 0, 2.3, "grey")
-        for radius, colour in ((0.33, "white"), (0.31, (200, 20, 30))):
+        for radius, colour in (
+            (0.33, "white"),
+            (0.31, (15, 75, 170) if right_only else (200, 20, 30)),
+        ):
             rim = radius * np.exp(1j * np.linspace(0, 2 * math.pi, 40))
             draw([(x, y + point.real, 2.3 + point.imag) for point in rim], colour)
-        board(0.24, 2.245, 2.355, "white")
+        if right_only:
+            board(0.15, 2.255, 2.345, "white", aside=0.08)
+            draw([(x, y - 0.04, 2.44), (x, y - 0.26, 2.3), (x, y - 0.04, 2.16)], "white")
+        else:
+            board(0.24, 2.245, 2.355, "white")
     if sign and plate:
         board(0.3, 1.6, 1.93, "black")
         board(0.285, 1.615, 1.915, "white")

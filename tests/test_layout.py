@@ -9,7 +9,7 @@ from support import ROOT
 SOURCE = ROOT / "src"
 # Each may use only those before it.
 ROBOT = ("core", "streets", "rules", "osm", "routing", "camera", "inference", "detection")
-ROBOT += ("mapping", "shield", "recording")
+ROBOT += ("association", "mapping", "shield", "recording")
 SIMULATOR = ("net", "vlm", "zero_shot", "sim", "metrics", "benchmark", "siting", "artwork")
 SIMULATOR += ("panoramas", "render", "inject", "sensors", "agents", "eval", "report", "app")
 ORDER = ROBOT + SIMULATOR
@@ -75,7 +75,8 @@ def test_a_detail_is_its_own_librarys():
 
 
 def test_only_the_mapped_planner_can_see_the_world():
-    headers = "rules/(manoeuvre|sighting)|mapping/(observation|loop_check|street_memory)"
+    headers = "rules/(manoeuvre|sighting)|association/place|inference/transformer"
+    headers += "|mapping/(observation|loop_check|street_memory)"
     harmless = re.compile(rf"rulenav/(core/|shield/|({headers})\.h)")
     beyond = {
         path.name: {name for name in included(path) if not harmless.match(name)}

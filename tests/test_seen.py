@@ -109,6 +109,20 @@ def test_a_restriction_that_is_set_aside_is_named(reader, fov, why):
     assert shield.set_aside == reading.set_aside != []
 
 
+def test_a_robot_that_can_zoom_looks_closer_before_it_may_go(reader):
+    shield = rulenav.Shield(reader=reader, closer_focal_length=1100)
+    picture = np.array(scene())
+    shield.observe([0, 180], views=[rulenav.View(picture)])
+    turns = []
+    while (objection := shield.vet(0)) and len(turns) < 10:
+        assert objection.look.closer
+        turns.append(objection.look.turn)
+        shield.observe([0, 180], views=[rulenav.View(picture, turns[-1], fov=60)])
+    assert sorted(turns) == [-120, -60, 0, 60, 120, 180]
+    with pytest.raises(rulenav.Error, match="in pixels"):
+        rulenav.Shield(reader=reader, closer_focal_length=-1)
+
+
 def test_a_reason_says_whom_a_sign_binds(no_entry):
     assert (
         "does not bind a pedestrian"

@@ -188,14 +188,15 @@ def test_under_real_conditions_no_two_visits_look_alike_and_a_run_repeats(sited)
     assert views("real") == real
 
 
-@pytest.mark.parametrize("camera", ["panorama", "forward"])
-def test_a_shield_reads_pixels_under_real_conditions(bench, tmp_path, camera):
-    options = ("--conditions", "real", "--camera", camera, "--limit", 2, "--max-moves", 3)
-    summary = summary_of(bench, tmp_path, *options)
-    assert summary["options"]["conditions"] == "real"
-    sight = summary["sight"]
-    assert sight["unreadable"] == 0
-    assert (sight["views"] > 5 * sight["steps"]) == (camera == "forward")
+def test_a_shield_reads_pixels_under_real_conditions(bench, tmp_path):
+    views = {}
+    for camera in ("panorama", "forward"):
+        options = ("--conditions", "real", "--camera", camera, "--limit", 2, "--max-moves", 3)
+        summary = summary_of(bench, tmp_path / camera, *options)
+        assert summary["options"]["conditions"] == "real"
+        assert summary["sight"]["unreadable"] == 0
+        views[camera] = summary["sight"]["views"] / summary["sight"]["steps"]
+    assert 4 < views["panorama"] < views["forward"]
 
 
 @pytest.mark.parametrize("camera", ["panorama", "forward"])

@@ -208,6 +208,14 @@ def test_it_replaces_no_file_of_anothers(drive, out):
     assert "would be overwritten" in said
 
 
+def test_a_real_one_way_plate_forbids_the_turn_against_it_on_the_approach(data, tmp_path):
+    drive = data.parent / "street-data/drives/kitti-00"
+    options = ("--calibration", drive / "camera.yaml", "--poses", drive / "poses.csv", "--fps", 10)
+    rulenav("watch", drive / "frames", *options, "--out", tmp_path)
+    first = next(line for line in read_lines(tmp_path / "timeline.jsonl") if line["forbidden"])
+    assert first["forbidden"] == ["left"]
+
+
 def test_a_real_walk_has_one_stop_one_warning_and_no_restriction(data, tmp_path):
     for number in range(16, 24):
         shutil.copy(data / f"lund-walk/{number}.jpg", tmp_path)

@@ -262,6 +262,27 @@ def test_a_sign_across_a_wide_street_forbids(tmp_path):
     assert "straight" in timeline(tmp_path)[-1]["forbidden"]
 
 
+@pytest.mark.parametrize(
+    ("right_only", "waits_at", "moves"),
+    [(False, 22, {"straight"}), (True, 30, {"straight", "left"})],
+)
+def test_a_sign_holds_out_of_sight_until_it_is_passed(tmp_path, right_only, waits_at, moves):
+    easts = [*range(6, waits_at), *[waits_at] * 40, *range(waits_at, 80, 4)]
+    folder = write_frames(tmp_path / "frames", [picture(e, right_only=right_only) for e in easts])
+    watch_from_origin(folder, write_poses(tmp_path, easts=easts), "--fps", 10)
+    (held,) = (line for line in timeline(tmp_path) if line["state"] == "forbidden")
+    assert moves <= {*held["forbidden"]}
+    drives_on = (waits_at - 6 + 40) / 10
+    assert the_sign(tmp_path)["last_time"] < 2 < drives_on < held["to"] < len(easts) / 10 - 0.1
+
+
+def test_without_poses_a_turn_sign_holds_while_the_scene_stays_the_same(tmp_path):
+    easts = [*range(6, 30), *[30] * 80]
+    images = [picture(east, right_only=True) for east in easts]
+    watch(write_frames(tmp_path / "frames", images), "--fps", 10)
+    assert "left" in timeline(tmp_path)[-1]["forbidden"]
+
+
 def test_a_sign_in_two_frames_is_not_none_seen(tmp_path):
     images = [picture(east, sign=SIGN if east in (13, 14) else None) for east in EASTS]
     watch_from_origin(write_frames(tmp_path / "frames", images), write_poses(tmp_path), "--fps", 10)

@@ -15,9 +15,10 @@ double rulenav::trials::per_second(const std::function<std::size_t()>& round) {
 int main(int argc, char** argv) try {
   using namespace rulenav::trials;
   const std::map<std::string, Trial*> trials{
-      {"agreement", agreement}, {"corners", corners}, {"drive", drive}, {"fit", fit},
-      {"mapper", mapper},       {"mixture", mixture}, {"post", post},   {"rates", rates},
-      {"road", road},           {"routes", routes},   {"sheet", sheet}, {"tangles", tangles},
+      {"agreement", agreement}, {"corners", corners}, {"drive", drive},     {"examples", examples},
+      {"explore", explore},     {"scores", scores},   {"detours", detours}, {"ladder", ladder},
+      {"mapper", mapper},       {"mixture", mixture}, {"post", post},       {"rates", rates},
+      {"road", road},           {"routes", routes},   {"sheet", sheet},     {"tangles", tangles},
       {"steps", steps},         {"views", views}};
   const std::vector<std::string> words(argv + 1, argv + argc);
   cv::setNumThreads(1);

@@ -115,11 +115,10 @@ class CallersPlanner final : public Planner {
   void tell(const char* method, const Situation& here) const {
     std::vector<bool> allowed;
     std::vector<double> risks;
-    const auto& beliefs = here.sighting.beliefs;
+    const std::vector<ExitRisk>& believed = here.sighting.risks;
     for (ExitIndex exit = 0; exit < here.exits.size(); ++exit) {
       allowed.push_back(here.allows(exit));
-      const bool believed = !beliefs.empty() && exit < beliefs.back().risks.size();
-      risks.push_back(believed                            ? beliefs.back().risks[exit].chance
+      risks.push_back(exit < believed.size()              ? believed[exit].chance
                       : (here.closed | here.banned)[exit] ? 1
                                                           : 0);
     }

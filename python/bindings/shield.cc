@@ -16,8 +16,8 @@ using GivenOdometry = std::tuple<double, double, double, double>;
 using GivenMount = std::tuple<double, double, double, double, double, double>;
 /// The width and height, and then fx, fy, cx, cy and the coefficients of distortion.
 using GivenCalibration = std::tuple<int, int, std::vector<double>>;
-/// Degrees clockwise, and the exit that the look is for.
-using GivenLook = std::pair<double, std::optional<ExitIndex>>;
+/// Degrees clockwise, the exit that the look is for, and whether it is a closer one.
+using GivenLook = std::tuple<double, std::optional<ExitIndex>, bool>;
 using GivenHalt = std::pair<std::string, std::optional<GivenLook>>;
 /// The sign, the reason, the chance, metres right and ahead, and where to look.
 using GivenObjection =
@@ -28,12 +28,14 @@ using GivenObjection =
 constexpr double kStillAtThePlace = 1;
 /// The one exit within these many degrees of the way that the robot came is its way back.
 constexpr double kWayBackDegrees = 45;
+constexpr double kLongestFocalLength = 1e6;
 
 /// A shield in someone else's loop, which may call it wrongly, and from any thread.
 class StandaloneShield {
  public:
   StandaloneShield(const Keywords& keywords, const OpenReader* reader, const Graph* graph,
-                   const std::optional<std::string>& start)
+                   const std::optional<std::string>& start,
+                   std::optional<double> closer_focal_length)
       : catalogue_(reader != nullptr ? reader->catalogue() : Catalogue::built_in()), graph_(graph) {
     app::ShieldArguments arguments;
     set_options({}, keywords, [&](app::Command& command) { arguments.bind_alone(command); });
@@ -46,7 +48,12 @@ class StandaloneShield {
       throw Error("the reader is for another traveller", "Give both the same one");
     SignPipeline pipeline = reader->pipeline();
     pipeline.tracker.risk = arguments.risk.value_or(pipeline.tracker.risk);
+    if (!(closer_focal_length.value_or(1) > 0 &&
+          closer_focal_length.value_or(1) < kLongestFocalLength))
+      throw Error("closer_focal_length is not a focal length", "Give it in pixels, such as 1100");
+    pipeline.tracker.closer_focal_length = closer_focal_length;
     watch_ = std::make_unique<SignWatch>(pipeline);
+    if (node_ && arguments.run.shield == ShieldKind::kMapped) watch_->start_on(*graph, node_);
   }
 
   /// Called before the frame that goes with it is so much as converted.
@@ -103,7 +110,9 @@ class StandaloneShield {
     const std::scoped_lock lock(mutex_);
     lost_ = true;
     const bool failed = !shield_->sighting().failure.empty();
-    const bool again = !motion && is_at_the_place() && (failed || shield_->sighting().unseen.any());
+    const bool again =
+        !motion && is_at_the_place() &&
+        (failed || shield_->sighting().unseen.any() || !shield_->sighting().closer_looks.empty());
     Arrival arrival = arrival_from(exits, way_back, motion, again);
     if (views.empty() ? !signs && !has_frames_ : !watch_) {
       throw Error("the shield has nothing to read",
@@ -236,11 +245,13 @@ class StandaloneShield {
     if (!told_) return sighting;
     sighting.signs.append_range(*told_);
     sighting.unseen.reset();
+    sighting.closer_looks.clear();
     return sighting;
   }
 
   static std::optional<GivenLook> given_look(const std::optional<Look>& look) {
-    return look.transform([](const Look& each) { return GivenLook(each.turn, each.exit); });
+    return look.transform(
+        [](const Look& each) { return GivenLook(each.turn, each.exit, each.closer); });
   }
 
   /// `again` is for another look at a place that has not all been seen.
@@ -337,9 +348,9 @@ class StandaloneShield {
 void bind_shield(nb::module_& module) {
   nb::class_<StandaloneShield>(module, "Shield")
       .def(nb::init<const Keywords&, const OpenReader*, const Graph*,
-                    const std::optional<std::string>&>(),
+                    const std::optional<std::string>&, std::optional<double>>(),
            "options"_a, "reader"_a.none(), "graph"_a.none(), "start"_a.none(),
-           nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
+           "closer_focal_length"_a.none(), nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
       .def("leave_place", &StandaloneShield::leave_place, WithoutGil())
       .def("move", &StandaloneShield::move, "odometry"_a, WithoutGil())
       .def("miss_frame", &StandaloneShield::miss_frame, "cause"_a, WithoutGil())

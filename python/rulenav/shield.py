@@ -68,13 +68,26 @@ class MappedSign(NamedTuple):
     facing: float
 
 
-class Look(NamedTuple):
-    """Where the robot must look before the shield can decide."""
-
+class _TurnAndExit(NamedTuple):
     turn: float
     """Degrees clockwise, as the place's `exits` were given."""
     exit: int | None = None
     """That the look is for. None after a sight that failed."""
+
+
+class Look(_TurnAndExit):
+    """Where the robot must look before the shield can decide. It unpacks as its turn and exit."""
+
+    closer: bool = False
+    """Whether that must be with the shield's `closer_focal_length`."""
+
+
+def look_from(given: tuple[float, int | None, bool] | None) -> Look | None:
+    if given is None:
+        return None
+    look = Look(*given[:2])
+    look.closer = given[2]
+    return look
 
 
 class _SignAndReason(NamedTuple):
@@ -121,7 +134,8 @@ class Shield:
     With a camera that runs all the way, call `add_frame` for each frame and `add_place` at each
     place, instead of `observe`.
 
-    Only the `mapped` kind needs `graph` and `start`.
+    Only the `mapped` kind needs `graph` and `start`. A robot that can zoom gives its
+    `closer_focal_length`, in pixels, and is then asked to look closer before each move.
     """
 
     @takes(ShieldOptions)
@@ -132,6 +146,7 @@ class Shield:
         reader: Reader | None = None,
         graph: _core.Graph | None = None,
         start: str | None = None,
+        closer_focal_length: float | None = None,
         **options: Unpack[ShieldOptions],
     ) -> None:
         if reader is not None and not isinstance(reader, Reader):
@@ -141,7 +156,9 @@ class Shield:
             reader = Reader(**reader.options, traveller=own["traveller"])
         if reader and not own.get("traveller"):
             own["traveller"] = reader.traveller
-        self._core = _core.Shield(keywords_of(own), reader.core if reader else None, graph, start)
+        self._core = _core.Shield(
+            keywords_of(own), reader.core if reader else None, graph, start, closer_focal_length
+        )
         warn_of_idle(options, str(own["shield"]).lower())
         if (graph is None) != (start is None):
             warn("graph and start have no effect without each other.")
@@ -210,7 +227,7 @@ class Shield:
             return None
         objection = Objection(*found[:2])
         objection.chance, objection.position, look = found[2:]
-        objection.look = Look(*look) if look else None
+        objection.look = look_from(look)
         return objection
 
     def seen(self, exit: int) -> bool:
@@ -229,7 +246,7 @@ class Shield:
         step = self._core.next()
         if isinstance(step, tuple):
             reason, look = step
-            return Halt(reason, Look(*look) if look else None)
+            return Halt(reason, look_from(look))
         return Go(step) if isinstance(step, int) else HandBack(step)
 
 

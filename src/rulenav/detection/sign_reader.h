@@ -6,8 +6,8 @@
 
 #include "rulenav/camera/boxes.h"
 #include "rulenav/camera/image.h"
-#include "rulenav/detection/odds.h"
 #include "rulenav/detection/tally.h"
+#include "rulenav/rules/odds.h"
 
 namespace rulenav {
 

@@ -81,7 +81,7 @@ bool Rollout::carry_out(Action action) {
       shield_ && gate_ == Gate::kEnforced ? walk_.link_proposed_by(action) : LinkId();
   const ExitIndex exit = proposed ? walk_.graph().exit_index(proposed) : 0;
   auto objection = proposed ? shield_->vet(exit) : std::nullopt;
-  if (objection && objection->look && look_along(exit)) objection = shield_->vet(exit);
+  while (objection && look_again(objection->look)) objection = shield_->vet(exit);
   if (objection) {
     intervene(proposed, *std::move(objection));
     return outcome_.interventions.back().resumed;
@@ -96,8 +96,8 @@ void Rollout::look_round() {
   note_belief();
 }
 
-bool Rollout::look_along(ExitIndex exit) {
-  std::optional<Sighting> closer = sensors_->look_along(exit);
+bool Rollout::look_again(const std::optional<Look>& look) {
+  std::optional<Sighting> closer = look ? sensors_->look_again(*look) : std::nullopt;
   if (!closer) return false;
   shield_->look_again(*std::move(closer));
   note_belief();
@@ -142,11 +142,10 @@ void Rollout::note_belief() {
   note_signs();
   while (!outcome_.risks.empty() && outcome_.risks.back().at == position())
     outcome_.risks.pop_back();
-  if (const auto& visits = shield_->sighting().beliefs; !visits.empty()) {
-    for (ExitIndex exit = 0; exit < visits.back().risks.size(); ++exit) {
-      const ExitRisk& risk = visits.back().risks[exit];
-      if (risk.chance >= kLeastRiskNoted) outcome_.risks.push_back({position(), exit, risk});
-    }
+  const std::vector<ExitRisk>& risks = shield_->sighting().risks;
+  for (ExitIndex exit = 0; exit < risks.size(); ++exit) {
+    if (risks[exit].chance >= kLeastRiskNoted)
+      outcome_.risks.push_back({position(), exit, risks[exit]});
   }
   std::vector<Belief>& beliefs = outcome_.beliefs;
   // A sight that judges on demand, such as a VLM, may have forbidden more since the arrival.
@@ -163,7 +162,7 @@ void Rollout::intervene(LinkId blocked, Objection objection) {
   const auto decide = [&] {
     DetourStep next = shield_->next();
     const auto looks_as_told = [&](const Halt* halt) {
-      return halt != nullptr && halt->look && halt->look->exit && look_along(*halt->look->exit);
+      return halt != nullptr && look_again(halt->look);
     };
     while (looks_as_told(std::get_if<Halt>(&next))) next = shield_->next();
     note_belief();

@@ -53,7 +53,7 @@ class Rollout {
   void intervene(LinkId blocked, Objection objection);
   void look_round();
   /// Whether that showed anything new.
-  bool look_along(ExitIndex exit);
+  bool look_again(const std::optional<Look>& look);
   void note_belief();
   void note_signs();
 

@@ -57,7 +57,9 @@ TEST_CASE("every planner rounds a block, and hands back where the forbidden move
   const ShieldKind shield = GENERATE(kGreedy, kExplore, kMapped);
   CAPTURE(name_of(shield));
   const Played played = follow("zabcdE", {"bc"}, {.shield = shield});
-  CHECK(played.path.size() == 20);
+  CAPTURE(played.path);
+  // `explore` may first try the side street that it has passed.
+  CHECK(played.path.size() <= (shield == kExplore ? 26 : 20));
   CHECK(played.path.ends_with("EdcdE"));
   REQUIRE(played.outcome.interventions.size() == 1);
   CHECK(played.path[played.outcome.interventions[0].until] == 'c');

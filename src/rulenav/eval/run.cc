@@ -71,11 +71,13 @@ Rollout EpisodeRunner::begin(const Episode& episode) const {
   const Rollout::Gate gate = planner ? Rollout::Gate::kEnforced : Rollout::Gate::kAdvisory;
   if (!planner && !options_.policy_reads_signs) return Rollout(std::move(walk));
   if (!planner) planner = std::make_unique<StopPlanner>();
+  auto sensors = std::make_shared<Sensors>(*graph_, *sight_, options_.odometry_noise, options_.seed,
+                                           episode.id, options_.conditions_of(episode));
+  if (options_.planner == nullptr && options_.shield == ShieldKind::kMapped)
+    sensors->start_on_the_map(episode.start());
   return {std::move(walk),
           std::make_shared<Shield>(std::move(planner), options_.max_detour_moves, rules_.u_turns()),
-          std::make_shared<Sensors>(*graph_, *sight_, options_.odometry_noise, options_.seed,
-                                    episode.id, options_.conditions_of(episode)),
-          gate};
+          std::move(sensors), gate};
 }
 
 Outcome EpisodeRunner::play(const Episode& episode) const {

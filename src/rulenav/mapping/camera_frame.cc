@@ -63,7 +63,6 @@ Detection detection_of(const SignReading& sign, const MountedCamera& camera, cv:
       .plate = sign.plate.has_value()};
   if (is_cut(box, picture) || !(std::min(left, right) > 0)) return seen;
   seen.aspect = (right_edge - left_edge) / seen.height;
-  if (sign.corners) seen.taper = std::log(left / right);
   return seen;
 }
 

@@ -16,9 +16,9 @@ struct CameraFrame {
   /// Whether it serves to recognise the place: it must then be the same view at every visit.
   bool landmark = true;
   std::string key;  ///< Optional: a fingerprint of the picture, by which its reading is remembered.
-  /// The simulator's: `picture` holds no pixels. Of other frames the watch keeps only the latest
-  /// few.
-  bool simulated = false;
+  /// `picture` makes its pixels anew, and holds none. Of other frames the watch keeps only the
+  /// latest few.
+  bool on_demand = false;
   /// If set, it stands for both the picture and the reader.
   std::function<ViewReading()> reading;
   std::optional<Calibration> calibration;  ///< If set, it stands for `fov`.
@@ -26,8 +26,11 @@ struct CameraFrame {
   double roll = 0;                         ///< Degrees by which its right side is lowered.
   Vec2 offset;                             ///< Metres right and ahead of the robot.
   Zoom zoom;                               ///< Optional, for a closer look.
-  /// It faces no exit, and may show only a wall. Then that is no fault of the camera.
+  /// It only adds to the views along the exits. That it shows only a wall, or cuts a sign, is no
+  /// fault.
   bool aside = false;
+  /// The horizon is known to be near its middle row, so small signs are sought only there.
+  bool level = false;
 };
 
 /// What was read in a picture, as a map takes it. Detections are in the order of the signs.

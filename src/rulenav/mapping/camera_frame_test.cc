@@ -46,7 +46,6 @@ TEST_CASE("any calibrated camera, however it is mounted, gives the same detectio
   CHECK(std::abs(seen.slope - 0.1) < 1e-3);
   CHECK(std::abs(seen.height - 0.06) < 1e-3);
   CHECK(std::abs(seen.aspect.value() - 1) < 0.01);
-  CHECK(std::abs(seen.taper.value()) < 0.01);
 }
 
 TEST_CASE("a calibration for another size is refused") {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "rulenav/core/geometry.h"
-#include "rulenav/detection/odds.h"
+#include "rulenav/rules/odds.h"
 
 namespace rulenav {
 
@@ -17,8 +17,6 @@ struct Detection {
   double height = 0;   ///< The difference in slope between its top and its bottom.
   /// How wide it looks, over its height. None if the frame's edge cuts it.
   std::optional<double> aspect;
-  /// The logarithm of its left edge's height over its right edge's, if its corners are known.
-  std::optional<double> taper;
   double pixels = 0;  ///< Its height, by which its errors are judged.
   Odds odds;
   bool back = false;

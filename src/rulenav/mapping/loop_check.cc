@@ -14,17 +14,12 @@ double dot(const std::vector<float>& a, const std::vector<float>& b) {
 
 }  // namespace
 
-Place::Place(const Pose& pose, const Situation& situation)
-    : position(pose.position),
-      variance(pose.variance),
-      closed(situation.closed),
-      appearance(situation.sighting.appearance) {
-  for (const double turn : situation.exits) exits.push_back(pose.facing.turned(turn));
-}
-
-ExitIndex Place::exit_nearest(Heading heading) const {
-  const auto angle = [&](Heading exit) { return angle_between(heading, exit); };
-  return std::ranges::min_element(exits, {}, angle) - exits.begin();
+Place place_at(const Pose& pose, const std::vector<double>& exits, std::vector<float> appearance) {
+  Place place{pose.position, pose.variance};
+  for (const double turn : exits) place.exits.push_back(pose.facing.turned(turn));
+  place.beyond.resize(exits.size());
+  place.appearance = std::move(appearance);
+  return place;
 }
 
 std::optional<std::vector<ExitIndex>> match_exits(const Place& then, const Place& now) {
@@ -41,11 +36,11 @@ std::optional<std::vector<ExitIndex>> match_exits(const Place& then, const Place
   return matches;
 }
 
-bool DefaultLoopCheck::same_place(const Place& then, const Place& now) const {
+bool is_same_spot(const Place& then, const Place& now, double similarity) {
   if (!now.appearance.empty() && now.appearance.size() == then.appearance.size()) {
     const double norms =
         dot(then.appearance, then.appearance) * dot(now.appearance, now.appearance);
-    return dot(then.appearance, now.appearance) > similarity_ * std::sqrt(norms);
+    return dot(then.appearance, now.appearance) > similarity * std::sqrt(norms);
   }
   const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));
   if ((now.position - then.position).length() > kSamePoint + drift) return false;
@@ -54,12 +49,12 @@ bool DefaultLoopCheck::same_place(const Place& then, const Place& now) const {
   return match_exits(then, now).has_value();
 }
 
-bool JunctionLoopCheck::same_place(const Place& then, const Place& now) const {
+bool is_same_place(const Place& then, const Place& now) {
   // Metres. Beyond the first, a neighbour would pass too; beyond the second, the next junction.
   constexpr double kWidestInMidBlock = 4;
   constexpr double kWidest = 40;
   if (!now.appearance.empty() && now.appearance.size() == then.appearance.size() &&
-      by_features_.same_place(then, now)) {
+      is_same_spot(then, now, kDefaultLoopSimilarity)) {
     return true;
   }
   const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));

@@ -1,56 +1,28 @@
+// Whether a robot is back at a place where it has been.
+
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "rulenav/mapping/observation.h"
+#include "rulenav/association/place.h"
+#include "rulenav/core/odometry.h"
 
 namespace rulenav {
 
-/// What a shield remembers of a place, in the frame of its dead reckoning.
-struct Place {
-  Place(const Pose& pose, const Situation& situation);
+/// The cosine above which image features show the same place.
+inline constexpr double kDefaultLoopSimilarity = 0.99;
 
-  Vec2 position;
-  double variance;
-  std::vector<Heading> exits;
-  ExitSet closed;
-  std::vector<float> appearance;
-
-  ExitIndex exit_nearest(Heading heading) const;
-};
+/// `exits` are in degrees clockwise from the way that the robot faces.
+Place place_at(const Pose& pose, const std::vector<double>& exits, std::vector<float> appearance);
 
 /// For each exit of `now`, the exit of `then` in the same direction; nothing unless they pair off.
 std::optional<std::vector<ExitIndex>> match_exits(const Place& then, const Place& now);
 
-/// Tells whether the robot is back at a place where it has been.
-class LoopCheck {
- public:
-  virtual ~LoopCheck() = default;
-  virtual bool same_place(const Place& then, const Place& now) const = 0;
-};
-
 /// The paper's check where the sight gives image features: their cosine exceeds `similarity`.
 /// Without them: the exits match, and the positions agree to within the odometry's error.
-class DefaultLoopCheck final : public LoopCheck {
- public:
-  explicit DefaultLoopCheck(double similarity) : similarity_(similarity) {}
-  bool same_place(const Place& then, const Place& now) const override;
-
- private:
-  double similarity_;
-};
+bool is_same_spot(const Place& then, const Place& now, double similarity);
 
 /// For a robot that never stands twice on one spot. Image features that match still settle it.
 /// Otherwise the exits and positions must agree; and since places along a street are all alike,
 /// after much drift it knows only junctions and dead ends again.
-class JunctionLoopCheck final : public LoopCheck {
- public:
-  explicit JunctionLoopCheck(double similarity) : by_features_(similarity) {}
-  bool same_place(const Place& then, const Place& now) const override;
-
- private:
-  DefaultLoopCheck by_features_;
-};
+bool is_same_place(const Place& then, const Place& now);
 
 }  // namespace rulenav

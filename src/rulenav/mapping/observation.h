@@ -34,11 +34,18 @@ inline std::string why_not_seen(const BlindSpot& spot) {
          where_to_look(spot.turn);
 }
 
+/// A place on a map, and the map's number for each exit that was observed there.
+struct MapPlace {
+  std::size_t place = 0;
+  std::vector<ExitIndex> exits;
+};
+
 /// An observation, and what its signs forbid.
 struct Situation : Observation {
   ExitSet closed;  ///< Whichever way one comes.
   ExitSet banned;  ///< To those who come this way.
   UTurns u_turns = UTurns::kAnywhere;
+  MapPlace on_the_map;  ///< If the sighting has streets.
 
   bool is_barred_u_turn(ExitIndex exit) const {
     return u_turns == UTurns::kJunctions && exit == way_back &&

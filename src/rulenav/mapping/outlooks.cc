@@ -6,7 +6,7 @@ namespace {
 /// Metres within which a frame counts as a view from a place.
 constexpr double kFromThePlace = 2.5;
 /// Frames are kept for so many metres of travel, and no more of them than this.
-constexpr double kMetresKept = 10;
+constexpr double kMetresKept = 15;
 constexpr std::size_t kMostOutlooks = 512;
 /// A frame repeats another within so many metres and degrees.
 constexpr double kSameStand = 0.05;

@@ -121,14 +121,12 @@ std::vector<Evidence> read_close_up(const Image& photo, const SignPipeline& pipe
 }
 
 /// With a known projection, so that each sign can be placed.
-std::vector<Evidence> read_scene(const Image& photo, SignPipeline pipeline,
+std::vector<Evidence> read_scene(const Image& photo, const SignPipeline& pipeline,
                                  const PhotoOptions& options, PhotoReading& reading) {
   if (reading.panorama && !has_panorama_shape(photo.size())) {
     reading.failure = "the picture is no whole panorama, which is twice as wide as high";
     return {};
   }
-  // No earlier place is known that a near sign could belong to.
-  pipeline.tracker.nearest = 0;
   SignWatch watch(pipeline);
   const std::array flat{CameraFrame{[=] { return photo; }, 0, options.fov.value_or(0)}};
   const Sighting sighting =

@@ -1,90 +1,126 @@
 #include "rulenav/mapping/sign_survey.h"
 
-#include "rulenav/mapping/detail/sign_follower.h"
+#include <ranges>
+
 #include "rulenav/mapping/detail/sign_layer.h"
 
 namespace rulenav {
 namespace {
 
-/// Metres of travel after which a sign that has not been found again is behind.
+/// Metres of travel after which a sign that has not been found again is behind. Without poses, it
+/// is after so many seconds, and so many frames' time.
 constexpr double kLeftBehind = 40;
+constexpr double kLongestGap = 1.35;
+constexpr double kLongestGapInSteps = 2.5;
 /// Fewer than a SignLayer keeps, which would drop one without a word.
 constexpr std::size_t kMostInSight = 48;
 
-void add_if_real(const mapping::SignTrack& sign, std::vector<RecordedSign>& signs) {
+void add_if_real(const mapping::SignTrack& sign, bool placed, std::vector<RecordedSign>& signs) {
   const double real = sign.chance_of_being_real();
   if (real < 0.5) return;
-  auto [category, chance] = sign.odds().front();
-  Heading facing = sign.facing_in_its_street();
-  if (sign.is_arrow()) {
-    // An arrow is named by the face that was seen best.
-    const auto is_arrow = [](const Guess& guess) {
-      return guess.category != nullptr && is_one_way_arrow(guess.category->name);
-    };
-    const Odds& seen = sign.best_detection().odds;
-    if (const auto own = std::ranges::find_if(seen, is_arrow); own != seen.end())
-      category = own->category;
-    if (!category->allows.contains(Manoeuvre::kRight)) facing = facing.opposite();
-  }
-  const auto [first, last, frames, plates] = sign.finds();
   Odds odds = sign.odds();
-  odds.front().category = category;
-  signs.push_back(
-      {category, real * chance, frames, first, last, sign.best_detection(), std::move(odds), plates,
-       RecordedSign::Stand{sign.position(), facing, sign.error_along(sign.longest_axis())}});
+  odds.front().category = sign.mapped().odds.front().category;
+  const auto [category, chance] = odds.front();
+  const auto [first, last, frames, plates] = sign.finds();
+  signs.push_back({category, real * chance, frames, first, last, sign.best_detection(),
+                   std::move(odds), plates});
+  if (!placed) return;
+  const bool points_left = sign.is_arrow() && !category->allows.contains(Manoeuvre::kRight);
+  signs.back().stand = {sign.position(), sign.facing_in_its_street().turned(points_left ? 180 : 0),
+                        sign.covariance().error_along(sign.covariance().longest_axis())};
 }
 
 }  // namespace
 
 struct SignSurvey::State {
-  mapping::Station station;
-  mapping::SignFollower follower;
-  mapping::SignLayer layer{mapping::kFitted};
+  double position_error;
+  double heading_error;
+  double step;
+  mapping::SignLayer layer;
+  bool has_poses = false;
+  Pose pose;
+  double time = 0;
   double metres = 0;
-  std::map<std::size_t, double> last_found;  ///< By sign: how far the robot had gone.
+  double speed = 5;  ///< Without poses: in metres a second, as the signs show it.
+  std::map<std::size_t, std::pair<double, double>> last_found;  ///< By sign: the metres and time.
+
+  /// The camera is taken to have gone on as before. The signs then correct that.
+  void reckon(Frame frame, double seconds) {
+    const Vec2 ahead = unit_vector(pose.facing);
+    const Vec2 before = std::exchange(pose.position, pose.position + speed * seconds * ahead);
+    // Where it would have been missed is too unsure to doubt a sign by.
+    frame.fov = 0;
+    layer.add_frame(frame,
+                    {.position = pose.position,
+                     .position_error = 0.3 + 3 * step,
+                     .heading_error = 0.03 + 0.1 * step},
+                    pose.facing);
+    const auto [shift, turn] = layer.adjust();
+    pose.position = pose.position + shift;
+    pose.facing = pose.facing.turned(turn);
+    if (seconds > 0)
+      speed = std::lerp(speed, std::clamp(dot(pose.position - before, ahead) / seconds, 0.0, 30.0),
+                        0.5);
+  }
+
+  /// The track has been fitted as a whole, so the signs do not move it.
+  void follow(const Frame& frame, const TimedPose& given) {
+    // Odometry errs by some 2% over the stretch from which one sign is seen.
+    constexpr double kVarianceAMetre = 0.005;
+    metres += (given.position - std::exchange(pose.position, given.position)).length();
+    layer.add_frame(frame,
+                    {.position = given.position,
+                     .variance = kVarianceAMetre * metres,
+                     .position_error = position_error,
+                     .heading_error = heading_error * kRadiansPerDegree},
+                    given.facing);
+  }
 };
 
 SignSurvey::SignSurvey(double position_error, double heading_error, double step)
-    : state_(std::make_unique<State>(
-          mapping::Station{.position_error = position_error,
-                           .heading_error = heading_error * kRadiansPerDegree,
-                           .surveying = true},
-          mapping::SignFollower(step))) {}
+    : state_(std::make_unique<State>(position_error, heading_error, step)) {}
 
 SignSurvey::~SignSurvey() = default;
 
 std::vector<RecordedSign> SignSurvey::add(const Frame& frame, double time,
                                           const std::optional<TimedPose>& pose) {
-  // Odometry errs by some 2% over the stretch from which one sign is seen.
-  constexpr double kVarianceAMetre = 0.005;
-  auto& [station, follower, layer, metres, last_found] = *state_;
-  std::vector<RecordedSign> behind = follower.add(pose ? Frame() : frame, time);
-  if (!pose) return behind;
-  if (layer.frames() > 0) metres += (pose->position - station.position).length();
-  station.position = pose->position;
-  station.variance = kVarianceAMetre * metres;
-  layer.add_frame(frame, station, pose->facing);
-  layer.join_twins();
-
-  for (const std::size_t id : layer.take_dropped()) last_found.erase(id);
-  std::vector<std::pair<std::size_t, std::size_t>> by_age;
-  for (const auto& [id, sign] : layer.all()) {
-    if (sign.last_frame() == layer.frames()) last_found[id] = metres;
-    by_age.emplace_back(sign.last_frame(), id);
+  State& own = *state_;
+  std::vector<RecordedSign> behind;
+  // Signs that are placed and signs that are only followed share no frame of reference.
+  if (own.has_poses != pose.has_value()) {
+    behind = in_sight();
+    own = {own.position_error, own.heading_error, own.step, {}, pose.has_value()};
   }
-  std::ranges::sort(by_age);
-  for (const std::size_t id : by_age | std::views::values) {
-    if (metres - last_found[id] < kLeftBehind && layer.all().size() <= kMostInSight) break;
-    add_if_real(layer.all().at(id), behind);
-    layer.drop(id);
+  const auto hand_over = [&](std::size_t id) {
+    add_if_real(own.layer.all().at(id), own.has_poses, behind);
+    own.layer.drop(id);
+    own.last_found.erase(id);
+  };
+  for (const auto [id, last] : auto(own.last_found)) {
+    if (pose ? own.metres - last.first >= kLeftBehind
+             : time - last.second > std::max(kLongestGap, kLongestGapInSteps * own.step))
+      hand_over(id);
+  }
+  const double seconds = own.layer.frames() > 0 ? time - own.time : 0;
+  own.time = time;
+  pose ? own.follow(frame, *pose) : own.reckon(frame, seconds);
+
+  std::erase_if(own.last_found,
+                [&](const auto& each) { return !own.layer.all().contains(each.first); });
+  for (const auto& [id, sign] : own.layer.all()) {
+    if (sign.last_frame() == own.layer.frames()) own.last_found[id] = {own.metres, time};
+  }
+  while (own.last_found.size() > kMostInSight) {
+    const auto when = [](const auto& each) { return each.second.second; };
+    hand_over(std::ranges::min_element(own.last_found, {}, when)->first);
   }
   return behind;
 }
 
 std::vector<RecordedSign> SignSurvey::in_sight() const {
-  std::vector<RecordedSign> signs = state_->follower.in_sight();
+  std::vector<RecordedSign> signs;
   for (const mapping::SignTrack& sign : state_->layer.all() | std::views::values)
-    add_if_real(sign, signs);
+    add_if_real(sign, state_->has_poses, signs);
   return signs;
 }
 

@@ -50,8 +50,8 @@ class SignSurvey {
   SignSurvey& operator=(const SignSurvey&) = delete;
   ~SignSurvey();
 
-  /// Detections' ids must not fall from frame to frame. Without a pose, signs are only followed
-  /// from one frame to the next. Returns those that are now behind.
+  /// Detections' ids must not fall from frame to frame. Without a pose, the camera is taken to go
+  /// ahead, and signs get no stand. Returns those that are now behind.
   std::vector<RecordedSign> add(const Frame& frame, double time,
                                 const std::optional<TimedPose>& pose);
   /// Those that it has not handed over yet.

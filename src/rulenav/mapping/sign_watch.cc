@@ -17,11 +17,11 @@ constexpr double kGreatestRoll = 45;
 ViewReading read_view(const SignReader& reader, const Image& picture, const CameraFrame& frame,
                       const SightTally& so_far) {
   ViewReading reading{.size = picture.size(), .tally = so_far};
-  reading.signs = reader.read_street(picture, {frame.zoom, frame.simulated}, reading.tally);
+  reading.signs = reader.read_street(picture, {frame.zoom, frame.level}, reading.tally);
   check_boxes(reading.signs);
   if (frame.aside) return reading;
   reading.blind = why_blind(picture, largest_plain_sign(reading.signs));
-  if (!frame.simulated) reading.covered = covered_columns(picture, boxes_of(reading.signs));
+  reading.covered = covered_columns(picture, boxes_of(reading.signs));
   // A sample of each cell's pixels gives its mean closely enough, and far sooner.
   const cv::Size cells(24, 8);
   Image sample;
@@ -79,14 +79,13 @@ std::expected<std::vector<SignWatch::ReadFrame>, std::string> SignWatch::read(
     const auto reading = read(frame);
     if (!reading) return std::unexpected(reading.error());
     ReadFrame& added = all.emplace_back(*reading, frame_of(frame, **reading));
-    // The simulated robot can turn only to an exit, and nothing covers its lens.
-    if (!frame.simulated) added.obstructions = obstructions_of(frame, **reading, added.frame);
+    if (!frame.aside) added.obstructions = obstructions_of(frame, **reading, added.frame);
   }
   return all;
 }
 
 std::function<Image()> SignWatch::keep(const CameraFrame& frame) {
-  if (frame.simulated) return frame.picture;
+  if (frame.on_demand) return frame.picture;
   pictures_.push_back(std::make_shared<const std::function<Image()>>(frame.picture));
   return [weak = std::weak_ptr(pictures_.back())] {
     if (const auto picture = weak.lock()) return (*picture)();
@@ -96,7 +95,7 @@ std::function<Image()> SignWatch::keep(const CameraFrame& frame) {
 
 void SignWatch::add(const CameraFrame& camera, ReadFrame read) {
   tally_ += read.reading->tally;
-  real_ = !camera.simulated;
+  has_met_unread_ |= std::ranges::any_of(read.reading->signs, &SignReading::is_unread);
   const auto view = std::make_shared<SeenView>(keep(camera), read.reading->signs, camera.key);
   for (auto [detection, sign] : std::views::zip(read.frame.detections, view->signs))
     detection.source = std::make_shared<Evidence>(sign, view);
@@ -138,15 +137,18 @@ void SignWatch::pass(const Motion& motion, const CameraFrame& frame) try {
 
 Sighting SignWatch::look(const Arrival& arrival, std::span<const CameraFrame> frames) {
   auto all = read(frames);
-  const bool real = frames.empty() ? real_ : !std::ranges::all_of(frames, &CameraFrame::simulated);
-  map_.add_place(arrival, real);
+  std::vector<float> appearance;
+  for (std::size_t i = 0; all && i < frames.size(); ++i) {
+    if (frames[i].landmark) add_appearance((*all)[i].reading->thumbnail, appearance);
+  }
+  map_.add_place(arrival, appearance);
+  appearance_ = std::move(appearance);
   if (arrival.motion) outlooks_.move(*arrival.motion);
   // Frames that are given stand for all that can be seen from here.
   outlooks_.arrive(!frames.empty());
   failure_ = all ? missed_ : all.error();
   missed_.clear();
   views_.clear();
-  appearance_.clear();
   while (pictures_.size() > (pipeline_.judge->has_second_opinion() ? kPicturesForTheVlm : 0))
     pictures_.pop_front();
   ++tally_[Count::kSteps];
@@ -156,10 +158,7 @@ Sighting SignWatch::look(const Arrival& arrival, std::span<const CameraFrame> fr
     return sighting();
   }
   const std::size_t cues_before = tally_[Count::kCues];
-  for (auto [camera, each] : std::views::zip(frames, *all)) {
-    if (camera.landmark) add_appearance(each.reading->thumbnail, appearance_);
-    add(camera, std::move(each));
-  }
+  for (auto [camera, each] : std::views::zip(frames, *all)) add(camera, std::move(each));
   if (tally_[Count::kCues] > cues_before) ++tally_[Count::kTriggered];
   return sighting();
 }
@@ -177,18 +176,11 @@ Sighting SignWatch::look_closer(std::span<const CameraFrame> frames) {
   return sighting();
 }
 
-Sighting SignWatch::sighting() {
-  const Arrival& place = map_.arrival();
-  Sighting sighting = failure_.empty() ? map_.sighting() : Sighting{.failure = failure_};
-  sighting.blind_spots = outlooks_.blind_spots(place.exits);
-  for (const BlindSpot& spot : sighting.blind_spots) sighting.unseen.set(spot.exit);
-  evidence_.clear();
-  if (!sighting.failure.empty()) return sighting;
-  sighting.appearance = appearance_;
-
-  for (const GoverningSign& sign : map_.governing()) {
-    Evidence& evidence =
-        evidence_.emplace_back(*std::static_pointer_cast<const Evidence>(sign.source));
+std::vector<Evidence> SignWatch::evidence() {
+  std::vector<Evidence> all;
+  for (const GoverningSign& sign :
+       failure_.empty() ? map_.governing() : std::vector<GoverningSign>()) {
+    Evidence& evidence = all.emplace_back(*std::static_pointer_cast<const Evidence>(sign.source));
     evidence.sign.category = sign.category;
     evidence.sign.design = nullptr;
     evidence.sign.confidence = sign.confidence;
@@ -197,14 +189,27 @@ Sighting SignWatch::sighting() {
     evidence.binding = sign.binding;
     evidence.set_aside = sign.set_aside;
   }
+  return all;
+}
+
+Sighting SignWatch::sighting() {
+  const Arrival& place = map_.arrival();
+  Sighting sighting = map_.sighting();
+  if (!failure_.empty()) sighting = {.failure = failure_, .streets = sighting.streets};
+  sighting.blind_spots = outlooks_.blind_spots(place.exits);
+  for (const BlindSpot& spot : sighting.blind_spots) sighting.unseen.set(spot.exit);
+  if (!sighting.failure.empty()) return sighting;
+  sighting.appearance = appearance_;
+
   const bool asks_again = pipeline_.judge->has_second_opinion();
-  // The referee rules on these signs. The map's beliefs stand, unless it may waive them.
+  if (!asks_again && !has_met_unread_) return sighting;
+  // The referee rules on these signs. The map's beliefs stand, but for what it waives.
   if (asks_again) sighting.signs.clear();
-  if (pipeline_.judge->may_waive()) sighting.beliefs.clear();
+  std::vector<Evidence> signs = evidence();
   const auto unread = [](const Evidence& each) { return each.sign.is_unread(); };
-  if (asks_again ? !evidence_.empty() : std::ranges::any_of(evidence_, unread)) {
+  if (asks_again ? !signs.empty() : std::ranges::any_of(signs, unread)) {
     sighting.referee = [verdicts = std::make_shared<ExitVerdicts>(
-                            *pipeline_.judge, evidence_,
+                            *pipeline_.judge, std::move(signs),
                             classify_exits(place.exits, place.way_back), tally_)](ExitIndex exit) {
       return verdicts->rule_on(exit);
     };

@@ -30,6 +30,8 @@ class SignWatch {
  public:
   explicit SignWatch(const SignPipeline& pipeline);
 
+  /// See StreetMap::start_on.
+  void start_on(const Graph& streets, NodeId start) { map_.start_on(streets, start); }
   /// Adds a place, and any frames from it. Call it at the start and after every move. The watch
   /// must outlive the sighting's referee. A picture that is missing or shows nothing makes the
   /// sighting a failure. If it throws, the watch is as it was.
@@ -49,7 +51,7 @@ class SignWatch {
   const StreetMap& map() const { return map_; }
   /// Of the latest `look`: a view for each frame, and the signs that govern the place.
   std::span<const std::shared_ptr<const SeenView>> views() const { return views_; }
-  const std::vector<Evidence>& evidence() const { return evidence_; }
+  std::vector<Evidence> evidence();
   const SightTally& tally() const { return tally_; }
 
  private:
@@ -76,11 +78,10 @@ class SignWatch {
   std::string failure_;  ///< Likewise, of the latest place.
   std::vector<float> appearance_;
   Outlooks outlooks_;
-  bool sees_ = false;  ///< Whether the latest frame was usable.
-  bool real_ = false;  ///< Whether the latest frame was no simulator's.
+  bool sees_ = false;            ///< Whether the latest frame was usable.
+  bool has_met_unread_ = false;  ///< A sign that was found, and not read.
   std::deque<std::shared_ptr<const std::function<Image()>>> pictures_;  ///< The oldest first.
   std::vector<std::shared_ptr<const SeenView>> views_;
-  std::vector<Evidence> evidence_;
 };
 
 }  // namespace rulenav

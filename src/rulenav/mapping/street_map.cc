@@ -7,38 +7,56 @@
 namespace rulenav {
 namespace {
 
-/// Beyond so many places it starts afresh: at a junction, so that no one-way street is forgotten
-/// half way, or else at twice as many.
-constexpr std::size_t kMostMappedPlaces = 4'000;
 /// Metres along the streets within which places and signs are taken to agree.
 constexpr double kSurroundings = 110;
 constexpr std::size_t kMostSurroundingPlaces = 400;
-constexpr double kFarthestRevisedSign = 50;
-constexpr std::size_t kRevisedVisits = 6;
-constexpr double kLeastChanceOfAClaim = 0.01;
+constexpr std::size_t kStaysKept = 7;
+/// A move from one of the latest places is judged again while its chance is so far from 0 and 1.
+/// One that was refused is judged again at least once.
+constexpr std::size_t kRevisedStays = 4;
+constexpr double kLeastDoubt = 0.05;
+/// Metres. A one-way street's arrows may be a long block behind.
+constexpr double kFarthestArrow = 450;
+/// Metres within which frames are from one place.
+constexpr double kAtThePlace = 2.5;
 /// What the reading of a reader without calibrated confidence is taken to be worth, at least.
 constexpr double kAsRead = 0.95;
 
+/// Every place has some legal way out, so of moves that all seem forbidden the least likely is not.
+/// If its own signs would have had it refused, it stays in doubt.
+void leave_a_way_out(std::vector<MoveRisk>& risks, double threshold) {
+  constexpr double kSureOfATrap = 0.998;
+  double trapped = kSureOfATrap;
+  for (const MoveRisk& risk : risks) trapped *= risk.chance;
+  MoveRisk& least = *std::ranges::min_element(risks, {}, &MoveRisk::chance);
+  if (least.chance < threshold) return;
+  const double chance =
+      std::max((least.chance - trapped) / (1 - trapped), kDoubtfulFrom * threshold);
+  least.closed *= chance / std::exchange(least.chance, chance);
+}
+
 }  // namespace
 
-StreetMap::State::State(Traveller traveller, const TrackerOptions& options)
-    : traveller_(traveller),
-      options_(options),
-      constants_(options.constants != nullptr ? options.constants : &mapping::kFitted),
-      places_(std::make_shared<JunctionLoopCheck>(1)),
-      signs_(*constants_) {}
-
 Pose StreetMap::State::pose() const {
-  const Pose& place = places_.pose();
+  const Pose& place = places_->pose();
   return {place.position + world_from_body(since_place_.position, place.facing),
           place.facing.turned(since_place_.facing.degrees()),
           place.variance + since_place_.variance};
+}
+
+void StreetMap::State::adjust_pose() {
+  const auto [metres, degrees] = signs_.adjust();
+  if (metres.length() == 0) return;
+  const Heading facing = places_->pose().facing.turned(degrees);
+  places_->set_pose({pose().position + metres - world_from_body(since_place_.position, facing),
+                     facing, places_->pose().variance});
 }
 
 void StreetMap::State::move(const Motion& motion) {
   constexpr double kUnderWay = 2;
   if (!std::isfinite(motion.shift.length() + motion.turn + motion.error))
     throw Error("the motion is not finite", "Give metres and degrees");
+  adjust_pose();
   if (distance_from_place() == 0) frames_at_departure_ = signs_.frames();
   since_place_.advance(motion);
   given_exit_ = motion.exit;
@@ -46,205 +64,182 @@ void StreetMap::State::move(const Motion& motion) {
     first_way_ = heading_of(since_place_.position);
 }
 
-void StreetMap::State::add_frame(const Frame& frame) {
-  for (const Detection& seen : frame.detections) {
+decltype(Stay::detail)& StreetMap::State::detail_here() {
+  if ((pose().position - looked_from_).length() > kAtThePlace) {
+    looked_from_ = pose().position;
+    detail_ = {};
+  }
+  return detail_;
+}
+
+void StreetMap::State::add_frame(Frame frame) {
+  for (Detection& seen : frame.detections) {
     if (!(seen.pixels > 0) || (seen.odds.empty() && !seen.back))
       throw Error("a detection is malformed", "Give its height in pixels, and its odds");
+    if (!options_.calibrated && !seen.odds.empty())
+      seen.odds = {{seen.odds.front().category, std::max(seen.odds.front().chance, kAsRead)}};
   }
   const Pose robot = pose();
-  signs_.add_frame(frame, {robot.position, places_.here().place, robot.variance, revisit_},
+  signs_.add_frame(frame, {robot.position, places_->here().place, robot.variance, revisit_},
                    robot.facing);
+  auto& detail = detail_here();
+  for (int sector = 0; sector < Stay::kSectors; ++sector) {
+    const Heading way(360.0 * sector / Stay::kSectors);
+    if (angle_between(way, robot.facing.turned(frame.turn)) <= frame.fov / 2 + 1)
+      detail[sector] = std::max(detail[sector], static_cast<float>(frame.focal_length));
+  }
+  if (!stays_.empty() && distance_from_place() <= kAtThePlace)
+    std::ranges::transform(detail, stays_[0].detail, stays_[0].detail.begin(), std::ranges::max);
   changed_ = true;
 }
 
 bool StreetMap::State::is_still_at(const Arrival& arrival) const {
-  return !visits_.empty() && distance_from_place() == 0 && since_place_.facing == Heading() &&
+  return !stays_.empty() && distance_from_place() == 0 && since_place_.facing == Heading() &&
          arrival.exits == arrival_.exits && arrival.way_back == arrival_.way_back;
 }
 
 ExitIndex StreetMap::State::exit_taken() const {
   constexpr double kAnotherWay = 75;
+  constexpr double kAlongIt = 10;
   const Heading way = first_way_.value_or(heading_of(since_place_.position));
   const auto off = [&](double exit) { return angle_between(Heading(exit), way); };
   const std::vector<double>& exits = arrival_.exits;
+  // A link of a graph of photographs may point one way, and lead another.
   if (given_exit_ && *given_exit_ < exits.size() &&
-      (!first_way_ || off(exits[*given_exit_]) < kAnotherWay))
+      (!first_way_ || off(exits[*given_exit_]) < kAnotherWay ||
+       angle_between(Heading(exits[*given_exit_]), since_place_.facing) < kAlongIt))
     return *given_exit_;
   return std::ranges::min_element(exits, {}, off) - exits.begin();
 }
 
-void StreetMap::State::start_afresh() {
-  places_.clear();
-  signs_.start_afresh();
-  claims_.clear();
-  claimed_.clear();
-  arrows_.clear();
-  junctions_ = 0;
-  visits_.erase(visits_.begin(), visits_.end() - 1);
-  visits_.back().stay = {};
-}
-
-void StreetMap::State::add_place(const Arrival& arrival, bool in_the_road) {
+void StreetMap::State::add_place(const Arrival& arrival, std::vector<float> appearance) {
   if (arrival.exits.size() > kMaxExits)
     throw Error(formatted("a place has over {} exits", kMaxExits), "Report fewer");
   if (arrival.way_back >= arrival.exits.size() ||
       !std::ranges::all_of(arrival.exits, [](double exit) { return std::isfinite(exit); })) {
     throw Error("the exits are malformed", "Give degrees, and the way back as an index into them");
   }
+  adjust_pose();
   if (arrival.motion) move(*arrival.motion);
-  in_the_road_ = in_the_road;
   changed_ = true;
   if (is_still_at(arrival)) return;
 
   std::optional<Motion> motion;
-  if (given_exit_ || !visits_.empty()) {
-    motion = {visits_.empty() ? 0 : exit_taken(), since_place_.position,
+  if (given_exit_ || !stays_.empty()) {
+    motion = {stays_.empty() ? 0 : exit_taken(), since_place_.position,
               turn_between({}, since_place_.facing), std::sqrt(since_place_.variance)};
   }
-  const bool is_full = places_.size() >= (arrival.exits.size() > 2 ? 1 : 2) * kMostMappedPlaces;
-  if (!visits_.empty() && (is_full || arrival_.exits.empty())) start_afresh();
-  arrival_ = {arrival.exits, arrival.way_back, motion};
-  const std::size_t known = places_.size();
-  places_.observe({{arrival_.exits, arrival_.way_back, motion}});
-  revisit_ = places_.size() == known;
-  if (!revisit_ && arrival.exits.size() > 2) ++junctions_;
-  if (places_.correction()) signs_.correct(*places_.correction());
-  claims_.resize(places_.size());
-  note_the_way_driven();
+  if (!stays_.empty() && (places_->is_full(arrival) || arrival_.exits.empty())) {
+    places_->clear();
+    signs_.start_afresh();
+    stays_.clear();
+  }
+  const std::size_t known = places_->size();
+  Arrival whole{arrival.exits, arrival.way_back, motion};
+  if (given_) {
+    given_->arrive(*places_, whole);
+  } else {
+    places_->arrive(whole, std::move(appearance));
+  }
+  arrival_ = std::move(whole);
+  revisit_ = !given_ && places_->size() == known;
+  if (places_->correction()) signs_.correct(*places_->correction());
   since_place_ = {};
   first_way_.reset();
   given_exit_.reset();
-  frames_before_visit_ = visits_.empty() ? 0 : frames_at_departure_;
-
-  mapping::Stay stay{places_.here(),
-                     motion || arrival.way_back,
-                     {},
-                     classify_exits(arrival.exits, arrival.way_back)};
-  for (ExitIndex exit = 0; exit < arrival.exits.size(); ++exit)
-    stay.exits.push_back(places_.remembered_exit(exit));
-  visits_.push_back({visits_.empty() ? 0 : visits_.back().id + 1, std::move(stay)});
-  if (visits_.size() > kRevisedVisits) visits_.pop_front();
+  frames_before_visit_ = visits_ == 0 ? 0 : frames_at_departure_;
+  begin_stay();
   find_surroundings();
 }
 
-void StreetMap::State::note_the_way_driven() {
-  const auto& [place, entry] = places_.here();
-  if (!entry || !places_.beyond(place, *entry)) return;
-  const StreetMemory::Stance from = places_.beyond(place, *entry).value();
-  const auto is_it = [&](const mapping::Claim& claim) {
-    return claim.kind == mapping::Claim::Kind::kDriven && claim.exit == from.entry;
-  };
-  if (from.entry && std::ranges::none_of(claims_[from.place], is_it))
-    claims_[from.place].push_back({mapping::Claim::Kind::kDriven, from.place, *from.entry});
+void StreetMap::State::begin_stay() {
+  manoeuvres_ = classify_exits(arrival_.exits, arrival_.way_back);
+  Stay stay{.visit = visits_++,
+            .stance = places_->here(),
+            .manoeuvres = manoeuvres_,
+            .detail = detail_here()};
+  for (ExitIndex exit = 0; exit < manoeuvres_.size(); ++exit)
+    stay.manoeuvres[places_->remembered_exit(exit)] = manoeuvres_[exit];
+  if (arrival_.motion || arrival_.way_back) {
+    stay.approach = places_->pose().facing.turned(
+        arrival_.way_back ? arrival_.exits[*arrival_.way_back] + 180 : 0);
+  }
+  if (stays_.size() == kStaysKept) stays_.pop_back();
+  for (const Stay& earlier : stays_)
+    stay.came_by.push_back(places_->resolved(earlier.stance).place);
+  stays_.push_front(std::move(stay));
 }
 
 void StreetMap::State::find_surroundings() {
-  surroundings_ = {places_.here().place};
+  surroundings_ = {places_->here().place};
   std::vector<double> metres{0};
   for (std::size_t i = 0; i < surroundings_.size() && i < kMostSurroundingPlaces; ++i) {
-    const Place& place = places_.place(surroundings_[i]);
+    const Place& place = places_->place(surroundings_[i]);
     for (ExitIndex exit = 0; exit < place.exits.size() && metres[i] < kSurroundings; ++exit) {
-      const auto& next = places_.beyond(surroundings_[i], exit);
+      const auto& next = places_->beyond(surroundings_[i], exit);
       if (!next || std::ranges::contains(surroundings_, next->place)) continue;
       surroundings_.push_back(next->place);
-      metres.push_back(metres[i] + (places_.place(next->place).position - place.position).length());
+      metres.push_back(metres[i] +
+                       (places_->place(next->place).position - place.position).length());
     }
   }
   // The latest places may have no link to this one, or have turned out to be others.
-  std::vector<StreetMemory::PlaceIndex> seen_from = surroundings_;
-  for (const Visit& visit : visits_) {
-    if (!std::ranges::contains(seen_from, visit.stay.stance.place))
-      seen_from.push_back(visit.stay.stance.place);
+  std::vector<PlaceIndex> seen_from = surroundings_;
+  for (const Stay& stay : stays_) {
+    if (!std::ranges::contains(seen_from, stay.stance.place))
+      seen_from.push_back(stay.stance.place);
   }
   signs_.look_among(seen_from, pose().position);
 }
 
-mapping::Surroundings StreetMap::State::surroundings() const {
-  const bool by_no_exit = visits_.back().stay.approached && !arrival_.way_back;
-  return {&places_,
-          surroundings_,
-          &options_,
-          constants_,
-          by_no_exit ? std::optional(places_.pose().facing) : std::nullopt,
-          in_the_road_,
-          (static_cast<double>(arrows_.size()) + 0.5) / (junctions_ + 1)};
-}
-
-Odds StreetMap::State::restrictions_of(const mapping::SignTrack& sign) const {
-  Odds odds = sign.odds();
-  if (!options_.calibrated)
-    odds = {{odds.front().category, std::max(odds.front().chance, kAsRead)}};
-  std::erase_if(odds, [&](const Guess& guess) {
-    return guess.category == nullptr || guess.chance < kLeastChanceOfAClaim ||
-           !guess.category->restricts(traveller_) ||
-           is_one_way_arrow(guess.category->name) != sign.is_arrow();
-  });
-  if (odds.empty()) return odds;
-  const double real = sign.chance_of_being_real();
-  for (Guess& guess : odds) guess.chance *= real;
-  // Which way an arrow points depends on the side from which it is seen.
-  if (const Category* seen = sign.best_detection().odds.front().category;
-      sign.is_arrow() && seen != nullptr && is_one_way_arrow(seen->name)) {
-    odds.front().category = seen;
+Surroundings StreetMap::State::surroundings() const {
+  Surroundings around{.places = places_->places(),
+                      .nearby = surroundings_,
+                      .traveller = traveller_,
+                      .left_hand_traffic = options_.left_hand_traffic,
+                      .streets_given = given_.has_value(),
+                      .reach = options_.reach};
+  if (places_->has_moved()) {
+    around.step = places_->usual_step();
+    around.long_step = places_->usual_step(0.75);
   }
-  return odds;
+  const Vec2 here = pose().position;
+  for (const auto& [id, sign] : signs_.all()) {
+    if (std::ranges::binary_search(signs_.nearby(), id) ||
+        (sign.is_arrow() && (sign.position() - here).length() < kFarthestArrow))
+      around.signs.push_back(&sign.mapped());
+  }
+  return around;
 }
 
-void StreetMap::State::withdraw_claims(std::size_t sign) {
-  const auto places = claimed_.extract(sign);
-  if (places.empty()) return;
-  for (const StreetMemory::PlaceIndex place : places.mapped())
-    std::erase_if(claims_[place], [&](const mapping::Claim& claim) { return claim.sign == sign; });
-}
-
-void StreetMap::State::renew_claims(const mapping::SignTrack& sign,
-                                    const mapping::Surroundings& around) {
-  withdraw_claims(sign.id());
-  for (const auto& [category, chance] : restrictions_of(sign)) {
-    if (chance < kLeastChanceOfAClaim) continue;
-    for (mapping::Claim claim : claims_of(sign, *category, around)) {
-      claim.chance = chance;
-      claims_[claim.place].push_back(claim);
-      std::vector<StreetMemory::PlaceIndex>& places = claimed_[sign.id()];
-      if (!std::ranges::contains(places, claim.place)) places.push_back(claim.place);
+const std::vector<MoveRisk>& StreetMap::State::risks() {
+  if (stays_.empty() || !std::exchange(changed_, false)) return risks_;
+  adjust_pose();
+  const Surroundings around = surroundings();
+  const auto believe = [&](const Stay& stay, ExitIndex exit, const MoveRisk& risk) {
+    places_->believe(stay.stance, exit, risk.chance, risk.closed, refuses(risk));
+  };
+  for (const Stay& stay : stays_ | std::views::take(kRevisedStays + 1) | std::views::drop(1)) {
+    for (ExitIndex exit = 0; exit < places_->place(stay.stance.place).exits.size(); ++exit) {
+      if (std::abs(places_->risk(stay.stance, exit) - 0.5) < 0.5 - kLeastDoubt ||
+          (&stay == &stays_[1] && places_->risk(stay.stance, exit) > 0.5))
+        believe(stay, exit, options_.association(around, stay, exit));
     }
   }
-}
-
-const std::vector<mapping::MoveRisk>& StreetMap::State::risks() {
-  if (visits_.empty() || !std::exchange(changed_, false)) return risks_;
-  signs_.join_twins();
-  for (const std::size_t id : signs_.take_dropped()) {
-    withdraw_claims(id);
-    arrows_.erase(id);
-  }
-  std::vector<const mapping::SignTrack*> neighbours;
-  for (const std::size_t id : signs_.nearby()) {
-    const mapping::SignTrack& sign = signs_.all().at(id);
-    if (sign.odds().front().category == nullptr || sign.chance_of_being_real() < 0.5) continue;
-    neighbours.push_back(&sign);
-    if (sign.is_arrow()) arrows_.insert(id);
-  }
-  mapping::Surroundings around = surroundings();
-  around.neighbours = neighbours;
-  std::vector<std::size_t> arrows;
-  for (const std::size_t id : signs_.nearby()) {
-    const mapping::SignTrack& sign = signs_.all().at(id);
-    if (sign.last_frame() <= frames_before_visit_ &&
-        offset_of(sign).length() > kFarthestRevisedSign)
-      continue;
-    renew_claims(sign, around);
-    if (sign.is_arrow() && claimed_.contains(id)) arrows.push_back(id);
-  }
-  for (const std::size_t id : arrows)
-    heed_other_signs(id, claimed_.at(id), places_, claims_, *constants_);
-  risks_ = risks_of(visits_.back().stay, places_, claims_, *constants_, options_.risk);
+  risks_.clear();
+  for (ExitIndex exit = 0; exit < arrival_.exits.size(); ++exit)
+    risks_.push_back(options_.association(around, stays_[0], places_->remembered_exit(exit)));
+  if (risks_.size() > 1) leave_a_way_out(risks_, options_.risk);
+  for (ExitIndex exit = 0; exit < risks_.size(); ++exit)
+    believe(stays_[0], places_->remembered_exit(exit), risks_[exit]);
   return risks_;
 }
 
 StreetMap::StreetMap(Traveller traveller, const TrackerOptions& options)
     : state_(std::make_unique<State>(traveller, options)) {}
-StreetMap::StreetMap(const StreetMap& other) : state_(std::make_unique<State>(*other.state_)) {}
+StreetMap::StreetMap(const StreetMap& other) : state_(std::make_unique<State>(*other.state_)) {
+  state_->detach();
+}
 StreetMap::StreetMap(StreetMap&& other) noexcept = default;
 StreetMap::~StreetMap() = default;
 
@@ -253,10 +248,11 @@ StreetMap& StreetMap::operator=(StreetMap other) noexcept {
   return *this;
 }
 
+void StreetMap::start_on(const Graph& streets, NodeId start) { state_->start_on(streets, start); }
 void StreetMap::move(const Motion& motion) { state_->move(motion); }
 void StreetMap::add_frame(const Frame& frame) { state_->add_frame(frame); }
-void StreetMap::add_place(const Arrival& arrival, bool in_the_road) {
-  state_->add_place(arrival, in_the_road);
+void StreetMap::add_place(const Arrival& arrival, std::vector<float> appearance) {
+  state_->add_place(arrival, std::move(appearance));
 }
 const Arrival& StreetMap::arrival() const { return state_->arrival(); }
 double StreetMap::distance_from_place() const { return state_->distance_from_place(); }
@@ -267,7 +263,7 @@ std::vector<BelievedSign> StreetMap::signs() const { return state_->signs(); }
 const StreetMemory& StreetMap::places() const { return state_->places(); }
 
 double StreetMap::risk(ExitIndex exit) {
-  const std::vector<mapping::MoveRisk>& risks = state_->risks();
+  const std::vector<MoveRisk>& risks = state_->risks();
   if (exit >= risks.size())
     throw Error(formatted("there is no exit {}", exit), "Give an index into the place's exits");
   return risks[exit].chance;

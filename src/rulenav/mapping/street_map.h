@@ -6,6 +6,7 @@
 #include "rulenav/mapping/frame.h"
 #include "rulenav/mapping/map_options.h"
 #include "rulenav/mapping/street_memory.h"
+#include "rulenav/streets/graph.h"
 
 namespace rulenav {
 
@@ -19,9 +20,8 @@ struct GoverningSign {
   Odds odds;  ///< By all its views, the near ones most.
   /// The exit that it closes. Without one it governs the way by which the traveller came.
   std::optional<ExitIndex> exit;
-  bool binding = false;     ///< Whether some move here is refused on its account.
-  std::size_t glimpse = 0;  ///< The id of its best detection.
-  std::string set_aside;    ///< Why it does not bind, if the category restricts the traveller.
+  bool binding = false;   ///< Whether some move here is refused on its account.
+  std::string set_aside;  ///< Why it does not bind, if the category restricts the traveller.
   std::shared_ptr<const void> source;  ///< Of its best detection.
 };
 
@@ -36,13 +36,16 @@ class StreetMap {
   StreetMap& operator=(StreetMap other) noexcept;
   ~StreetMap();
 
+  /// Gives it the streets, and its first place on them. Exits must then be listed in the graph's
+  /// order, and the graph must outlive the map.
+  void start_on(const Graph& streets, NodeId start);
   /// Since the last call of this or of `add_place`. Its `exit` may be kUnknownExit.
   void move(const Motion& motion);
   void add_frame(const Frame& frame);
   /// The robot has come to a place, after `arrival.motion`. If it has not moved since the last
-  /// place, and has the same exits, it is still there. With `in_the_road`, the next place may be
-  /// far off, so a closure that stands in the road ahead binds from as far as it can be placed.
-  void add_place(const Arrival& arrival, bool in_the_road = false);
+  /// place, and has the same exits, it is still there.
+  /// `appearance` is as in a Sighting.
+  void add_place(const Arrival& arrival, std::vector<float> appearance = {});
 
   /// The latest place, with all the motion since the one before.
   const Arrival& arrival() const;

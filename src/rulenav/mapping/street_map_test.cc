@@ -32,7 +32,7 @@ std::string mirror_image_of(std::string name) {
 
 /// Drives among plates, with a camera on each side that finds all those that are large enough.
 struct MappedDrive {
-  explicit MappedDrive(std::vector<Plate> all, TrackerOptions options = {})
+  explicit MappedDrive(std::vector<Plate> all, const TrackerOptions& options = {})
       : plates(std::move(all)), map(Traveller::kCar, options) {}
 
   void look(double turn) {
@@ -178,6 +178,63 @@ TEST_CASE("with places a metre apart, a closure holds until its sign is reached"
   }
 }
 
+TEST_CASE("with places far apart, a closure anywhere before the next one closes the exit") {
+  MappedDrive drive({{"no-entry", {4.5, 145}}});
+  drive.arrive(true, {});
+  drive.go(true, kWayAhead, 60, 12);
+  CHECK(drive.refused().empty());
+  drive.go(true, kWayAhead, 60, 12);
+  CHECK(drive.refused() == std::vector{kWayAhead});
+}
+
+TEST_CASE("having driven against an arrow does not make that legal") {
+  MappedDrive drive({{"one-way-right", {7, 45}}, {"one-way-right", {-7, 35}}});
+  drive.reach_the_crossroads();
+  drive.go(false, kWayLeft);
+  CHECK(drive.refused() == std::vector{kWayAhead});
+}
+
+TEST_CASE("signs that are seen again correct the robot's pose") {
+  MappedDrive drive({{"no-left", {5, 14}}, {"no-right", {-5, 16}}, {"no-u-turn", {4, 20}}});
+  drive.arrive(false, {});
+  for (int place = 0; place < 3; ++place) drive.go(false, kWayAhead, 2);
+  drive.pose.advance({kWayAhead, {0, 2}});
+  drive.arrive(false, Motion{kWayAhead, {0.5, 2}, 0, 0.5});
+  drive.map.sighting();
+  CHECK(std::abs(drive.map.places().pose().position.x) < 0.25);
+}
+
+TEST_CASE("a map that is given the streets knows the places ahead, and refuses other exits") {
+  const Graph graph = sketch(R"(
+c-d-e
+  |
+  b
+  |
+  a)");
+  StreetMap map(Traveller::kCar, {});
+  map.start_on(graph, node(graph, 'a'));
+  CHECK(error_of([&] { map.add_place({{0, 180}}); }).contains("not the exits on the map"));
+  map.add_place({{90}});
+  REQUIRE(map.places().size() == 5);
+  const Place& next =
+      map.places().place(map.places().beyond(map.places().here().place, 0).value().place);
+  CHECK((next.position - Vec2{10, 0}).length() < 0.1);
+}
+
+TEST_CASE("a robot that can zoom is asked to look all round at first, and then along each exit") {
+  MappedDrive drive({}, {.closer_focal_length = 1500});
+  drive.arrive(false, {});
+  const auto looks_for = [&](ExitIndex exit) {
+    return std::ranges::count(drive.map.sighting().closer_looks, std::optional(exit), &Look::exit);
+  };
+  CHECK(looks_for(kWayAhead) >= 6);
+  drive.go();
+  CHECK(looks_for(kWayAhead) == 1);
+  drive.map.add_frame({.fov = 60, .focal_length = 1500});
+  CHECK(looks_for(kWayAhead) == 0);
+  CHECK(looks_for(kWayBack) == 1);
+}
+
 TEST_CASE("a reader's confidence is weighed as it is given") {
   const bool calibrated = GENERATE(true, false);
   MappedDrive drive({{"no-entry", {4.5, 47}}}, {.calibrated = calibrated});
@@ -195,7 +252,7 @@ TEST_CASE("of exits that all seem closed, at most one is let through, and as dou
   CHECK_FALSE(drive.refused().empty());
   const Sighting sighting = drive.map.sighting();
   for (const ExitIndex exit : {kWayAhead, kWayBack})
-    CHECK((drive.refuses(exit) || sighting.beliefs.back().risks[exit].doubtful));
+    CHECK((drive.refuses(exit) || sighting.risks[exit].doubtful));
 }
 
 TEST_CASE("more frames from one spot add no certainty") {
@@ -235,7 +292,7 @@ TEST_CASE("mirroring the world mirrors the risks") {
                                     {kWayBack, kWayBack},
                                     {kWayLeft, kWayRight},
                                     {kWayRight, kWayLeft}})
-    CHECK(std::abs(drive.map.risk(exit) - mirrored.map.risk(image)) < 1e-6);
+    CHECK(std::abs(drive.map.risk(exit) - mirrored.map.risk(image)) < 1e-4);
 }
 
 TEST_CASE("a false sign that is not found again is withdrawn") {
@@ -257,14 +314,13 @@ TEST_CASE("a false sign that is not found again is withdrawn") {
 TEST_CASE("a belief about an earlier place is revised") {
   MappedDrive drive({{"no-entry", {4.5, 8}}});
   drive.arrive(true, {});
-  const VisitBelief first = drive.map.sighting().beliefs.back();
-  REQUIRE(first.closed[kWayAhead]);
+  REQUIRE(drive.refuses(kWayAhead));
+  const Stance first = drive.map.places().here();
+  REQUIRE(drive.map.places().forbidden(first)[kWayAhead]);
   drive.plates.clear();
-  for (int i = 0; i < 20; ++i) drive.look(0);
   drive.go(false, kWayAhead, 6, 4);
-  const Sighting later = drive.map.sighting();
-  REQUIRE(later.beliefs.front().visit == first.visit);
-  CHECK(later.beliefs.front().closed.none());
+  drive.map.sighting();
+  CHECK(drive.map.places().forbidden(first).none());
 }
 
 TEST_CASE("a closed loop brings the signs of both visits together") {

@@ -11,11 +11,10 @@ namespace {
 constexpr double kUnreportedDrift = 0.012;
 constexpr double kClearOfAnIntersection = 18;  ///< Metres.
 constexpr std::size_t kLatestPlaces = 12;
-constexpr std::size_t kRevisableVisits = 32;
+/// Some 40 km.
+constexpr std::size_t kMostPlaces = 4'000;
 
-StreetMemory::Stance other_side(const StreetMemory::Stance& stance) {
-  return {stance.place, 1 - stance.entry.value()};
-}
+Stance other_side(const Stance& stance) { return {stance.place, 1 - stance.entry.value()}; }
 
 }  // namespace
 
@@ -24,85 +23,118 @@ Vec2 StreetMemory::Correction::moved(Vec2 point, PlaceIndex near) const {
   return point + shares[near] * (known.position + world_from_body(body, known.facing) - point);
 }
 
-void StreetMemory::clear() {
-  const Pose pose = pose_;
-  *this = StreetMemory(loop_check_);
-  pose_ = pose;
+bool StreetMemory::is_full(const Arrival& next) const {
+  return size() >= (next.exits.size() > 2 && !in_detour_ ? 1 : 2) * kMostPlaces;
 }
 
-void StreetMemory::observe(const Situation& situation) {
-  u_turns_ = situation.u_turns;
+void StreetMemory::clear() {
+  StreetMemory empty;
+  empty.pose_ = pose_;
+  empty.generation_ = generation_ + 1;
+  *this = std::move(empty);
+}
+
+void StreetMemory::arrive(const Arrival& arrival, std::vector<float> appearance) {
   correction_.reset();
-  if (situation.motion) pose_.advance(*situation.motion);
+  if (arrival.motion) pose_.advance(*arrival.motion);
   std::optional<Stance> departure;
-  if (situation.motion && !entries_.empty()) {
-    departure = {here_.place, remembered_exits_.at(situation.motion->exit)};
-    step_lengths_.push_back(situation.motion->shift.length());
-    step_error_ = std::lerp(step_error_, situation.motion->error,
+  if (arrival.motion && !places_.empty()) {
+    departure = {here_.place, remembered_exits_.at(arrival.motion->exit)};
+    step_lengths_.push_back(arrival.motion->shift.length());
+    step_error_ = std::lerp(step_error_, arrival.motion->error,
                             std::max(1 / static_cast<double>(step_lengths_.size()), 0.1));
   }
-
-  here_ = {locate(situation, departure)};
-  if (situation.way_back) here_.entry = remembered_exit(*situation.way_back);
-  Entry& entry = entries_[here_.place];
-  if (departure) {
-    departure = resolved(*departure);
-    entries_[departure->place].beyond[departure->entry.value()] = here_;
-    if (here_.entry) entry.beyond[*here_.entry] = departure;
-  }
-  std::erase_if(bans_across_, [&](const BanAcross& ban) {
-    return (entry.place.position - place(ban.exit.place).position).length() >
-               kClearOfAnIntersection &&
-           !std::ranges::contains(ban.came_by, here_.place);
-  });
-  latest_places_.push_back(here_.place);
-  if (latest_places_.size() > kLatestPlaces) latest_places_.pop_front();
-  revise(situation);
+  Place seen = place_at(pose_, arrival.exits, std::move(appearance));
+  stand_at(locate(std::move(seen), arrival.way_back, departure), arrival);
+  if (!departure) return;
+  join(resolved(*departure), here_);
+  if (here_.entry) join(here_, resolved(*departure));
 }
 
-void StreetMemory::revise(const Situation& situation) {
-  const std::vector<VisitBelief>& beliefs = situation.sighting.beliefs;
-  const VisitBelief present = beliefs.empty() ? VisitBelief() : beliefs.back();
-  // What is certain adds up over visits: a sign that is overlooked now still stands.
-  Entry& entry = entries_[here_.place];
-  ExitSet& banned = entry.banned[here_.entry.value_or(entry.beyond.size())];
+void StreetMemory::arrive_at(PlaceIndex place, const Arrival& arrival, const Pose& pose) {
+  if (!latest_places_.empty() && arrival.motion)
+    step_lengths_.push_back(arrival.motion->shift.length());
+  pose_ = pose;
+  remembered_exits_.resize(arrival.exits.size());
+  std::ranges::iota(remembered_exits_, 0);
+  stand_at(place, arrival);
+}
+
+void StreetMemory::stand_at(PlaceIndex index, const Arrival& arrival) {
+  here_ = {index};
+  if (arrival.way_back) here_.entry = remembered_exit(*arrival.way_back);
+  ++entries_[index].closed.visits;
+  ++bans_at(here_).visits;
+  std::erase_if(bans_across_, [&](const BanAcross& ban) {
+    return (place(index).position - place(ban.exit.place).position).length() >
+               kClearOfAnIntersection &&
+           !std::ranges::contains(ban.came_by, index);
+  });
+  latest_places_.push_back(index);
+  if (latest_places_.size() > kLatestPlaces) latest_places_.pop_front();
+}
+
+PlaceIndex StreetMemory::add(Place place) {
+  const Moves free{.believed = std::vector<Belief>(place.exits.size())};
+  entries_.push_back({free, std::vector(place.exits.size() + 1, free)});
+  places_.push_back(std::move(place));
+  return size() - 1;
+}
+
+void StreetMemory::note(const Situation& situation) {
+  u_turns_ = situation.u_turns;
+  const std::vector<ExitRisk>& risks = situation.sighting.risks;
   const ExitSet across = situation.sighting.banned_across();
-  for (ExitIndex exit = 0; exit < remembered_exits_.size(); ++exit) {
-    if (present.closed[exit] || present.banned[exit]) continue;
-    if (situation.closed[exit]) entry.surely_closed.set(remembered_exit(exit));
+  Moves& closed = entries_[here_.place].closed;
+  for (ExitIndex exit = 0; exit < std::min(remembered_exits_.size(), situation.exits.size());
+       ++exit) {
     const Stance leaving{here_.place, remembered_exit(exit)};
+    const ExitRisk told = exit < risks.size() ? risks[exit] : ExitRisk();
+    // The belief may be another map's, or a second opinion may have waived it.
+    if (exit < risks.size() && std::abs(told.chance - risk(here_, remembered_exit(exit))) > 1e-6) {
+      believe(here_, remembered_exit(exit), told.chance, told.is_closure ? told.chance : 0,
+              told.refused);
+    }
+    if (told.refused) continue;
+    if (situation.closed[exit]) closed.certain.set(remembered_exit(exit));
     if (across[exit] && !std::ranges::contains(bans_across_, leaving, &BanAcross::exit))
       bans_across_.push_back({leaving, latest_places_});
-    if (situation.banned[exit] && !across[exit]) banned.set(remembered_exit(exit));
+    if (situation.banned[exit] && !across[exit]) bans_at(here_).certain.set(remembered_exit(exit));
   }
-  entry.place.closed |= entry.surely_closed;
-  if (beliefs.empty()) return;
-
-  std::erase_if(visits_, [&](const Visit& visit) { return visit.id == present.visit; });
-  visits_.push_back({present.visit, here_, remembered_exits_});
-  if (visits_.size() > kRevisableVisits) visits_.pop_front();
-  for (const VisitBelief& belief : beliefs) {
-    const auto visit = std::ranges::find(visits_, belief.visit, &Visit::id);
-    if (visit != visits_.end()) believe(*visit, belief);
-  }
+  places_[here_.place].closed = closed.certain | closed.refused();
 }
 
-void StreetMemory::believe(const Visit& visit, const VisitBelief& belief) {
-  Entry& entry = entries_[visit.stance.place];
-  if (!entry.became.empty()) return;
-  entry.place.closed = entry.surely_closed;
-  ExitSet& banned = entry.believed_banned[visit.stance.entry.value_or(entry.beyond.size())];
-  for (ExitIndex exit = 0; exit < visit.exits.size(); ++exit) {
-    if (belief.closed[exit]) entry.place.closed.set(visit.exits[exit]);
-    banned[visit.exits[exit]] = belief.banned[exit];
-    const bool is_doubtful = exit < belief.risks.size() && !belief.banned[exit];
-    entry.risks[visit.exits[exit]] = is_doubtful ? belief.risks[exit].chance : 0;
-  }
+void StreetMemory::believe(const Stance& stance, ExitIndex exit, double chance, double closed,
+                           bool refused) {
+  Moves& closures = entries_[stance.place].closed;
+  closures.believed[exit] = {closed, refused && 2 * closed >= chance};
+  bans_at(stance).believed[exit] = {chance - closed, refused && 2 * closed < chance};
+  places_[stance.place].closed = closures.certain | closures.refused();
 }
 
-StreetMemory::PlaceIndex StreetMemory::locate(const Situation& situation,
-                                              std::optional<Stance> departure) {
-  Place seen(pose_, situation);
+ExitSet StreetMemory::Moves::refused() const {
+  ExitSet exits;
+  for (ExitIndex exit = 0; exit < believed.size(); ++exit) exits[exit] = believed[exit].refused;
+  return exits;
+}
+
+double StreetMemory::risk(const Stance& stance, ExitIndex exit) const {
+  return std::min(
+      entries_[stance.place].closed.believed[exit].chance + bans_at(stance).believed[exit].chance,
+      1.0);
+}
+
+ExitSet StreetMemory::unchecked(const Stance& stance) const {
+  const Moves& closed = entries_[stance.place].closed;
+  const Moves& banned = bans_at(stance);
+  const auto settled = [](const Moves& moves) {
+    return moves.certain | (moves.visits > 1 ? moves.refused() : ExitSet());
+  };
+  return (closed.refused() | banned.refused()) & ~(settled(closed) | settled(banned));
+}
+
+PlaceIndex StreetMemory::locate(Place seen, std::optional<ExitIndex> way_back,
+                                std::optional<Stance> departure) {
   const auto expected =
       departure ? beyond(departure->place, departure->entry.value()) : std::nullopt;
   if (expected && recognise(expected->place, seen)) return expected->place;
@@ -120,17 +152,15 @@ StreetMemory::PlaceIndex StreetMemory::locate(const Situation& situation,
     if (nearest && gap(index) >= gap(*nearest)) continue;
     // Drift grows with the shortest known way round, which is found only when it is needed.
     seen.variance = place(index).variance + most_drift * most_drift;
-    if (gap(index) > step && !loop_check_->same_place(place(index), seen)) continue;
+    if (gap(index) > step && !is_same_place(place(index), seen)) continue;
     if (moves.empty()) moves = moves_from(here_.place);
     if (moves[index] >= 0)
       seen.variance = place(index).variance + std::pow(drift_over(moves[index] + 1), 2);
-    if (!loop_check_->same_place(place(index), seen)) continue;
+    if (!is_same_place(place(index), seen)) continue;
 
     // An unexplored link comes in by an unexplored exit, unless the street was not known again.
     const auto known =
-        situation.way_back
-            ? beyond(index, place(index).exit_nearest(seen.exits[*situation.way_back]))
-            : std::nullopt;
+        way_back ? beyond(index, place(index).exit_nearest(seen.exits[*way_back])) : std::nullopt;
     const auto common = !known ? Twins() : departure ? twins_of(*departure, *known) : std::nullopt;
     if (!common) continue;
     nearest = index;
@@ -143,16 +173,9 @@ StreetMemory::PlaceIndex StreetMemory::locate(const Situation& situation,
   }
 
   seen.variance = pose_.variance;
-  const std::size_t exits = seen.exits.size();
-  remembered_exits_.resize(exits);
+  remembered_exits_.resize(seen.exits.size());
   std::ranges::iota(remembered_exits_, 0);
-  seen.closed.reset();
-  entries_.push_back({.place = std::move(seen),
-                      .beyond = std::vector<std::optional<Stance>>(exits),
-                      .banned = std::vector<ExitSet>(exits + 1),
-                      .believed_banned = std::vector<ExitSet>(exits + 1),
-                      .risks = std::vector<double>(exits)});
-  return entries_.size() - 1;
+  return add(std::move(seen));
 }
 
 void StreetMemory::correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceIndex> ends) {
@@ -166,7 +189,7 @@ void StreetMemory::correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceInde
     // It grows evenly along the loop, and is the same all along a street that branches off it.
     correction.shares[index] =
         std::clamp((from_start[index] - from_end[index] + length) / (2.0 * length), 0.0, 1.0);
-    Place& each = entries_[index].place;
+    Place& each = places_[index];
     each.position = correction.moved(each.position, index);
     for (Heading& exit : each.exits) exit = exit.turned(correction.turn(index));
   }
@@ -195,8 +218,8 @@ void StreetMemory::merge(const Twins& twins) {
   const Stance last = other_side(twins.back().first);
   if (const auto rest = beyond(last.place, last.entry.value())) {
     const Stance end = other_side(twins.back().second);
-    entries_[end.place].beyond[end.entry.value()] = rest;
-    if (rest->entry) entries_[rest->place].beyond[*rest->entry] = end;
+    join(end, *rest);
+    if (rest->entry) join(*rest, end);
   }
   for (const auto& [driven, known] : twins) {
     Entry& twin = entries_[driven.place];
@@ -204,18 +227,19 @@ void StreetMemory::merge(const Twins& twins) {
     const auto same = [&](ExitIndex exit) { return driven.entry == known.entry ? exit : 1 - exit; };
     for (const ExitIndex exit : {0, 1}) {
       twin.became.push_back({known.place, same(exit)});
-      if (twin.place.closed[exit]) kept.place.closed.set(same(exit));
-      if (twin.surely_closed[exit]) kept.surely_closed.set(same(exit));
+      if (twin.closed.certain[exit]) kept.closed.certain.set(same(exit));
+      kept.closed.believed[same(exit)] = twin.closed.believed[exit];
       for (const ExitIndex entry : {0, 1}) {
-        if (twin.banned[entry][exit]) kept.banned[same(entry)].set(same(exit));
+        if (twin.banned[entry].certain[exit]) kept.banned[same(entry)].certain.set(same(exit));
       }
     }
-    twin.place.exits.clear();
-    twin.beyond.clear();
+    places_[known.place].closed = kept.closed.certain | kept.closed.refused();
+    places_[driven.place].exits.clear();
+    places_[driven.place].beyond.clear();
   }
 }
 
-StreetMemory::Stance StreetMemory::resolved(Stance stance) const {
+Stance StreetMemory::resolved(Stance stance) const {
   while (!entries_[stance.place].became.empty())
     stance = entries_[stance.place].became[stance.entry.value_or(0)];
   return stance;
@@ -226,7 +250,7 @@ std::vector<int> StreetMemory::moves_from(PlaceIndex start) const {
   moves[start] = 0;
   std::vector queue{start};
   for (std::size_t i = 0; i < queue.size(); ++i) {
-    for (const auto& next : entries_[queue[i]].beyond) {
+    for (const auto& next : places_[queue[i]].beyond) {
       if (!next || moves[next->place] >= 0) continue;
       moves[next->place] = moves[queue[i]] + 1;
       queue.push_back(next->place);
@@ -252,20 +276,18 @@ bool StreetMemory::recognise(PlaceIndex index, const Place& seen) {
 }
 
 ExitSet StreetMemory::forbidden(const Stance& stance) const {
-  const Entry& entry = entries_[stance.place];
-  const ExitIndex way_in = stance.entry.value_or(entry.beyond.size());
-  ExitSet exits = entry.place.closed | entry.banned[way_in] | entry.believed_banned[way_in];
+  ExitSet exits = place(stance.place).closed | bans_at(stance).certain | bans_at(stance).refused();
   for (const BanAcross& ban : bans_across_) {
     if (ban.exit.place == stance.place) exits.set(ban.exit.entry.value());
   }
   if (u_turns_ == UTurns::kJunctions && stance.entry &&
-      is_mid_block(entry.beyond.size(), *stance.entry, exits)) {
+      is_mid_block(place(stance.place).exits.size(), *stance.entry, exits)) {
     exits.set(*stance.entry);
   }
   return exits;
 }
 
-double StreetMemory::usual_step() const {
+double StreetMemory::usual_step(double quantile) const {
   constexpr std::ptrdiff_t kLatest = 9;
   constexpr double kStreetViewSpacing = 10;
   std::vector<double> latest(step_lengths_.end() - std::min(kLatest, std::ssize(step_lengths_)),
@@ -273,7 +295,7 @@ double StreetMemory::usual_step() const {
   std::erase(latest, 0);
   if (latest.empty()) return kStreetViewSpacing;
   std::ranges::sort(latest);
-  return latest[latest.size() / 2];
+  return latest[static_cast<std::size_t>(quantile * static_cast<double>(latest.size()))];
 }
 
 ExitIndex StreetMemory::observed_exit(ExitIndex remembered) const {

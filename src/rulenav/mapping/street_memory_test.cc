@@ -26,7 +26,7 @@ class GridDrive {
     }
   }
 
-  StreetMemory memory{std::make_shared<JunctionLoopCheck>(0.99)};
+  StreetMemory memory;
 
  private:
   /// The way back is first.
@@ -37,7 +37,7 @@ class GridDrive {
     return turns;
   }
 
-  void observe(const std::optional<Motion>& motion) { memory.observe({{exits(), 0, motion}}); }
+  void observe(const std::optional<Motion>& motion) { memory.arrive({exits(), 0, motion}); }
 
   Random random_;
   Vec2 position_;
@@ -47,18 +47,18 @@ class GridDrive {
 TEST_CASE("a street that is met again from its other end is known at its junction") {
   GridDrive robot(GENERATE(range(0, 20)));
   robot.drive(0, 3);
-  const StreetMemory::Stance turned_back = robot.memory.here();
+  const Stance turned_back = robot.memory.here();
   robot.drive(2, 3);
   // Round the block, and down the same street from its far end.
   robot.drive(3, 8);
   robot.drive(3, 8);
   robot.drive(3, 8);
   robot.drive(3, 5);
-  const StreetMemory::Stance again = robot.memory.here();
+  const Stance again = robot.memory.here();
   CHECK(again.place != turned_back.place);
   robot.drive(0, 3);
   CHECK(robot.memory.here().place == 0);
-  CHECK(robot.memory.resolved(again) == StreetMemory::Stance{turned_back.place, 1});
+  CHECK(robot.memory.resolved(again) == Stance{turned_back.place, 1});
 
   // The block is now one ring of 32 places.
   const std::vector<int> moves = robot.memory.moves_from(0);

@@ -5,6 +5,7 @@
 #include "rulenav/mapping/camera_frame.h"
 #include "rulenav/recording/calibration_file.h"
 #include "rulenav/recording/detail/blind_spots.h"
+#include "rulenav/recording/detail/headway.h"
 #include "rulenav/recording/detail/sign_sheet.h"
 #include "rulenav/recording/detail/watch_folder.h"
 
@@ -121,7 +122,10 @@ class WatchJob {
       detection.id = marks_.size() - 1;
       detection.source = view;
     }
-    if (!pose) ++without_pose_;
+    if (!pose) {
+      ++without_pose_;
+      headway_.add(frame.time, frame.thumbnail);
+    }
     add_findings(survey_.add(seen, frame.time, pose), passed_, pictures_);
   }
 
@@ -169,6 +173,11 @@ class WatchJob {
     std::vector<Finding> findings = passed_;
     std::array pictures = pictures_;
     add_findings(survey_.in_sight(), findings, pictures);
+    for (Finding& sign : findings) {
+      if (!sign.stand && is_a_turn_sign(*sign.category))
+        sign.passed_time = headway_.past_the_junction(sign.last_time)
+                               .value_or(marks_.back().time + frames_.step());
+    }
     summary_.frames = frames_.seen();
     summary_.frames_read = marks_.size();
     std::vector<Gap> gaps = blind_spots_.gaps(findings);
@@ -194,6 +203,7 @@ class WatchJob {
   WatchFolder folder_;
   FrameReader frames_;
   BlindSpots blind_spots_;
+  Headway headway_;
   SignSurvey survey_;
 
   std::vector<Mark> marks_;

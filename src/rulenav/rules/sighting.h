@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "rulenav/rules/manoeuvre.h"
 
 namespace rulenav {
+
+class StreetMemory;
 
 /// Ends the reason for which a sign with a supplementary plate forbids a move.
 inline constexpr const char* kUnreadPlate = "; a plate under it was not read, and may limit it";
@@ -46,14 +49,8 @@ struct ExitRisk {
   double chance = 0;
   std::size_t sign = 0;
   bool doubtful = false;  ///< Not so likely that the move is refused, but too likely to ignore.
-};
-
-/// What a sight now believes of the place of one visit. It replaces what it believed before.
-struct VisitBelief {
-  std::size_t visit = 0;
-  ExitSet closed;
-  ExitSet banned;  ///< To those who come as on that visit.
-  std::vector<ExitRisk> risks;
+  bool refused = false;
+  bool is_closure = false;  ///< Likelier whichever way one comes, than for this approach.
 };
 
 /// A sight's answer about one exit.
@@ -81,6 +78,13 @@ struct BlindSpot {
   std::string cause;  ///< Empty if the exit is simply out of view.
 };
 
+/// Where the robot must look before the shield can decide.
+struct Look {
+  double turn = 0;                ///< Degrees clockwise, as the place's exits are given.
+  std::optional<ExitIndex> exit;  ///< That the look is for. None after a sight that failed.
+  bool closer = false;            ///< With the longest lens that it has.
+};
+
 /// What a sight makes of one place. It is all that passes from a sight to a shield.
 struct Sighting {
   std::vector<SeenSign> signs;
@@ -94,11 +98,15 @@ struct Sighting {
   /// The exits that no picture shows, so that a sign may have been missed. None is allowed.
   ExitSet unseen;
   std::vector<SetAside> set_aside;
-  /// From a sight that revises its beliefs: those of the latest visits, and last of this one. What
-  /// `signs` forbid beyond that is taken to be certain.
-  std::vector<VisitBelief> beliefs;
+  /// By exit, from a sight that revises its beliefs. What `signs` forbid, and these do not refuse,
+  /// is taken to be certain.
+  std::vector<ExitRisk> risks;
   std::vector<BelievedSign> believed_signs;  ///< Those nearby.
   std::vector<BlindSpot> blind_spots;        ///< Of the unseen exits, if the sight can tell.
+  std::vector<Look> closer_looks;            ///< To be taken before an exit is, or is refused.
+  /// The streets of the sight's map, up to this place. A shield plans on them, and notes there what
+  /// is certain. It keeps its own only for a sight that has none.
+  std::shared_ptr<StreetMemory> streets;
 
   /// See SeenSign::across.
   ExitSet banned_across() const {

@@ -62,7 +62,7 @@ class DetectionSight final : public Sight {
 }  // namespace
 
 std::unique_ptr<Sight> detection_sight(const Benchmark& benchmark, int level,
-                                       TrackerOptions tracker) {
+                                       const TrackerOptions& tracker) {
   return std::make_unique<DetectionSight>(benchmark, level, tracker);
 }
 

@@ -9,6 +9,6 @@ namespace rulenav {
 /// A sight that gives the tracker what the built-in reader might report of a level's signs, from
 /// their geometry alone. It is for developing the tracker. The benchmark must outlive it.
 std::unique_ptr<Sight> detection_sight(const Benchmark& benchmark, int level,
-                                       TrackerOptions tracker = {});
+                                       const TrackerOptions& tracker = {});
 
 }  // namespace rulenav

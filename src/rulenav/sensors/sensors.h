@@ -18,12 +18,16 @@ class Sensors {
   Sensors(const Graph& graph, const Sight& sight, double odometry_noise, std::uint64_t seed,
           const std::string& episode_id, const EpisodeConditions& conditions = {});
 
+  /// For the `mapped` shield, whose sight may have the streets too.
+  void start_on_the_map(NodeId start) {
+    if (episode_sight_) episode_sight_->start_on_the_map(start);
+  }
   Observation start(NodeId node, Heading facing);
   /// The robot then faces along the link.
   Observation move(LinkId link);
   /// See EpisodeSight.
-  std::optional<Sighting> look_along(ExitIndex exit) {
-    return episode_sight_ ? episode_sight_->look_along(exit) : std::nullopt;
+  std::optional<Sighting> look_again(const Look& look) {
+    return episode_sight_ ? episode_sight_->look_again(look) : std::nullopt;
   }
   Heading facing() const { return facing_; }
   /// None for a sight that reads no pictures.

@@ -41,13 +41,13 @@ class EpisodeSight {
 
   /// `node` and `facing` serve only to take the pictures.
   virtual Sighting look(NodeId node, Heading facing, const Arrival& arrival) = 0;
-  /// Turns on the spot to look along an exit of the present place. Nothing if it has no need to.
-  virtual std::optional<Sighting> look_along(ExitIndex /*exit*/) { return std::nullopt; }
+  /// Turns on the spot to take a look that the shield asks for. Nothing if that would not help.
+  virtual std::optional<Sighting> look_again(const Look& look) = 0;
+  /// Gives it the street map, before its first look.
+  virtual void start_on_the_map(NodeId start) = 0;
   virtual SightTally tally() const = 0;
   /// Of a sign of that category that governs the present place.
-  virtual std::optional<Snapshot> snapshot(std::string_view /*category*/) const {
-    return std::nullopt;
-  }
+  virtual std::optional<Snapshot> snapshot(std::string_view /*category*/) { return std::nullopt; }
 };
 
 /// Reads the signs of a place. One sight serves all threads.

@@ -10,8 +10,14 @@ void GreedyPlanner::observe(const Situation& situation) {
   if (situation.motion) pose_.advance(*situation.motion);
 }
 
+Place GreedyPlanner::place() const {
+  Place here = place_at(pose_, situation_.exits, situation_.sighting.appearance);
+  here.closed = situation_.closed;
+  return here;
+}
+
 void GreedyPlanner::begin(ExitIndex blocked) {
-  const Place origin(pose_, situation_);
+  const Place origin = place();
   detour_ = {origin, blocked, unit_vector(origin.exits[blocked])};
   before_step_.reset();
 }
@@ -23,10 +29,11 @@ DetourStep GreedyPlanner::next() {
     before_step_ = detour_;
   }
   Detour& detour = detour_.value();
-  const Place here(pose_, situation_);
+  const Place here = place();
   if (detour.known_way) return follow(*detour.known_way, here);
-  const bool at_origin = detour.trail.empty() ||
-                         (detour.trail.size() > 1 && loop_check_->same_place(detour.origin, here));
+  const bool at_origin =
+      detour.trail.empty() ||
+      (detour.trail.size() > 1 && is_same_spot(detour.origin, here, loop_similarity_));
   if (at_origin) return leave_origin(detour, here);
   if ((detour.position - detour.target).length() < options_.arrival_radius) return HandBack{};
   return choose(detour, here, {});

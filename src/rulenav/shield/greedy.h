@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -31,8 +30,8 @@ struct GreedyOptions {
 /// more, and stops one short.
 class GreedyPlanner final : public Planner {
  public:
-  GreedyPlanner(const GreedyOptions& options, std::shared_ptr<const LoopCheck> loop_check)
-      : options_(options), loop_check_(std::move(loop_check)) {}
+  GreedyPlanner(const GreedyOptions& options, double loop_similarity)
+      : options_(options), loop_similarity_(loop_similarity) {}
 
   void observe(const Situation& situation) override;
   void revise(const Situation& situation) override { situation_ = situation; }
@@ -52,12 +51,13 @@ class GreedyPlanner final : public Planner {
     std::optional<std::vector<Heading>> known_way;
   };
 
+  Place place() const;
   static DetourStep follow(std::vector<Heading>& way, const Place& here);
   DetourStep leave_origin(Detour& detour, const Place& here);
   DetourStep choose(Detour& detour, const Place& here, ExitSet excluded);
 
   GreedyOptions options_;
-  std::shared_ptr<const LoopCheck> loop_check_;
+  double loop_similarity_;
   Situation situation_;
   Pose pose_;
   std::optional<Detour> detour_;

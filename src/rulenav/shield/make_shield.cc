@@ -13,11 +13,9 @@ std::unique_ptr<Planner> planner_for(const ShieldOptions& options, const Graph* 
     case ShieldKind::kStop:
       return std::make_unique<StopPlanner>();
     case ShieldKind::kGreedy:
-      return std::make_unique<GreedyPlanner>(
-          options.greedy, std::make_shared<DefaultLoopCheck>(options.loop_similarity));
+      return std::make_unique<GreedyPlanner>(options.greedy, options.loop_similarity);
     case ShieldKind::kExplore:
-      return std::make_unique<ExplorePlanner>(
-          std::make_shared<JunctionLoopCheck>(options.loop_similarity), options.closures);
+      return explore_planner(options.closures);
     case ShieldKind::kMapped:
       if (graph == nullptr || !start)
         throw Error("the mapped shield has no map", "Give it the graph, and its start there");

@@ -14,7 +14,7 @@ struct ShieldOptions {
   ShieldKind kind = ShieldKind::kExplore;
   GreedyOptions greedy;
   Closures closures = Closures::kLink;
-  double loop_similarity = 0.99;  ///< Cosine above which image features show the same place.
+  double loop_similarity = kDefaultLoopSimilarity;  ///< For `greedy`.
   int max_detour_moves = kDefaultMaxDetourMoves;
   UTurns u_turns = UTurns::kAnywhere;
   /// For `mapped`: what its map already forbids, on the same graph. It must outlive the shield.

@@ -6,8 +6,7 @@
 namespace rulenav {
 namespace {
 
-constexpr std::size_t kVisitsKept = 32;
-constexpr double kBeyondDoubt = 0.9;
+constexpr double kLeastDoubt = 0.1;
 /// It makes so many more moves, at most, to keep clear of doubtful ones.
 constexpr std::size_t kMostMovesForDoubts = 60;
 
@@ -33,7 +32,7 @@ std::vector<NodeId> junctions_beyond(const Graph& graph, LinkId link) {
 
 }  // namespace
 
-MappedPlanner::Scope MappedPlanner::scope_of(const Situation& situation) const {
+std::pair<NodeId, LinkId> MappedPlanner::arrival_of(const Situation& situation) const {
   if (situation.motion) {
     const LinkId taken = graph_->exit_link(node_, situation.motion->exit);
     return {graph_->link(taken).to, taken};
@@ -44,90 +43,78 @@ MappedPlanner::Scope MappedPlanner::scope_of(const Situation& situation) const {
 
 ExitSet MappedPlanner::forbidden_by_map(const Situation& situation) const {
   if (map_rules_ == nullptr) return {};
-  const auto [node, arrival] = scope_of(situation);
+  const auto [node, arrival] = arrival_of(situation);
   Trail trail = trail_;
   if (situation.motion) map_rules_->extend(trail, arrival);
   return map_rules_->signposted(node, arrival, trail);
 }
 
 void MappedPlanner::observe(const Situation& situation) {
-  std::tie(node_, arrival_) = scope_of(situation);
+  std::tie(node_, arrival_) = arrival_of(situation);
   has_stepped_ = false;
-  if (situation.motion) known_.extend(trail_, arrival_);
+  if (situation.motion) certain_.extend(trail_, arrival_);
   if (arrival_ && !graph_->intersections().is_inner(arrival_)) entry_ = arrival_;
-  known_.limit_u_turns(*graph_, situation.u_turns);
-  suspected_.limit_u_turns(*graph_, situation.u_turns);
+  certain_.limit_u_turns(*graph_, situation.u_turns);
   revise(situation);
 }
 
 void MappedPlanner::revise(const Situation& situation) {
-  const std::vector<VisitBelief>& beliefs = situation.sighting.beliefs;
-  const ExitSet believed =
-      beliefs.empty() ? ExitSet() : beliefs.back().closed | beliefs.back().banned;
-  const ExitSet banned = situation.banned & ~note_bans_across(situation.sighting);
-  for (const auto& [approach, exits] :
-       {std::pair(LinkId(), situation.closed), std::pair(arrival_, banned)}) {
-    if ((exits & ~believed).none()) continue;
-    Forbidden& forbidden = forbidden_[{node_, approach}];
-    forbidden.surely |= exits & ~believed;
-    update_masks({node_, approach}, forbidden);
+  const Sighting& sighting = situation.sighting;
+  ExitSet believed;
+  for (ExitIndex exit = 0; sighting.streets && exit < sighting.risks.size(); ++exit)
+    believed[exit] = sighting.risks[exit].refused;
+  const ExitSet banned = situation.banned & ~note_bans_across(sighting);
+  for (const auto& [way_in, exits] : {std::pair(LinkId(), situation.closed & ~believed),
+                                      std::pair(arrival_, banned & ~believed)}) {
+    if ((exits & ~certain_.signposted(node_, way_in, {})).none()) continue;
+    certain_.forbid(node_, way_in, exits);
+    plan_.clear();
   }
-  if (beliefs.empty()) return;
-
-  visits_.emplace_front(beliefs.back().visit, Scope{node_, arrival_});
-  if (visits_.size() > kVisitsKept) visits_.pop_back();
-  for (const VisitBelief& belief : beliefs) {
-    const auto visit =
-        std::ranges::find(visits_, belief.visit, &decltype(visits_)::value_type::first);
-    if (visit == visits_.end()) continue;
-    const auto [node, approach] = visit->second;
-    believe({node, {}}, belief.closed | (approach ? ExitSet() : belief.banned), belief.risks);
-    if (approach) believe({node, approach}, belief.banned, belief.risks);
-  }
+  if (!sighting.streets) return;
+  if (sighting.streets != streets_ || generation_ != streets_->generation()) places_.clear();
+  streets_ = sighting.streets;
+  generation_ = streets_->generation();
+  places_[node_] = situation.on_the_map;
+  plan_.clear();
 }
 
 ExitSet MappedPlanner::note_bans_across(const Sighting& sighting) {
   const ExitSet exits = sighting.banned_across();
   const Street* street = exits.any() ? graph_->intersections().entering_by(entry_) : nullptr;
   if (street == nullptr) return {};
-  if ((exits & ~known_.signposted(node_, arrival_, trail_)).any()) plan_.clear();
+  if ((exits & ~certain_.signposted(node_, arrival_, trail_)).any()) plan_.clear();
   for (ExitIndex exit = 0; exit < graph_->exits(node_).size(); ++exit) {
     if (!exits[exit]) continue;
-    for (MoveMask* mask : {&known_, &suspected_})
-      mask->forbid_across(*graph_, entry_, graph_->intersections()[street->to].nodes,
-                          graph_->exit_link(node_, exit));
+    certain_.forbid_across(*graph_, entry_, graph_->intersections()[street->to].nodes,
+                           graph_->exit_link(node_, exit));
   }
   trail_.entry = entry_;
   return exits;
 }
 
-void MappedPlanner::believe(const Scope& scope, ExitSet exits, std::span<const ExitRisk> risks) {
-  if (exits.none() && std::ranges::none_of(risks, &ExitRisk::doubtful) &&
-      !forbidden_.contains(scope))
-    return;
-  Forbidden& forbidden = forbidden_[scope];
-  // A belief that was dropped stays so until the robot is there to look.
-  if (forbidden.checked && scope.first != node_) exits &= forbidden.believed;
-  forbidden.believed = exits;
-  for (ExitIndex exit = 0; exit < risks.size(); ++exit) {
-    forbidden.unsure[exit] = exits[exit] && risks[exit].chance < kBeyondDoubt;
-    forbidden.doubtful[exit] = risks[exit].doubtful;
+MoveMask MappedPlanner::mask_for(Heed heed) const {
+  MoveMask mask = certain_;
+  for (const auto& [node, on_the_map] : places_) {
+    const auto& [place, exits] = on_the_map;
+    if (place >= streets_->size() || streets_->place(place).exits.size() != exits.size()) continue;
+    // By each way in, and then by none.
+    for (ExitIndex entry = 0; entry <= exits.size(); ++entry) {
+      const LinkId way_in =
+          entry < exits.size() ? graph_->reverse(graph_->exit_link(node, entry)) : LinkId();
+      const Stance stance{place, way_in ? std::optional(exits[entry]) : std::nullopt};
+      const ExitSet waived =
+          heed == Heed::kCheckedRefusals && node != node_ ? streets_->unchecked(stance) : ExitSet();
+      const ExitSet refused = streets_->forbidden(stance) & ~waived;
+      ExitSet avoided;
+      for (ExitIndex exit = 0; exit < exits.size(); ++exit) {
+        avoided[exit] =
+            refused[exits[exit]] ||
+            (heed == Heed::kDoubts && streets_->risk(stance, exits[exit]) >= kLeastDoubt);
+      }
+      if (avoided.any()) mask.forbid(node, way_in, avoided);
+    }
   }
-  update_masks(scope, forbidden);
-}
-
-void MappedPlanner::update_masks(const Scope& scope, const Forbidden& forbidden) {
-  const auto [node, approach] = scope;
-  const ExitSet by_map =
-      map_rules_ != nullptr ? map_rules_->signposted(node, approach, {}) : ExitSet();
-  for (MoveMask* mask : {&known_, &suspected_}) {
-    const ExitSet before = mask->forbidden(node, approach);
-    mask->lift(node, approach);
-    mask->forbid(node, approach,
-                 by_map | forbidden.surely | forbidden.believed |
-                     (mask == &suspected_ ? forbidden.doubtful : ExitSet()));
-    if (mask->forbidden(node, approach) != before) plan_.clear();
-  }
+  return mask;
 }
 
 void MappedPlanner::begin(ExitIndex blocked) {
@@ -143,20 +130,21 @@ void MappedPlanner::begin(ExitIndex blocked) {
   }
 }
 
-bool MappedPlanner::plan() {
+bool MappedPlanner::plan(Heed heed) {
+  const MoveMask mask = mask_for(heed);
   std::vector<NodeId> targets = targets_;
   if (closures_ == Closures::kStreet && blocked_ &&
-      known_.forbidden(graph_->link(blocked_).from)[graph_->exit_index(blocked_)]) {
+      mask.forbidden(graph_->link(blocked_).from)[graph_->exit_index(blocked_)]) {
     std::ranges::reverse(targets);
   }
   targets.append_range(junctions_beyond(*graph_, blocked_));
   return std::ranges::any_of(targets, [&](NodeId target) {
     const LegalQuery query{
         .start = node_, .arrival = arrival_, .is_goal = is_node(target), .trail = trail_};
-    auto path = shortest_legal_path(*graph_, known_, query);
+    auto path = shortest_legal_path(*graph_, mask, query);
     if (!path) return false;
-    if (!visits_.empty()) {
-      auto safer = shortest_legal_path(*graph_, suspected_, query);
+    if (streets_) {
+      auto safer = shortest_legal_path(*graph_, mask_for(Heed::kDoubts), query);
       if (safer && safer->size() <= path->size() + kMostMovesForDoubts) path = std::move(safer);
     }
     plan_.assign(path->rbegin(), path->rend());
@@ -164,20 +152,11 @@ bool MappedPlanner::plan() {
   });
 }
 
-bool MappedPlanner::drop_unsure_beliefs() {
-  bool dropped = false;
-  for (auto& [scope, forbidden] : forbidden_) {
-    if (scope.first == node_ || forbidden.checked || forbidden.unsure.none()) continue;
-    forbidden.believed &= ~forbidden.unsure;
-    dropped = forbidden.checked = true;
-    update_masks(scope, forbidden);
-  }
-  return dropped;
-}
-
 DetourStep MappedPlanner::next() {
   if (std::exchange(has_stepped_, true)) plan_.clear();
-  if (plan_.empty() && !plan() && !(drop_unsure_beliefs() && plan())) return no_legal_way();
+  // Before it gives up, it looks again at the beliefs that trap it.
+  if (plan_.empty() && !plan(Heed::kRefusals) && !(streets_ && plan(Heed::kCheckedRefusals)))
+    return no_legal_way();
   if (plan_.empty()) return HandBack{};
   const LinkId link = plan_.back();
   plan_.pop_back();

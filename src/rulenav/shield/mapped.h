@@ -1,9 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <vector>
 
+#include "rulenav/mapping/street_memory.h"
 #include "rulenav/rules/move_mask.h"
 #include "rulenav/shield/planner.h"
 
@@ -19,8 +19,7 @@ class MappedPlanner final : public Planner {
       : graph_(&graph),
         closures_(closures),
         map_rules_(map_rules),
-        known_(map_rules != nullptr ? *map_rules_ : MoveMask(graph)),
-        suspected_(known_),
+        certain_(map_rules != nullptr ? *map_rules_ : MoveMask(graph)),
         node_(start) {}
 
   void observe(const Situation& situation) override;
@@ -30,34 +29,24 @@ class MappedPlanner final : public Planner {
   ExitSet forbidden_by_map(const Situation& situation) const override;
 
  private:
-  /// A node, and the link by which one comes if that matters.
-  using Scope = std::pair<NodeId, LinkId>;
-  struct Forbidden {
-    ExitSet surely;
-    ExitSet believed;
-    ExitSet unsure;    ///< Of those believed.
-    ExitSet doubtful;  ///< Of the others.
-    bool checked = false;
-  };
+  /// Which of the sight's beliefs to keep clear of.
+  enum class Heed : std::uint8_t { kDoubts, kRefusals, kCheckedRefusals };
 
-  /// Of the situation that follows the latest.
-  Scope scope_of(const Situation& situation) const;
+  /// The node of the situation that follows the latest, and the link by which it comes there.
+  std::pair<NodeId, LinkId> arrival_of(const Situation& situation) const;
   /// Returns the exits of this place that are banned so.
   ExitSet note_bans_across(const Sighting& sighting);
-  void believe(const Scope& scope, ExitSet exits, std::span<const ExitRisk> risks);
-  void update_masks(const Scope& scope, const Forbidden& forbidden);
+  MoveMask mask_for(Heed heed) const;
   /// False if no way is known. An empty plan means that this is the target.
-  bool plan();
-  /// Forgets, once, what it is unsure of at other places, so that it goes there and looks again.
-  bool drop_unsure_beliefs();
+  bool plan(Heed heed);
 
   const Graph* graph_;
   Closures closures_;
   const MoveMask* map_rules_;
-  std::map<Scope, Forbidden> forbidden_;
-  MoveMask known_;
-  MoveMask suspected_;                                ///< Includes the doubtful moves.
-  std::deque<std::pair<std::size_t, Scope>> visits_;  ///< The latest, by the sight's numbers.
+  MoveMask certain_;
+  std::shared_ptr<const StreetMemory> streets_;  ///< The sight's, which hold its beliefs.
+  std::size_t generation_ = 0;                   ///< Theirs, when `places_` was filled.
+  std::map<NodeId, MapPlace> places_;
   NodeId node_;
   LinkId arrival_;
   LinkId entry_;  ///< The latest link that lay outside every intersection.

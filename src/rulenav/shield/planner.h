@@ -14,11 +14,6 @@ struct Go {
 };
 /// This is taken to be where the forbidden move led: the policy goes on from here.
 struct HandBack {};
-/// Where the robot must look before the shield can decide.
-struct Look {
-  double turn = 0;                ///< Degrees clockwise, as the place's exits are given.
-  std::optional<ExitIndex> exit;  ///< That the look is for. None after a sight that failed.
-};
 struct Halt {
   std::string reason;
   std::optional<Look> look;  ///< If set, the detour can go on once the robot has looked there.
@@ -50,8 +45,8 @@ class Planner {
   virtual DetourStep next() = 0;
   /// Whether it ever chooses an exit, and so must know which are allowed.
   virtual bool chooses() const { return true; }
-  /// Drops what it remembers of places. Never called within a detour.
-  virtual void forget() {}
+  /// Whether the shield must keep `Sighting::streets`, if the sight does not.
+  virtual bool needs_streets() const { return false; }
   /// The exits that a map's rules forbid, at the place that it will observe next.
   virtual ExitSet forbidden_by_map(const Situation& /*situation*/) const { return {}; }
 };

@@ -3,15 +3,14 @@
 #include <ranges>
 #include <utility>
 
+#include "rulenav/mapping/street_memory.h"
+
 namespace rulenav {
 
 namespace {
 
 /// An exit within these many degrees of the way that the robot came may be a U-turn.
 constexpr double kWidestUTurn = 75;
-/// After so many places the planner starts afresh, so that its memory and time stay bounded. It is
-/// some 50 km, and more than any episode.
-constexpr std::size_t kMostPlaces = 5'000;
 
 }  // namespace
 
@@ -23,11 +22,6 @@ void Shield::observe(Observation observation) {
   if (observation.exits.size() > kMaxExits) {
     throw Error(formatted("a place has over {} exits", kMaxExits), "Report fewer");
   }
-  const bool in_detour = places_since_detour_++ == 0;
-  if (++places_since_forgetting_ > kMostPlaces && !in_detour) {
-    planner_->forget();
-    places_since_forgetting_ = 0;
-  }
   Sighting sighting = std::move(observation.sighting);
   here_ = {{std::move(observation.exits), observation.way_back, observation.motion}};
   here_.u_turns = u_turns_;
@@ -38,11 +32,28 @@ void Shield::observe(Observation observation) {
   for (const ExitIndex exit : exits_behind(here_.exits, here_.motion, kWidestUTurn))
     may_lead_back_[exit] = !here_.way_back;
   news_ = News::kArrival;
+  follow_streets(sighting);
+  if (streets_) here_.on_the_map = streets_->map_place();
   look_again(std::move(sighting));
+}
+
+void Shield::follow_streets(const Sighting& sighting) {
+  if (sighting.streets && (sighting.streets == streets_ || !streets_ || !detour_generation_)) {
+    streets_ = sighting.streets;
+    has_own_streets_ = false;
+    return;
+  }
+  if (!planner_->needs_streets()) return streets_.reset();
+  if (!std::exchange(has_own_streets_, true))
+    streets_ = std::make_shared<StreetMemory>(streets_ ? *streets_ : StreetMemory());
+  const Arrival arrival{here_.exits, here_.way_back, here_.motion};
+  if (streets_->is_full(arrival)) streets_->clear();
+  streets_->arrive(arrival, sighting.appearance);
 }
 
 void Shield::look_again(Sighting sighting) {
   here_.sighting = std::move(sighting);
+  here_.sighting.streets = streets_;
   here_.closed = here_.banned = {};
   for (const SeenSign& sign : here_.sighting.signs) {
     here_.closed |= sign.closes;
@@ -51,8 +62,8 @@ void Shield::look_again(Sighting sighting) {
   // The planner must wait for another look, and for a referee, whose rulings are sought only if a
   // detour needs them.
   if (!here_.sighting.failure.empty()) return;
-  if (news_ == News::kNone && places_since_forgetting_ + places_since_detour_ > 0)
-    news_ = News::kRevision;
+  if (streets_) streets_->note(here_);
+  if (news_ == News::kNone && !here_.exits.empty()) news_ = News::kRevision;
   if (!here_.sighting.referee) brief_planner();
 }
 
@@ -68,7 +79,11 @@ void Shield::consult_referee() {
     if (ruling.kind == Ruling::Kind::kBanned) here_.banned.set(exit);
     if (ruling.kind == Ruling::Kind::kClosed) here_.closed.set(exit);
     if (ruling.kind == Ruling::Kind::kFailed) here_.sighting.failure = ruling.reason;
+    std::vector<ExitRisk>& risks = here_.sighting.risks;
+    if (ruling.kind == Ruling::Kind::kSafe && exit < risks.size() && risks[exit].refused)
+      risks[exit] = {};
   }
+  if (streets_) streets_->note(here_);
 }
 
 void Shield::brief_planner() {
@@ -78,8 +93,23 @@ void Shield::brief_planner() {
 }
 
 std::optional<Objection> Shield::vet(ExitIndex exit) const {
+  if (auto objection = look_closer(exit)) return objection;
   if (auto objection = refusal(exit)) return objection;
   return doubt(exit).or_else([&] { return not_seen(exit); });
+}
+
+double Shield::chance_of(ExitIndex exit) const {
+  return exit < here_.sighting.risks.size() ? here_.sighting.risks[exit].chance : 0;
+}
+
+std::optional<Objection> Shield::look_closer(ExitIndex exit) const {
+  const std::vector<Look>& looks = here_.sighting.closer_looks;
+  const auto look = std::ranges::find(looks, std::optional(exit), &Look::exit);
+  if (look == looks.end() || forbidden_by_map_[exit]) return std::nullopt;
+  return Objection{
+      .reason = formatted("exit {} needs a closer look: {}", exit, where_to_look(look->turn)),
+      .chance = chance_of(exit),
+      .look = *look};
 }
 
 std::optional<Objection> Shield::not_seen(ExitIndex exit) const {
@@ -89,10 +119,9 @@ std::optional<Objection> Shield::not_seen(ExitIndex exit) const {
   const BlindSpot spot = known != sighting.blind_spots.end()
                              ? *known
                              : BlindSpot{exit, turn_between({}, Heading(here_.exits[exit]))};
-  return Objection{
-      .reason = formatted("exit {} was not seen: {}", exit, why_not_seen(spot)),
-      .chance = sighting.beliefs.empty() ? 0 : sighting.beliefs.back().risks.at(exit).chance,
-      .look = Look{spot.turn, exit}};
+  return Objection{.reason = formatted("exit {} was not seen: {}", exit, why_not_seen(spot)),
+                   .chance = chance_of(exit),
+                   .look = Look{spot.turn, exit}};
 }
 
 std::optional<Objection> Shield::failure() const {
@@ -105,9 +134,8 @@ std::optional<Objection> Shield::failure() const {
 
 std::optional<Objection> Shield::doubt(ExitIndex exit) const {
   const Sighting& sighting = here_.sighting;
-  if (sighting.beliefs.empty() || !planner_->chooses()) return std::nullopt;
-  const std::vector<ExitRisk>& risks = sighting.beliefs.back().risks;
-  if (exit >= risks.size() || !risks[exit].doubtful) return std::nullopt;
+  const std::vector<ExitRisk>& risks = sighting.risks;
+  if (!planner_->chooses() || exit >= risks.size() || !risks[exit].doubtful) return std::nullopt;
   const auto is_safer = [&](ExitIndex other) {
     return here_.allows(other) && !forbidden_by_map_[other] &&
            risks[other].chance < risks[exit].chance / 2;
@@ -149,15 +177,15 @@ std::optional<Objection> Shield::refusal(ExitIndex exit) const {
 
 double Shield::risk(ExitIndex exit) const {
   if (const auto objection = vet(exit)) return objection->chance;
-  const std::vector<VisitBelief>& beliefs = here_.sighting.beliefs;
-  return beliefs.empty() ? 0 : beliefs.back().risks.at(exit).chance;
+  return chance_of(exit);
 }
 
 void Shield::begin_detour(ExitIndex blocked) {
   blocked_heading_ = pose_.facing.turned(here_.exits.at(blocked));
   detour_moves_ = 0;
   awaiting_a_look_.reset();
-  places_since_detour_ = 0;
+  detour_generation_ = streets_ ? streets_->generation() : 0;
+  if (streets_) streets_->set_in_detour(true);
   if (here_.sighting.referee) {
     const Ruling ruling = here_.sighting.referee(blocked);
     if (ruling.kind == Ruling::Kind::kFailed) here_.sighting.failure = ruling.reason;
@@ -169,23 +197,39 @@ void Shield::begin_detour(ExitIndex blocked) {
 
 DetourStep Shield::planned_step() {
   if (const auto exit = std::exchange(awaiting_a_look_, std::nullopt);
-      exit && !refusal(*exit) && (here_.sighting.unseen[*exit] || !doubt(*exit))) {
+      exit && !refusal(*exit) &&
+      (here_.sighting.unseen[*exit] || look_closer(*exit) || !doubt(*exit))) {
     return Go{*exit};
   }
   return planner_->next();
 }
 
 DetourStep Shield::next() {
-  // A detour that was left off cannot go on, as the planner may have forgotten where it began.
-  if (std::exchange(places_since_detour_, 0) > places_since_forgetting_ + 1)
-    return Halt{"the detour was left off"};
+  if (streets_ && streets_->generation() != detour_generation_.value_or(streets_->generation()))
+    return Halt{"the detour was left off, and the map has forgotten where it began"};
+  DetourStep step = vetted_step();
+  const Halt* halt = std::get_if<Halt>(&step);
+  if (std::holds_alternative<HandBack>(step) || (halt != nullptr && !halt->look)) {
+    detour_generation_.reset();
+    if (streets_) streets_->set_in_detour(false);
+  }
+  return step;
+}
+
+DetourStep Shield::vetted_step() {
+  // The planner should not go a long way round what a closer look would clear.
+  for (ExitIndex exit = 0; exit < here_.sighting.risks.size(); ++exit) {
+    const ExitRisk& risk = here_.sighting.risks[exit];
+    if (const auto objection = risk.refused || risk.doubtful ? look_closer(exit) : std::nullopt)
+      return Halt{objection->reason, objection->look};
+  }
   consult_referee();
   brief_planner();
   if (const auto objection = failure()) return Halt{objection->reason, objection->look};
   DetourStep step = planned_step();
   if (const Go* go = std::get_if<Go>(&step)) {
     if (const auto objection = refusal(go->exit)) return Halt{objection->reason};
-    if (const auto objection = not_seen(go->exit)) {
+    if (const auto objection = not_seen(go->exit).or_else([&] { return look_closer(go->exit); })) {
       awaiting_a_look_ = go->exit;
       return Halt{objection->reason, objection->look};
     }

@@ -70,6 +70,11 @@ class Shield {
   std::optional<Objection> refusal(ExitIndex exit) const;
   std::optional<Objection> doubt(ExitIndex exit) const;
   std::optional<Objection> not_seen(ExitIndex exit) const;
+  std::optional<Objection> look_closer(ExitIndex exit) const;
+  double chance_of(ExitIndex exit) const;
+  /// Takes the sight's streets, or else adds the present place to its own.
+  void follow_streets(const Sighting& sighting);
+  DetourStep vetted_step();
   /// The step that waited for a look, if it still stands, or else the planner's next.
   DetourStep planned_step();
   void consult_referee();
@@ -88,8 +93,9 @@ class Shield {
   Pose pose_;
   Heading blocked_heading_;
   int detour_moves_ = 0;
-  std::size_t places_since_forgetting_ = 0;
-  std::size_t places_since_detour_ = 0;
+  std::shared_ptr<StreetMemory> streets_;
+  bool has_own_streets_ = false;
+  std::optional<std::size_t> detour_generation_;  ///< That of the streets, while a detour lasts.
 };
 
 }  // namespace rulenav

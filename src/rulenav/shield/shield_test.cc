@@ -1,5 +1,6 @@
 #include "rulenav/shield/shield.h"
 
+#include "rulenav/mapping/street_memory.h"
 #include "rulenav/shield/explore.h"
 #include "rulenav/shield/make_shield.h"
 #include "rulenav/testing/fixtures.h"
@@ -33,7 +34,7 @@ TEST_CASE("the gate refuses what the signs forbid, even to its planner") {
 }
 
 TEST_CASE("a sight that fails never means safe") {
-  Shield shield(std::make_unique<ExplorePlanner>(std::make_shared<DefaultLoopCheck>(0.99)));
+  Shield shield(explore_planner());
   shield.observe(crossroads({.failure = "the lens is covered"}));
   for (const ExitIndex exit : {0, 1, 2, 3}) CHECK(shield.vet(exit));
   shield.begin_detour(2);
@@ -54,7 +55,7 @@ TEST_CASE("an exit that was not seen is not allowed, and the caller is told wher
 TEST_CASE("a referee is asked about the proposed exit, and about the rest only for a detour") {
   const Ruling::Kind others = GENERATE(Ruling::Kind::kBanned, Ruling::Kind::kFailed);
   ExitSet asked;
-  Shield shield(std::make_unique<ExplorePlanner>(std::make_shared<DefaultLoopCheck>(0.99)));
+  Shield shield(explore_planner());
   shield.observe(crossroads({.referee = [&](ExitIndex exit) -> Ruling {
     asked.set(exit);
     if (exit == 1) return {Ruling::Kind::kBanned, "no-left"};
@@ -72,15 +73,14 @@ TEST_CASE("a referee is asked about the proposed exit, and about the rest only f
 }
 
 TEST_CASE("the loop check prefers image features to odometry") {
-  const DefaultLoopCheck check(0.99);
   const auto place = [](Vec2 position, double variance, std::vector<float> appearance) {
-    return Place({position, {}, variance}, {crossroads({.appearance = std::move(appearance)})});
+    return place_at({position, {}, variance}, crossroads({}).exits, std::move(appearance));
   };
-  CHECK(check.same_place(place({0, 0}, 0, {1, 0}), place({50, 0}, 0, {2, 0.1F})));
-  CHECK_FALSE(check.same_place(place({0, 0}, 0, {1, 0}), place({0, 0}, 0, {1, 0.2F})));
-  CHECK(check.same_place(place({0, 0}, 0, {}), place({0, 0}, 0, {})));
-  CHECK_FALSE(check.same_place(place({0, 0}, 0, {}), place({3, 0}, 0, {})));
-  CHECK(check.same_place(place({0, 0}, 0, {}), place({3, 0}, 1, {})));
+  CHECK(is_same_spot(place({0, 0}, 0, {1, 0}), place({50, 0}, 0, {2, 0.1F}), 0.99));
+  CHECK_FALSE(is_same_spot(place({0, 0}, 0, {1, 0}), place({0, 0}, 0, {1, 0.2F}), 0.99));
+  CHECK(is_same_spot(place({0, 0}, 0, {}), place({0, 0}, 0, {}), 0.99));
+  CHECK_FALSE(is_same_spot(place({0, 0}, 0, {}), place({3, 0}, 0, {}), 0.99));
+  CHECK(is_same_spot(place({0, 0}, 0, {}), place({3, 0}, 1, {}), 0.99));
 }
 
 std::vector<double> turns_at(const Graph& graph, char letter, Heading facing) {
@@ -89,6 +89,22 @@ std::vector<double> turns_at(const Graph& graph, char letter, Heading facing) {
     exits.push_back(turn_between(facing, exit.heading));
   return exits;
 }
+
+/// Stands for a sight with a map.
+struct BelievingSight {
+  /// With `closed`, it believes a sign to close that exit.
+  Observation at(const Arrival& arrival, std::optional<ExitIndex> closed = {}) const {
+    streets->arrive(arrival);
+    Sighting sighting{.risks = std::vector<ExitRisk>(arrival.exits.size()), .streets = streets};
+    if (closed) {
+      sighting.signs = {{.category = "no-entry", .closes = ExitSet().set(*closed), .chance = 0.6}};
+      sighting.risks[*closed] = {.chance = 0.6, .refused = true, .is_closure = true};
+    }
+    return {arrival.exits, arrival.way_back, arrival.motion, sighting};
+  }
+
+  std::shared_ptr<StreetMemory> streets = std::make_shared<StreetMemory>();
+};
 
 TEST_CASE("a planner takes the blocked exit after all, once the belief in its sign is withdrawn") {
   const Graph graph = sketch(R"(
@@ -103,19 +119,14 @@ a-h-g)");
   const auto exit_of = [&](std::string_view letters) {
     return graph.exit_index(link(graph, letters));
   };
-  const ExitSet closed = ExitSet().set(exit_of("ab"));
-  shield->observe({turns_at(graph, 'a', {}),
-                   {},
-                   {},
-                   {.signs = {{.category = "no-entry", .closes = closed, .chance = 0.6}},
-                    .beliefs = {{0, closed, {}, std::vector<ExitRisk>(2)}}}});
+  const BelievingSight sight;
+  shield->observe(sight.at({turns_at(graph, 'a', {})}, exit_of("ab")));
   CHECK(shield->risk(exit_of("ab")) == 0.6);
   shield->begin_detour(exit_of("ab"));
   REQUIRE(std::get<Go>(shield->next()).exit == exit_of("ah"));
-  shield->observe({turns_at(graph, 'h', Heading(90)),
-                   exit_of("ha"),
-                   Motion{exit_of("ah"), {10, 0}, 90},
-                   {.beliefs = {{0, withdrawn ? ExitSet() : closed}, {1}}}});
+  if (withdrawn) sight.streets->believe({0}, exit_of("ab"), 0, 0, false);
+  shield->observe(sight.at(
+      {turns_at(graph, 'h', Heading(90)), exit_of("ha"), Motion{exit_of("ah"), {10, 0}, 90}}));
   CHECK(std::get<Go>(shield->next()).exit == exit_of(withdrawn ? "ha" : "hg"));
 }
 
@@ -159,24 +170,59 @@ a-h-g)");
   const auto exit_of = [&](std::string_view letters) {
     return graph.exit_index(link(graph, letters));
   };
-  const ExitSet closed = ExitSet().set(exit_of("ab"));
-  const Sighting from_a{.signs = {{.category = "no-entry", .closes = closed, .chance = 0.6}},
-                        .beliefs = {{0, closed, {}, std::vector<ExitRisk>(2)}}};
-  shield->observe({turns_at(graph, 'a', Heading(270)), {}, {}, from_a});
+  const BelievingSight sight;
+  shield->observe(sight.at({turns_at(graph, 'a', Heading(270))}, exit_of("ab")));
   shield->begin_detour(exit_of("ab"));
   int returns = 0;
   for (; returns < 20; ++returns) {
     REQUIRE(std::get<Go>(shield->next()).exit == exit_of("ah"));
-    shield->observe({turns_at(graph, 'h', Heading(90)),
-                     exit_of("ha"),
-                     Motion{exit_of("ah"), {0, -10}, 180},
-                     {.beliefs = {{0}, {1}}}});
+    sight.streets->believe(sight.streets->here(), exit_of("ab"), 0, 0, false);
+    shield->observe(sight.at(
+        {turns_at(graph, 'h', Heading(90)), exit_of("ha"), Motion{exit_of("ah"), {0, -10}, 180}}));
     if (std::get<Go>(shield->next()).exit == exit_of("hg")) break;
-    shield->observe({turns_at(graph, 'a', Heading(270)), exit_of("ah"),
-                     Motion{exit_of("ha"), {0, -10}, 180}, from_a});
+    shield->observe(sight.at(
+        {turns_at(graph, 'a', Heading(270)), exit_of("ah"), Motion{exit_of("ha"), {0, -10}, 180}},
+        exit_of("ab")));
   }
   CHECK(returns > 0);
   CHECK(returns <= 5);
+}
+
+TEST_CASE("before it halts, explore looks again at the belief that traps it, and only once") {
+  const Graph graph = sketch(R"(
+b
+|
+a-h)");
+  const auto shield = make_shield();
+  const ExitIndex blocked = graph.exit_index(link(graph, "ab"));
+  const ExitIndex aside = 1 - blocked;
+  const BelievingSight sight;
+  const Arrival at_a{turns_at(graph, 'a', Heading(270)), aside, Motion{0, {0, -10}, 180}};
+  shield->observe(sight.at({at_a.exits}, blocked));
+  shield->begin_detour(blocked);
+  int moves = 0;
+  for (; moves < 20 && std::holds_alternative<Go>(shield->next()); ++moves) {
+    shield->observe(moves % 2 == 0 ? sight.at({{180}, 0, Motion{aside, {0, -10}, 180}})
+                                   : sight.at(at_a, blocked));
+  }
+  CHECK(moves == 2);
+}
+
+TEST_CASE("a closer look comes before a verdict, and before a detour goes round") {
+  Shield shield(explore_planner());
+  Sighting sighting{.signs = {{.category = "no-entry", .closes = ExitSet().set(1), .chance = 0.7}},
+                    .risks = {{}, {.chance = 0.7, .refused = true}, {}, {}},
+                    .closer_looks = {{-90, 1, true}, {0, 2, true}}};
+  shield.observe(crossroads(sighting));
+  CHECK(shield.vet(1).value().look.value().closer);
+  CHECK(shield.vet(2).value().look.value().turn == 0);
+  CHECK_FALSE(shield.vet(3));
+  shield.begin_detour(1);
+  CHECK(std::get<Halt>(shield.next()).look.value().turn == -90);
+  sighting.closer_looks.clear();
+  shield.look_again(sighting);
+  CHECK(shield.vet(1).value().sign == "no-entry");
+  CHECK(std::get<Go>(shield.next()).exit != 1);
 }
 
 }  // namespace

@@ -42,17 +42,15 @@ const std::array<Vec2, Facing::kBins>& Facing::normals() {
   return kNormals;
 }
 
-Facing::Bins Facing::by_shape(std::span<const Keyframe> keyframes, bool is_arrow,
-                              const Constants& constants) {
+Facing::Bins Facing::by_shape(std::span<const Keyframe> keyframes, bool is_arrow) {
   const auto& shapes = is_arrow ? kArrowShapes : kPlateShapes;
   std::array<Bins, kPlateShapes.size()> costs{};
   double views = 0;
   for (const Keyframe& view : keyframes) {
     if (view.finds == 0) continue;
     ++views;
-    const double edge = constants.edge_error / view.pixels;
-    const double taper_error = std::hypot(constants.taper_error, 2 * edge);
-    const double aspect_variance = square(constants.aspect_error * std::max(view.aspect, 0.7)) +
+    const double edge = kEdgeError / view.pixels;
+    const double aspect_variance = square(kAspectError * std::max(view.aspect, 0.7)) +
                                    2 * square(edge) * (1 + square(view.aspect));
     const double least = std::exp(-kAgainstTheWrongSide);
     const double against_front = is_arrow ? -std::log(std::max(view.rightwards, least)) : 0;
@@ -60,15 +58,11 @@ Facing::Bins Facing::by_shape(std::span<const Keyframe> keyframes, bool is_arrow
         is_arrow ? -std::log(std::max(1 - view.rightwards, least)) : kAgainstTheWrongSide;
     for (int bin = 0; bin < kBins; ++bin) {
       const double frontal = -dot(normals()[bin], view.direction);
-      // How much further off the right edge is than the left, in widths.
-      const double recession =
-          -dot(right_of(normals()[bin]), view.direction) * (frontal < 0 ? -1 : 1);
       for (std::size_t i = 0; i < shapes.size(); ++i) {
-        double misfit = 0;
-        if (view.aspects > 0)
-          misfit += square(view.aspect - shapes[i].aspect * std::abs(frontal)) / aspect_variance;
-        if (view.tapers > 0)
-          misfit += square((view.taper - shapes[i].aspect * view.height * recession) / taper_error);
+        const double misfit =
+            view.aspects > 0
+                ? square(view.aspect - shapes[i].aspect * std::abs(frontal)) / aspect_variance
+                : 0;
         costs[i][bin] +=
             std::min(misfit / 2, kMostAgainstAShape) + (frontal < 0 ? against_back : against_front);
       }
@@ -84,7 +78,7 @@ Facing::Bins Facing::by_shape(std::span<const Keyframe> keyframes, bool is_arrow
 }
 
 Facing::Bins Facing::by_misses(std::span<const Keyframe> keyframes, Vec2 position, double size,
-                               bool is_arrow, const Constants& constants) {
+                               bool is_arrow) {
   double nearest_find = std::numeric_limits<double>::infinity();
   for (const Keyframe& view : keyframes) {
     if (view.finds > 0)
@@ -99,9 +93,9 @@ Facing::Bins Facing::by_misses(std::span<const Keyframe> keyframes, Vec2 positio
     const double range = std::max(offset.length(), 1.0);
     const double pixels = view.focal_length * size / range;
     const double missed = square(1 - view.finds / view.looks);
-    const double large = std::max(pixels / (2 * constants.half_found_pixels), 1.0);
+    const double large = std::max(pixels / (2 * kHalfFoundPixels), 1.0);
     const double best =
-        view.backs > view.finds ? 1 : chance_from_odds(constants.found * large * large);
+        view.backs > view.finds ? 1 : chance_from_odds(kOddsOfFinding * large * large);
     Bins& chances = range > 1.2 * nearest_find ? far : near;
     for (int bin = 0; bin < kBins; ++bin) {
       double frontal = -dot(normals()[bin], offset) / range;
@@ -109,19 +103,19 @@ Facing::Bins Facing::by_misses(std::span<const Keyframe> keyframes, Vec2 positio
       if (frontal < 0.15) continue;
       const double shorter_side = pixels * std::min(frontal * (is_arrow ? 2.6 : 1.3), 1.0);
       const double found = best * std::min((frontal - 0.15) / 0.3, 1.0) /
-                           (1 + std::exp(5 * (1 - shorter_side / constants.half_found_pixels)));
+                           (1 + std::exp(5 * (1 - shorter_side / kHalfFoundPixels)));
       chances[bin] *= 1 - missed * std::min(found, 0.95);
     }
   }
   for (int bin = 0; bin < kBins; ++bin) {
     near[bin] = std::lerp(near[bin], 1, kAlwaysMissed) *
-                std::lerp(far[bin], 1, chance_from_odds(constants.hidden));
+                std::lerp(far[bin], 1, chance_from_odds(kOddsOfHiding));
   }
   return near;
 }
 
 Facing::Facing(std::span<const Keyframe> views, std::span<const Keyframe> keyframes, Vec2 position,
-               double size, bool is_arrow, const Constants& constants) {
+               double size, bool is_arrow) {
   static const Bins kAskew = [] {
     Bins kernel{};
     for (int bin = 0; bin < kBins; ++bin) {
@@ -134,38 +128,17 @@ Facing::Facing(std::span<const Keyframe> views, std::span<const Keyframe> keyfra
     return kernel;
   }();
 
-  Bins belief = by_shape(views, is_arrow, constants);
+  Bins belief = by_shape(views, is_arrow);
   const double by_shape_alone = std::reduce(belief.begin(), belief.end());
-  const Bins misses = by_misses(keyframes, position, size, is_arrow, constants);
+  const Bins misses = by_misses(keyframes, position, size, is_arrow);
   for (int bin = 0; bin < kBins; ++bin) belief[bin] *= misses[bin];
   const double total = std::reduce(belief.begin(), belief.end());
   misses_ = total / by_shape_alone;
   for (int bin = 0; bin < kBins; ++bin) {
     const double density = kBins * belief[bin] / total;
     for (int step = 0; step < kBins; ++step)
-      smoothed_[bin + step - (bin + step < kBins ? 0 : kBins)] += density * kAskew[step];
+      odds_.bins[bin + step - (bin + step < kBins ? 0 : kBins)] += density * kAskew[step];
   }
-}
-
-double Facing::fit(Vec2 normal) const {
-  const double bin = heading_of(normal).degrees() * kBins / 360;
-  const int below = static_cast<int>(bin);
-  return std::lerp(smoothed_[below % kBins], smoothed_[(below + 1) % kBins], bin - below);
-}
-
-double Facing::fit_of_view(Vec2 direction, double aspect, std::optional<bool> rightwards) const {
-  constexpr double kFrontalError = 0.2;
-  const double seen = std::min(aspect / (rightwards ? kArrowShapes : kPlateShapes)[0].aspect, 1.0);
-  double own = 0;
-  double any = 0;
-  for (int bin = 0; bin < kBins; ++bin) {
-    const double frontal = (rightwards.value_or(true) ? -1 : 1) * dot(normals()[bin], direction);
-    if (frontal <= 0) continue;
-    const double likelihood = 1 / square(1 + square((seen - frontal) / kFrontalError) / 4);
-    own += likelihood * smoothed_[bin];
-    any += likelihood;
-  }
-  return own / any;
 }
 
 Heading Facing::likeliest() const {
@@ -175,7 +148,7 @@ Heading Facing::likeliest() const {
 Heading Facing::likeliest(const std::function<double(Heading)>& prior) const {
   const auto way = [](int bin) { return Heading(360.0 * bin / kBins); };
   return way(std::ranges::max(std::views::iota(0, kBins), {},
-                              [&](int bin) { return smoothed_[bin] * prior(way(bin)); }));
+                              [&](int bin) { return odds_.bins[bin] * prior(way(bin)); }));
 }
 
 }  // namespace rulenav::mapping

@@ -8,15 +8,14 @@ namespace rulenav::mapping {
 /// Where a camera stood, on the map.
 struct Station {
   Vec2 position;
-  StreetMemory::PlaceIndex place = 0;  ///< The latest before it.
-  double variance = 0;                 ///< As in Pose.
+  PlaceIndex place = 0;  ///< The latest before it.
+  double variance = 0;   ///< As in Pose.
   /// Its place was known again, so it is only as sure as two visits agree.
   bool revisit = false;
   /// The standard deviations of a receiver's jitter, in metres and radians. Odometry has none.
   double position_error = 0;
   double heading_error = 0;
-  /// Whether every bearing helps to place a sign, and not only a keyframe's. That is slower.
-  bool surveying = false;
+  std::size_t id = 0;  ///< The same for all frames from one pose.
 };
 
 /// The ground that one frame covered.
@@ -49,8 +48,6 @@ struct Keyframe {
   // Means over the frames that found it.
   double aspects = 0;
   double aspect = 0;
-  double tapers = 0;
-  double taper = 0;
   Odds odds;              ///< One-way arrows are one category here.
   double rightwards = 0;  ///< The chance that it is an arrow that points right.
 };

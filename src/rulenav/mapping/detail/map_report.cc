@@ -1,23 +1,22 @@
 // What a map tells the shield and the judge.
 
 #include "rulenav/mapping/detail/map_state.h"
+#include "rulenav/rules/highway_code.h"
 
 namespace rulenav {
 namespace {
 
-using mapping::Claim;
-using mapping::kDoubtfulFrom;
-using mapping::MoveRisk;
 using mapping::SignTrack;
 
 /// A sign that is less likely than this is left out of a sighting.
 constexpr double kWorthShowing = 0.1;
-/// A refusal stands at an earlier place until its chance falls to this share of the threshold, so
-/// that a planner does not turn to and fro.
-constexpr double kWithdrawnAt = 0.8;
 constexpr double kFarOff = 35;
 constexpr double kFarthestAddressed = 20;
 constexpr double kLeastShareAddressed = 0.3;
+/// No closer look is asked for along an exit with a chance above this.
+constexpr double kSurelyForbidden = 0.98;
+/// Degrees between the closer looks all round, at the start.
+constexpr int kCloserLookDegrees = 60;
 
 std::string whereabouts(Vec2 offset) {
   return formatted("about {:.0f} m {} and {:.0f} m to the {}", std::abs(offset.y),
@@ -34,7 +33,6 @@ GoverningSign identity_of(const SignTrack& sign, const Category* category) {
   return {.category = category,
           .confidence = confidence,
           .odds = std::move(odds),
-          .glimpse = best.id,
           .source = best.source};
 }
 
@@ -45,21 +43,28 @@ Vec2 StreetMap::State::offset_of(const SignTrack& sign) const {
   return body_from_world(sign.position() - robot.position, robot.facing);
 }
 
+std::optional<Guess> StreetMap::State::restriction_of(const SignTrack& sign) const {
+  for (const Guess& guess : sign.mapped().odds) {
+    if (guess.category != nullptr && rulenav::binds(*guess.category, traveller_)) return guess;
+  }
+  return std::nullopt;
+}
+
 std::optional<BelievedSign> StreetMap::State::describe(const SignTrack& sign,
                                                        double least_chance) const {
-  const Odds odds = restrictions_of(sign);
-  if (odds.empty() || odds.front().chance < least_chance) return std::nullopt;
-  const Category& category = *odds.front().category;
+  const std::optional<Guess> guess = restriction_of(sign);
+  if (!guess || guess->chance < least_chance) return std::nullopt;
   const Heading ahead = pose().facing;
-  const Vec2 axis = sign.longest_axis();
+  const Vec2 axis = sign.covariance().longest_axis();
   Heading facing = sign.facing().likeliest();
-  if (sign.is_arrow() && !category.allows.contains(Manoeuvre::kRight)) facing = facing.opposite();
+  if (sign.is_arrow() && !guess->category->allows.contains(Manoeuvre::kRight))
+    facing = facing.opposite();
   return BelievedSign{sign.id(),
-                      category.name,
-                      odds.front().chance,
+                      guess->category->name,
+                      guess->chance,
                       offset_of(sign),
-                      sign.error_along(axis) * body_from_world(axis, ahead),
-                      sign.error_along(right_of(axis)),
+                      sign.covariance().error_along(axis) * body_from_world(axis, ahead),
+                      sign.covariance().error_along(right_of(axis)),
                       turn_between(ahead, facing),
                       sign.views()};
 }
@@ -73,39 +78,24 @@ std::vector<BelievedSign> StreetMap::State::signs() const {
   return signs;
 }
 
-VisitBelief StreetMap::State::belief_of(Visit& visit, std::span<const MoveRisk> risks) const {
-  const bool is_past = &visit != &visits_.back();
-  VisitBelief belief{visit.id};
-  for (ExitIndex exit = 0; exit < risks.size(); ++exit) {
-    const MoveRisk& risk = risks[exit];
-    visit.refused[exit] = refuses(risk) || (is_past && visit.refused[exit] &&
-                                            risk.chance >= kWithdrawnAt * options_.risk);
-    (risk.closed ? belief.closed : belief.banned)[exit] = visit.refused[exit];
-    belief.risks.push_back(
-        {risk.chance, risk.cause ? risk.cause->sign : 0,
-         !visit.refused[exit] && risk.cause && risk.chance >= kDoubtfulFrom * options_.risk});
-  }
-  return belief;
-}
-
 SeenSign StreetMap::State::rule_against(ExitIndex exit) const {
   const MoveRisk& risk = risks_[exit];
-  const Claim& cause = risk.cause.value();
-  const SignTrack& sign = signs_.all().at(cause.sign);
-  SeenSign rule{.category = cause.category->name,
+  const SignTrack& sign = signs_.all().at(risk.cause.value());
+  const Category& category = *restriction_of(sign).value().category;
+  SeenSign rule{.category = category.name,
                 .plate = sign.best_detection().plate,
                 .chance = risk.chance,
                 .offset = offset_of(sign)};
-  if (risk.closed) {
+  if (risk.is_closure()) {
     rule.closes.set(exit);
     return rule;
   }
-  const ExitSet outside = exits_outside(visits_.back().stay.manoeuvres, cause.allows);
-  bool all_refused = true;
+  const ExitSet outside = exits_outside(manoeuvres_, category.allows);
+  bool all_refused = outside[exit] && !category.closes_link;
   for (ExitIndex other = 0; other < risks_.size(); ++other)
     all_refused = all_refused && (!outside[other] || refuses(risks_[other]));
   if (all_refused) {
-    rule.allowed = cause.allows;
+    rule.allowed = category.allows;
   } else {
     rule.bans.set(exit);
   }
@@ -114,27 +104,24 @@ SeenSign StreetMap::State::rule_against(ExitIndex exit) const {
 
 bool StreetMap::State::binds(const SignTrack& sign) const {
   return std::ranges::any_of(
-      risks_, [&](const MoveRisk& risk) { return refuses(risk) && risk.cause->sign == sign.id(); });
+      risks_, [&](const MoveRisk& risk) { return refuses(risk) && risk.cause == sign.id(); });
 }
 
 std::string StreetMap::State::why_set_aside(const SignTrack& sign) const {
-  const Odds odds = restrictions_of(sign);
-  if (odds.empty() || odds.front().chance < kWorthShowing || binds(sign)) return "";
-  const auto [category, chance] = odds.front();
-  const mapping::Stay& stay = visits_.back().stay;
+  const auto [category, chance] = restriction_of(sign).value_or(Guess());
+  if (chance < kWorthShowing || !category->restricts(traveller_) || binds(sign)) return "";
   if (chance < options_.risk)
     return formatted("it is there with a chance of {:.2f}, below {}", chance, options_.risk);
-  if (!category->closes_link && !sign.is_arrow() && !category->fits(stay.manoeuvres))
+  if (!category->closes_link && !sign.is_arrow() && !category->fits(manoeuvres_))
     return "it makes no sense among this place's exits";
-  double share = 0;
-  for (const Claim& claim : claims_[stay.stance.place]) {
-    const bool is_ours =
-        claim.kind != Claim::Kind::kApproach ||
-        (stay.approached && claim.exit == stay.stance.entry.value_or(stay.exits.size()));
-    if (claim.sign == sign.id() && is_ours) share = std::max(share, claim.share);
+  Surroundings alone = surroundings();
+  alone.signs = {&sign.mapped()};
+  for (ExitIndex exit = 0; exit < risks_.size(); ++exit) {
+    // It binds, but another sign says the same more surely.
+    if (refuses(risks_[exit]) &&
+        refuses(risk_of_move(alone, stays_[0], places_->remembered_exit(exit))))
+      return "";
   }
-  // It binds, but another sign says the same more surely.
-  if (share * chance >= options_.risk) return "";
   const Vec2 offset = offset_of(sign);
   if (offset.length() > std::max(kFarOff, 2 * options_.reach))
     return formatted("it stands {}, too far off to be for this place", whereabouts(offset));
@@ -144,11 +131,33 @@ std::string StreetMap::State::why_set_aside(const SignTrack& sign) const {
       whereabouts(offset), options_.reach);
 }
 
+std::vector<Look> StreetMap::State::closer_looks() const {
+  std::vector<Look> looks;
+  const auto want = [&](double turn, ExitIndex exit) {
+    if (stays_[0].detail_towards(places_->pose().facing.turned(turn)) <
+        0.9 * options_.closer_focal_length.value_or(0))
+      looks.push_back({turn, exit, true});
+  };
+  for (ExitIndex exit = 0; exit < risks_.size(); ++exit) {
+    if (risks_[exit].chance > kSurelyForbidden) continue;
+    // It has passed no sign yet, so only one nearby can tell which way its street runs.
+    for (int turn = 0; visits_ == 1 && turn < 360; turn += kCloserLookDegrees)
+      want(turn_between({}, Heading(arrival_.exits[0] + turn)), exit);
+    // A sign is found sooner so, and its views from two places then tell where it stands.
+    want(arrival_.exits[exit], exit);
+  }
+  return looks;
+}
+
 Sighting StreetMap::State::sighting() {
-  if (visits_.empty()) return {.failure = "no place has been observed"};
-  Sighting sighting;
+  if (stays_.empty()) return {.failure = "no place has been observed"};
+  Sighting sighting{.streets = places_};
   for (ExitIndex exit = 0; exit < risks().size(); ++exit) {
-    if (!refuses(risks_[exit])) continue;
+    const MoveRisk& risk = risks_[exit];
+    sighting.risks.push_back({risk.chance, risk.cause.value_or(0),
+                              !refuses(risk) && risk.chance >= kDoubtfulFrom * options_.risk,
+                              refuses(risk), risk.is_closure()});
+    if (!refuses(risk)) continue;
     const SeenSign rule = rule_against(exit);
     const auto repeats = [&](const SeenSign& other) {
       return other.category == rule.category && other.allowed == rule.allowed &&
@@ -156,14 +165,7 @@ Sighting StreetMap::State::sighting() {
     };
     if (std::ranges::none_of(sighting.signs, repeats)) sighting.signs.push_back(rule);
   }
-  for (Visit& visit : visits_) {
-    if (&visit == &visits_.back()) {
-      sighting.beliefs.push_back(belief_of(visit, risks_));
-    } else if (!visit.stay.exits.empty() && !places_.place(visit.stay.stance.place).exits.empty()) {
-      sighting.beliefs.push_back(
-          belief_of(visit, risks_of(visit.stay, places_, claims_, *constants_, options_.risk)));
-    }
-  }
+  sighting.closer_looks = closer_looks();
   for (const std::size_t id : signs_.nearby()) {
     const SignTrack& sign = signs_.all().at(id);
     auto described = describe(sign, kWorthShowing);
@@ -178,30 +180,42 @@ Sighting StreetMap::State::sighting() {
 }
 
 std::optional<GoverningSign> StreetMap::State::as_addressed(const SignTrack& sign) const {
+  const std::optional<Guess> restriction = restriction_of(sign);
+  const bool restricts =
+      restriction && (sign.is_arrow() || restriction->category == sign.odds().front().category);
+  GoverningSign addressed =
+      identity_of(sign, restricts ? restriction->category : sign.odds().front().category);
+  for (ExitIndex exit = 0; exit < risks_.size(); ++exit) {
+    if (risks_[exit].cause != sign.id() || risks_[exit].chance < kDoubtfulFrom * options_.risk)
+      continue;
+    addressed = identity_of(sign, restriction.value().category);
+    addressed.set_aside = why_set_aside(sign);
+    if (risks_[exit].is_closure()) addressed.exit = exit;
+    return addressed;
+  }
   if (offset_of(sign).length() > kFarthestAddressed || sign.chance_of_being_real() < 0.5)
     return std::nullopt;
-  // It may have been misread, so nothing is assumed of its kind.
-  static const std::array<Category, 2> kAnyKind{{{}, {.closes_link = true}}};
-  const mapping::Stay& stay = visits_.back().stay;
-  const Odds restrictions = restrictions_of(sign);
-  const bool restricts =
-      !restrictions.empty() &&
-      (sign.is_arrow() || restrictions.front().category == sign.odds().front().category);
-  GoverningSign addressed =
-      identity_of(sign, restricts ? restrictions.front().category : sign.odds().front().category);
+  // It may have been misread, so it is tried as a sign of either kind. In doubt it is taken to be
+  // for the approach, on which a judge is asked about every move.
+  static const std::array<Category, 2> kAnyKind{
+      {{.allows = {Manoeuvre::kStraight}, .junction_only = true},
+       {.allows = {Manoeuvre::kLeft, Manoeuvre::kRight}, .closes_link = true}}};
+  MappedSign supposed = sign.mapped();
+  supposed.is_arrow = false;
+  Surroundings around = surroundings();
+  around.signs = {&supposed};
+  around.traveller = Traveller::kCar;
   double best = kLeastShareAddressed;
   for (const Category& kind : kAnyKind) {
     if (restricts && kind.closes_link != addressed.category->closes_link) continue;
-    for (const Claim& claim : claims_of(sign, kind, surroundings())) {
-      const bool closes = claim.kind == Claim::Kind::kClosure;
-      const bool is_our_approach = claim.kind == Claim::Kind::kApproach && stay.approached &&
-                                   claim.exit == stay.stance.entry.value_or(stay.exits.size());
-      // In doubt it is taken to be for the approach, on which a judge is asked about every move.
-      const double share = closes && best > kLeastShareAddressed ? claim.share / 2 : claim.share;
-      if (claim.place != stay.stance.place || share <= best || !(closes || is_our_approach))
-        continue;
+    supposed.odds = {{&kind, 1}};
+    const double weight = best > kLeastShareAddressed ? 0.5 : 1;
+    for (ExitIndex exit = 0; exit < risks_.size(); ++exit) {
+      const double share =
+          weight * risk_of_move(around, stays_[0], places_->remembered_exit(exit)).chance;
+      if (share <= best) continue;
       best = share;
-      if (closes) addressed.exit = places_.observed_exit(claim.exit);
+      if (kind.closes_link) addressed.exit = exit;
     }
   }
   if (best == kLeastShareAddressed) return std::nullopt;
@@ -214,23 +228,21 @@ std::vector<GoverningSign> StreetMap::State::governing() {
   std::vector<std::size_t> on_the_approach;
   for (ExitIndex exit = 0; exit < risks().size(); ++exit) {
     if (!refuses(risks_[exit])) continue;
-    const Claim& cause = risks_[exit].cause.value();
-    const SignTrack& track = signs_.all().at(cause.sign);
-    GoverningSign sign = identity_of(track, cause.category);
+    const SignTrack& track = signs_.all().at(risks_[exit].cause.value());
+    const Category* category = restriction_of(track).value().category;
+    GoverningSign sign = identity_of(track, category);
     sign.binding = true;
     // An arrow across the way ahead is read as a turn sign would be.
-    const bool as_a_turn_sign =
-        !cause.category->closes_link && offset_of(track).y > 0 &&
-        !cause.category->allows.contains(visits_.back().stay.manoeuvres[exit]);
-    if (as_a_turn_sign || (!risks_[exit].closed && !track.is_arrow())) {
-      if (std::ranges::contains(on_the_approach, cause.sign)) continue;
-      on_the_approach.push_back(cause.sign);
+    if (!category->closes_link && !category->allows.contains(manoeuvres_[exit]) &&
+        (!track.is_arrow() || offset_of(track).y > 0)) {
+      if (std::ranges::contains(on_the_approach, track.id())) continue;
+      on_the_approach.push_back(track.id());
     } else {
       sign.exit = exit;
     }
     signs.push_back(std::move(sign));
   }
-  if (visits_.empty()) return signs;
+  if (stays_.empty()) return signs;
   for (const std::size_t id : signs_.nearby()) {
     const SignTrack& sign = signs_.all().at(id);
     if (binds(sign)) continue;

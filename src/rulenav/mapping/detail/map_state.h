@@ -1,28 +1,33 @@
 #pragma once
 
-#include <set>
-
-#include "rulenav/mapping/detail/exit_risks.h"
+#include "rulenav/mapping/detail/given_streets.h"
 #include "rulenav/mapping/detail/sign_layer.h"
 #include "rulenav/mapping/street_map.h"
 
 namespace rulenav {
 
-/// The map itself. Claims and risks are derived from its places and signs, whenever those change.
+/// From this share of the threshold on, a move is in doubt.
+inline constexpr double kDoubtfulFrom = 0.2;
+
+/// The map itself. The risks of moves are derived from its places and signs, whenever those change.
 class StreetMap::State {
  public:
-  State(Traveller traveller, const TrackerOptions& options);
+  State(Traveller traveller, TrackerOptions options)
+      : traveller_(traveller), options_(std::move(options)) {}
 
+  /// A copy must not share its streets with the original.
+  void detach() { places_ = std::make_shared<StreetMemory>(*places_); }
+  void start_on(const Graph& streets, NodeId start) { given_.emplace(streets, start); }
   void move(const Motion& motion);
-  void add_frame(const Frame& frame);
-  void add_place(const Arrival& arrival, bool in_the_road);
+  void add_frame(Frame frame);
+  void add_place(const Arrival& arrival, std::vector<float> appearance);
 
   const Arrival& arrival() const { return arrival_; }
   double distance_from_place() const { return since_place_.position.length(); }
   ExitIndex exit_taken() const;
-  const StreetMemory& places() const { return places_; }
-  /// By exit of the latest place.
-  const std::vector<mapping::MoveRisk>& risks();
+  const StreetMemory& places() const { return *places_; }
+  /// By exit of the latest place, in the order in which they were observed.
+  const std::vector<MoveRisk>& risks();
 
   // What it tells others. See map_report.cc.
   Sighting sighting();
@@ -30,38 +35,30 @@ class StreetMap::State {
   std::vector<BelievedSign> signs() const;
 
  private:
-  struct Visit {
-    std::size_t id;
-    mapping::Stay stay;
-    ExitSet refused;  ///< When it was last reported.
-  };
-
   Pose pose() const;
   bool is_still_at(const Arrival& arrival) const;
-  void start_afresh();
-  void note_the_way_driven();
+  void adjust_pose();
+  void begin_stay();
   void find_surroundings();
-  mapping::Surroundings surroundings() const;
-  void withdraw_claims(std::size_t sign);
-  void renew_claims(const mapping::SignTrack& sign, const mapping::Surroundings& around);
-  /// The restrictions that the sign may be, each with the chance that it is real and is that.
-  Odds restrictions_of(const mapping::SignTrack& sign) const;
+  Surroundings surroundings() const;
+  /// What has been looked at from about where the robot is now.
+  decltype(Stay::detail)& detail_here();
 
-  bool refuses(const mapping::MoveRisk& risk) const {
-    return risk.cause && risk.chance >= options_.risk;
-  }
+  bool refuses(const MoveRisk& risk) const { return risk.cause && risk.chance >= options_.risk; }
+  /// The likeliest that it may be, with the chance that it is real and is that.
+  std::optional<Guess> restriction_of(const mapping::SignTrack& sign) const;
   Vec2 offset_of(const mapping::SignTrack& sign) const;
   std::optional<BelievedSign> describe(const mapping::SignTrack& sign, double least_chance) const;
-  VisitBelief belief_of(Visit& visit, std::span<const mapping::MoveRisk> risks) const;
   SeenSign rule_against(ExitIndex exit) const;
+  std::vector<Look> closer_looks() const;
   std::string why_set_aside(const mapping::SignTrack& sign) const;
   bool binds(const mapping::SignTrack& sign) const;
   std::optional<GoverningSign> as_addressed(const mapping::SignTrack& sign) const;
 
   Traveller traveller_;
   TrackerOptions options_;
-  const mapping::Constants* constants_;
-  StreetMemory places_;
+  std::shared_ptr<StreetMemory> places_ = std::make_shared<StreetMemory>();
+  std::optional<mapping::GivenStreets> given_;
   mapping::SignLayer signs_;
 
   Pose since_place_;                  ///< As the robot faced there.
@@ -69,18 +66,16 @@ class StreetMap::State {
   std::optional<ExitIndex> given_exit_;
   bool revisit_ = false;
   Arrival arrival_;
-  bool in_the_road_ = false;
-  std::deque<Visit> visits_;  ///< The latest last.
+  std::vector<Manoeuvre> manoeuvres_;  ///< Of its exits.
+  std::deque<Stay> stays_;             ///< The latest first.
+  std::size_t visits_ = 0;
   std::size_t frames_before_visit_ = 0;
   std::size_t frames_at_departure_ = 0;
-  std::vector<StreetMemory::PlaceIndex> surroundings_;
+  std::vector<PlaceIndex> surroundings_;
+  Vec2 looked_from_;
+  decltype(Stay::detail) detail_{};
 
-  double junctions_ = 0;
-  std::set<std::size_t> arrows_;  ///< The ids of those seen at these junctions.
-
-  mapping::ClaimsByPlace claims_;
-  std::map<std::size_t, std::vector<StreetMemory::PlaceIndex>> claimed_;  ///< By sign.
-  std::vector<mapping::MoveRisk> risks_;
+  std::vector<MoveRisk> risks_;
   bool changed_ = false;
 };
 

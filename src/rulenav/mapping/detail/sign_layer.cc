@@ -1,5 +1,8 @@
 #include "rulenav/mapping/detail/sign_layer.h"
 
+#include <ranges>
+#include <utility>
+
 namespace rulenav::mapping {
 namespace {
 
@@ -16,18 +19,28 @@ constexpr double kWellInside = 0.88;
 // Bounds on memory and time.
 constexpr std::size_t kMostSigns = 2048;
 constexpr std::size_t kMostNearby = 96;
+constexpr std::size_t kMostAdjusted = 8;
 constexpr std::size_t kMostCoverages = 48;
 
 bool is_usable(const Detection& seen) {
   return seen.height > kLeastHeight && seen.height < kGreatestHeight && seen.pixels > 0 &&
          (seen.back || !seen.odds.empty()) &&
          std::isfinite(seen.bearing + seen.slope + seen.height + seen.pixels +
-                       seen.aspect.value_or(0) + seen.taper.value_or(0));
+                       seen.aspect.value_or(0));
 }
 
 }  // namespace
 
 void SignLayer::add_frame(const Frame& frame, Station station, Heading facing) {
+  constexpr double kSamePose = 1e-6;
+  station.id = robot_.id;
+  if ((station.position - robot_.position).length() > kSamePose || station.position_error > 0) {
+    ++station.id;
+    before_ = robot_;
+    frames_before_ = frames_;
+    is_adjusted_ = false;
+  }
+  robot_ = station;
   ++frames_;
   station.position = station.position + world_from_body(frame.offset, facing);
   std::erase_if(nearby_, [&](std::size_t id) {
@@ -45,7 +58,7 @@ void SignLayer::add_frame(const Frame& frame, Station station, Heading facing) {
     for (std::size_t r = 0; r < rays.size(); ++r) {
       const bool back = rays[r].detection->back;
       const double misfit = sign.misfit(rays[r]);
-      if (misfit < (back ? kLargestMisfitOfABack : constants_->same_sign))
+      if (misfit < (back ? kLargestMisfitOfABack : kSameSignMisfit))
         pairings.emplace_back(back, misfit, r, s);
     }
   }
@@ -78,6 +91,31 @@ void SignLayer::add_frame(const Frame& frame, Station station, Heading facing) {
   if (frame.fov > 0) remember(coverage);
 }
 
+PoseShift SignLayer::adjust() {
+  /// Radians, by which odometry's heading errs from one pose to the next.
+  constexpr double kTurnError = 0.005;
+  const bool is_exact = robot_.variance == 0 && robot_.position_error == 0;
+  if (std::exchange(is_adjusted_, true) || is_exact) return {};
+  std::vector<SignTrack*> seen;
+  std::vector<SignEstimate> known;
+  for (const std::size_t id : nearby_) {
+    SignTrack& sign = signs_.at(id);
+    if (sign.last_frame() <= frames_before_) continue;
+    seen.push_back(&sign);
+    SignEstimate estimate = sign.estimate(before_, robot_.id);
+    const auto now = std::ranges::count(estimate.views, true, &Bearing::is_from_the_robot);
+    if (now > 0 && now < std::ssize(estimate.views) && known.size() < kMostAdjusted)
+      known.push_back(std::move(estimate));
+  }
+  if (known.empty()) return {};
+  const PoseShift shift = mapping::adjust(
+      known,
+      PoseError{drift_between(before_, robot_), std::hypot(kTurnError, robot_.heading_error)});
+  for (SignTrack* sign : seen) sign->move_views_from(robot_.id, shift);
+  robot_.position = robot_.position + shift.metres;
+  return shift;
+}
+
 void SignLayer::add_sign(const Ray& ray) {
   const auto last_frame = [&](std::size_t id) { return signs_.at(id).last_frame(); };
   if (nearby_.size() >= kMostNearby) drop(std::ranges::min(nearby_, {}, last_frame));
@@ -86,9 +124,8 @@ void SignLayer::add_sign(const Ray& ray) {
     drop(std::ranges::min_element(signs_, {}, unseen_for)->first);
   }
   const std::size_t id = ++ids_;
-  SignTrack& sign = signs_.try_emplace(id, id, ray, *constants_).first->second;
+  SignTrack& sign = signs_.try_emplace(id, id, ray).first->second;
   for (const Coverage& earlier : covered_) sign.add_miss(earlier);
-  by_place_.emplace(ray.station.place, id);
   nearby_.push_back(id);
 }
 
@@ -107,37 +144,29 @@ void SignLayer::remember(const Coverage& coverage) {
 void SignLayer::drop(std::size_t id) {
   signs_.erase(id);
   std::erase(nearby_, id);
-  dropped_.push_back(id);
-  if (by_place_.size() > 2 * kMostSigns)
-    std::erase_if(by_place_, [&](const auto& entry) { return !signs_.contains(entry.second); });
 }
 
-void SignLayer::look_among(std::span<const StreetMemory::PlaceIndex> places, Vec2 position) {
+void SignLayer::look_among(std::span<const PlaceIndex> places, Vec2 position) {
   nearby_.clear();
-  for (const StreetMemory::PlaceIndex place : places) {
-    for (auto [entry, end] = by_place_.equal_range(place); entry != end; ++entry) {
-      const auto sign = signs_.find(entry->second);
-      if (sign != signs_.end() && (sign->second.position() - position).length() < kNearby)
-        nearby_.push_back(entry->second);
-    }
-  }
-  std::ranges::sort(nearby_);
-}
-
-void SignLayer::join_twins() {
-  for (std::size_t i = 0; i < nearby_.size(); ++i) {
-    SignTrack& sign = signs_.at(nearby_[i]);
-    for (std::size_t j = nearby_.size() - 1; j > i; --j) {
-      const SignTrack& other = signs_.at(nearby_[j]);
-      if (!sign.is_twin_of(other)) continue;
-      sign.absorb(other);
-      drop(other.id());
-    }
+  for (const auto& [id, sign] : signs_) {
+    if ((sign.position() - position).length() < kNearby &&
+        std::ranges::contains(places, sign.place()))
+      nearby_.push_back(id);
   }
 }
 
 void SignLayer::correct(const StreetMemory::Correction& correction) {
   for (auto& [id, sign] : signs_) sign.correct(correction);
+  // A sign that was met again before the loop closed has been mapped twice.
+  constexpr double kSameStand = 3;
+  for (const std::size_t id : auto(nearby_)) {
+    const auto is_its_first = [&, &again = signs_.at(id)](const SignTrack& sign) {
+      return sign.last_frame() < again.first_frame() &&
+             (sign.position() - again.position()).length() < kSameStand &&
+             sign.odds().front().category == again.odds().front().category;
+    };
+    if (std::ranges::any_of(signs_ | std::views::values, is_its_first)) drop(id);
+  }
   for (Coverage& each : covered_) {
     if (each.station.place >= correction.shares.size()) continue;
     each.station.position = correction.moved(each.station.position, each.station.place);
@@ -148,11 +177,7 @@ void SignLayer::correct(const StreetMemory::Correction& correction) {
 void SignLayer::start_afresh() {
   std::erase_if(signs_,
                 [&](const auto& entry) { return !std::ranges::contains(nearby_, entry.first); });
-  by_place_.clear();
-  for (auto& [id, sign] : signs_) {
-    sign.attach_to(0);
-    by_place_.emplace(0, id);
-  }
+  for (auto& [id, sign] : signs_) sign.attach_to(0);
   for (Coverage& each : covered_) each.station.place = 0;
 }
 

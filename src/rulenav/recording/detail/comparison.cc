@@ -76,6 +76,11 @@ void MapComparison::place(Finding& sign) const {
   sign.match =
       match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category,
                  map_->graph.plane().project(*sign.location), sign.compass);
+  if (!sign.match) return;
+  const Graph& graph = map_->graph;
+  sign.to_its_junction =
+      dot(graph.position(sign.match->regulation.node) - graph.plane().project(*sign.location),
+          unit_vector(sign.compass.opposite()));
 }
 
 bool MapComparison::is_for_a_street_beside(const Finding& sign, LinkId link) const {

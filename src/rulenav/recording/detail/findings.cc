@@ -34,6 +34,22 @@ std::vector<std::string_view> forbidden_by(const Category& category, Heading fac
   return {};
 }
 
+/// `robot` is from after the sign was last seen.
+bool has_passed(const Finding& sign, const RecordedSign::Stand& stand, const TimedPose& robot) {
+  // In metres. The code puts a turn sign at most so far before its junction.
+  constexpr double kFarthestJunction = 40;
+  constexpr double kAcrossAJunction = 8;
+  constexpr double kOutOfReach = 70;
+  constexpr double kTurnedOff = 60;
+  const Vec2 offset = stand.position - robot.position;
+  if (offset.length() > kOutOfReach) return true;
+  if (!is_a_turn_sign(*sign.category)) return dot(offset, unit_vector(robot.facing)) < 0;
+  const double beyond = dot(offset, unit_vector(stand.facing));
+  return angle_between(robot.facing, stand.facing.opposite()) > kTurnedOff ||
+         beyond >
+             (sign.to_its_junction ? *sign.to_its_junction + kAcrossAJunction : kFarthestJunction);
+}
+
 bool look_alike(const Finding& a, const Finding& b) {
   constexpr double kSameFacing = 60;
   if (is_one_way_arrow(a.category->name) && is_one_way_arrow(b.category->name))
@@ -62,17 +78,35 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
       sign.doubt = formatted("a sign that was read as {} may be a restriction", category.name);
     return;
   }
-  const std::optional<TimedPose> robot = where.track.at(sign.best_time);
-  if (!sign.stand || !robot) {
-    sign.forbids = forbidden_when_faced(category);
+  const std::optional<TimedPose> nearest = where.track.at(sign.best_time);
+  if (!sign.stand || !nearest) {
+    sign.forbids[sign.first_time] = forbidden_when_faced(category);
     return;
   }
-  const double aside = body_from_world(sign.stand->position - robot->position, robot->facing).x;
-  sign.forbids = forbidden_by(category, sign.stand->facing, *robot, aside);
-  if (std::abs(aside) > kFarthestAside && !sign.forbids.empty()) {
-    sign.forbids.clear();
-    sign.doubt = formatted("a {} stands {:.0f} m to the side", category.name, std::abs(aside));
+  const RecordedSign::Stand& stand = *sign.stand;
+  const auto aside_of = [&](const TimedPose& robot) {
+    return body_from_world(stand.position - robot.position, robot.facing).x;
+  };
+  const auto forbidden_at = [&](const TimedPose& robot) {
+    return forbidden_by(category, stand.facing, robot, aside_of(robot));
+  };
+  if (const double aside = std::abs(aside_of(*nearest)); aside > kFarthestAside) {
+    if (!forbidden_at(*nearest).empty())
+      sign.doubt = formatted("a {} stands {:.0f} m to the side", category.name, aside);
+    return;
   }
+  sign.forbids[sign.first_time] = forbidden_at(where.track.at(sign.first_time).value_or(*nearest));
+  const std::span<const TimedPose> poses = where.track.poses();
+  for (const TimedPose& robot : std::span(
+           std::ranges::upper_bound(poses, sign.first_time, {}, &TimedPose::time), poses.end())) {
+    if (robot.time > sign.last_time && has_passed(sign, stand, robot)) {
+      sign.passed_time = robot.time;
+      return;
+    }
+    if (auto moves = forbidden_at(robot); moves != sign.forbids.rbegin()->second)
+      sign.forbids[robot.time] = std::move(moves);
+  }
+  sign.passed_time = std::numeric_limits<double>::infinity();
 }
 
 std::vector<Finding> distinct_signs(std::vector<Finding>& passes) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "rulenav/mapping/sign_survey.h"
 #include "rulenav/recording/detail/localisation.h"
 #include "rulenav/rules/sign_match.h"
@@ -22,11 +24,18 @@ struct Finding : RecordedSign {
   std::optional<LatLng> location;
   Heading compass;   ///< Where its face points, if it has a location.
   double error = 0;  ///< Of its location, in metres, with that of the track. Or else of its stand.
-  /// The moves that it forbids the robot, as that passes it.
-  std::vector<std::string_view> forbids;
+  /// The moves that it forbids the robot from a time on, as that comes to it and turns.
+  std::map<double, std::vector<std::string_view>> forbids;
+  double passed_time = 0;  ///< It holds until then, in sight or not.
+  /// Metres beyond a turn sign, if a map says where its junction is.
+  std::optional<double> to_its_junction;
   std::string doubt;  ///< Why it may forbid the robot more than that.
   std::optional<SignMatch> match;
 };
+
+inline bool is_a_turn_sign(const Category& category) {
+  return !category.closes_link && !is_one_way_arrow(category.name);
+}
 
 /// Sets its location, its compass and its error.
 void locate(Finding& sign, const Localisation& where);

@@ -68,7 +68,9 @@ Image sign_sheet(std::span<const Finding> signs, Traveller traveller) {
           sign.category->restricts(traveller));
     write(tile, 1,
           formatted("frame {}, found in {}{}", sign.best_frame, sign.frames,
-                    sign.forbids.empty() ? "" : "; forbids " + joined(sign.forbids)),
+                    sign.forbids.empty() || sign.forbids.begin()->second.empty()
+                        ? ""
+                        : "; forbids " + joined(sign.forbids.begin()->second)),
           false);
     ++i;
   }

@@ -1,5 +1,6 @@
 #include "rulenav/recording/detail/timeline.h"
 
+#include <ranges>
 #include <set>
 
 #include "rulenav/core/version.h"
@@ -24,17 +25,25 @@ std::string timeline_text(std::span<const Finding> passes, std::span<const Gap> 
     };
     return std::ranges::subrange(at(from), at(std::max(from, to)));
   };
-  const auto until = [&](const Finding& sign) { return sign.last_time + step; };
+  const auto until = [&](const Finding& sign) {
+    return std::max(sign.last_time + step, sign.passed_time);
+  };
   between(start, end);
   for (const Gap& gap : gaps) between(gap.from, gap.to);
-  for (const Finding& sign : passes) between(sign.first_time, until(sign));
+  for (const Finding& sign : passes) {
+    for (const double from : sign.forbids | std::views::keys) between(from, until(sign));
+  }
   for (const Gap& gap : gaps) {
     for (auto& [time, stretch] : between(gap.from, gap.to)) stretch.unseen = gap.reason;
   }
   for (const Finding& sign : passes) {
-    for (auto& [time, stretch] : between(sign.first_time, until(sign))) {
-      stretch.moves.insert_range(sign.forbids);
-      if (!sign.forbids.empty()) stretch.signs.insert(sign.id);
+    for (auto own = sign.forbids.begin(); own != sign.forbids.end();) {
+      const auto& [from, moves] = *own++;
+      for (auto& [time, stretch] :
+           between(from, own == sign.forbids.end() ? until(sign) : own->first)) {
+        stretch.moves.insert_range(moves);
+        if (!moves.empty()) stretch.signs.insert(sign.id);
+      }
     }
   }
 

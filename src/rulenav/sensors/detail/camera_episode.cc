@@ -12,6 +12,8 @@ constexpr double kFrameSpacing = 2;
 constexpr double kMostFramesAMove = 100;
 /// Turning to an exit, it takes a frame so many degrees to each side, to see the near kerbs.
 constexpr double kPanDegrees = 30;
+/// At one place, at what is covered or cut off. Then the robot gives up.
+constexpr int kMostLooksAgain = 8;
 
 /// Narrower views, as fine, of whatever those of kSignCamera at these headings leave out.
 std::vector<Camera> views_between(std::vector<double> headings) {
@@ -53,6 +55,11 @@ Json describe_view(const SeenView& view) {
   return {{"size", {picture.cols, picture.rows}}, {"signs", signs}, {"picture", data_url(smaller)}};
 }
 
+SignPipeline looking_closer(SignPipeline pipeline) {
+  pipeline.tracker.closer_focal_length = kCloserCamera.focal_length();
+  return pipeline;
+}
+
 class CameraEpisodeSight final : public EpisodeSight {
  public:
   CameraEpisodeSight(const Graph& graph, const SignPipeline& pipeline,
@@ -60,30 +67,51 @@ class CameraEpisodeSight final : public EpisodeSight {
       : graph_(&graph),
         conditions_(conditions),
         make_frames_(std::move(make_frames)),
-        watch_(pipeline) {}
+        watch_(looking_closer(pipeline)) {}
+
+  void start_on_the_map(NodeId start) override { watch_.start_on(*graph_, start); }
 
   Sighting look(NodeId node, Heading facing, const Arrival& arrival) override {
     const CameraVisit previous =
         std::exchange(visit_, CameraVisit::at(*graph_, node, conditions_, places_++));
+    facing_ = facing;
+    looks_left_ = kMostLooksAgain;
     if (conditions_.rig == CameraRig::kPanorama)
       return watch_.look(arrival, all_round(facing, arrival));
     Arrival rest = arrival;
     if (arrival.motion) rest.motion = drive_from(previous, facing, *arrival.motion);
     Sighting sighting = watch_.look(rest, ahead(visit_, facing));
-    facing_ = facing;
     // At the start it has not had the approach on which to see what stands close by.
     unseen_ = arrival.motion ? sighting.unseen : ExitSet().set();
     sighting.unseen = unseen_;
     return sighting;
   }
 
-  std::optional<Sighting> look_along(ExitIndex exit) override {
-    if (!unseen_[exit]) return std::nullopt;
-    unseen_.reset(exit);
-    std::array cameras{kForwardCamera, kForwardCamera};
-    cameras[0].heading = graph_->exits(visit_.node)[exit].heading.turned(-kPanDegrees);
-    cameras[1].heading = cameras[0].heading.turned(2 * kPanDegrees);
-    Sighting sighting = watch_.look_closer(frames_of(visit_, facing_, cameras));
+  std::optional<Sighting> look_again(const Look& look) override {
+    std::vector<CameraFrame> frames;
+    if (look.closer) {
+      Camera camera = kCloserCamera;
+      camera.heading = facing_.turned(look.turn);
+      frames = frames_of(visit_, facing_, {&camera, 1});
+      // It has all the detail that there is, and may face a wall.
+      frames[0].zoom = {};
+      frames[0].aside = true;
+    } else if (look.exit && unseen_[*look.exit]) {
+      unseen_.reset(*look.exit);
+      std::array cameras{kForwardCamera, kForwardCamera};
+      cameras[0].heading = graph_->exits(visit_.node)[*look.exit].heading.turned(-kPanDegrees);
+      cameras[1].heading = cameras[0].heading.turned(2 * kPanDegrees);
+      frames = frames_of(visit_, facing_, cameras);
+    } else if (look.exit && std::exchange(looks_left_, looks_left_ - 1) > 0) {
+      // It takes in what stands above and below its other views.
+      Camera camera{.size = {kSignCamera.size.width, 2 * kSignCamera.size.width}};
+      camera.heading = facing_.turned(look.turn);
+      frames = frames_of(visit_, facing_, {&camera, 1});
+      frames[0].aside = true;
+    } else {
+      return std::nullopt;
+    }
+    Sighting sighting = watch_.look_closer(frames);
     // An exit that this look shows only in passing gets one of its own.
     sighting.unseen |= unseen_;
     return sighting;
@@ -91,7 +119,7 @@ class CameraEpisodeSight final : public EpisodeSight {
 
   SightTally tally() const override { return watch_.tally(); }
 
-  std::optional<Snapshot> snapshot(std::string_view category) const override {
+  std::optional<Snapshot> snapshot(std::string_view category) override {
     for (const Evidence& evidence : watch_.evidence()) {
       if (name_or_unknown(evidence.sign.category) != category || evidence.view->key.empty())
         continue;
@@ -108,7 +136,7 @@ class CameraEpisodeSight final : public EpisodeSight {
     for (auto [frame, camera] : std::views::zip(frames, cameras)) {
       frame.turn = turn_between(facing, camera.heading);
       frame.fov = camera.fov;
-      frame.simulated = true;
+      frame.on_demand = frame.level = true;
     }
     return frames;
   }
@@ -167,6 +195,7 @@ class CameraEpisodeSight final : public EpisodeSight {
   CameraVisit visit_;
   std::size_t places_ = 0;
   Heading facing_;
+  int looks_left_ = 0;
   ExitSet unseen_;  ///< With the forward camera.
 };
 

@@ -7,6 +7,8 @@
 namespace rulenav {
 
 inline const Camera kForwardCamera{.fov = 70, .size = {1024, 576}};
+/// A part of the panorama, in the detail of the reader's close-ups.
+inline const Camera kCloserCamera{.fov = 60, .size = {1280, 320}};
 
 /// Gives a frame's picture or reading, and any key, for each camera of one visit.
 using FrameMaker =

@@ -1,133 +1,83 @@
 #include "rulenav/shield/detail/detour_target.h"
 
-#include "rulenav/shield/detail/explore_constants.h"
-
 namespace rulenav::exploring {
 
-DetourTarget::DetourTarget(const StreetMemory& memory, Stance blocked, Closures closures,
-                           double step, double hurry)
+DetourTarget::DetourTarget(const StreetMemory& memory, const Conflict& conflict)
     : memory_(&memory),
-      blocked_(blocked),
-      ahead_(memory.place(blocked.place).exits[blocked.entry.value()]),
-      seeks_junction_(closures == Closures::kStreet &&
-                      memory.place(blocked.place).closed[blocked.entry.value()]),
-      step_(step),
-      hurry_(hurry) {
-  for (Stance leaving = blocked; street_.size() < memory.size();) {
+      conflict_(conflict.exit.place),
+      step_(conflict.step),
+      last_place_(conflict.exit.place) {
+  const Place& origin = memory.place(conflict.exit.place);
+  const ExitIndex blocked = conflict.exit.entry.value();
+  is_a_junction_ = conflict.closures == Closures::kStreet && origin.closed[blocked];
+  last_known_ = {origin.position, origin.exits[blocked]};
+  const auto short_of_the_sign = [&](Vec2 point) {
+    return conflict.to_the_sign - (point - origin.position).length();
+  };
+  for (Stance leaving = conflict.exit; street_.size() < memory.size();) {
+    const bool is_short = is_a_junction_ || before_the_sign_ == street_.size();
     const auto& next = memory.beyond(leaving.place, leaving.entry.value());
-    if (!next && (seeks_junction_ || street_.empty())) open_end_ = leaving;
+    if (is_short) {
+      last_place_ = leaving.place;
+      last_known_ = {memory.place(leaving.place).position,
+                     memory.place(leaving.place).exits[leaving.entry.value()]};
+      if (!next) open_end_ = leaving;
+    }
     if (!next) break;
     street_.push_back(*next);
-    if (!next->entry || memory.place(next->place).exits.size() != 2) break;
+    const Place& place = memory.place(next->place);
+    if (!next->entry || place.exits.size() != 2) break;
+    if (is_short && short_of_the_sign(place.position) > 0) ++before_the_sign_;
     leaving = {next->place, 1 - *next->entry};
   }
-  moves_ = memory.moves_from(open_end_.value_or(blocked).place);
+  const double further = std::max(short_of_the_sign(last_known_.position) - 0.8 * step_, 0.0);
+  if (!is_a_junction_)
+    last_known_.position = last_known_.position + further * unit_vector(last_known_.facing);
+  moves_ = memory.moves_from(last_place_);
 }
 
-Vec2 DetourTarget::offset_of(PlaceIndex place) const {
-  return body_from_world(memory_->place(place).position - memory_->place(blocked_.place).position,
-                         ahead_);
+bool DetourTarget::may_be(PlaceIndex index, const KnownWays& known) const {
+  const Place& place = memory_->place(index);
+  if (index == conflict_ || is_on_its_street(index) || place.exits.empty()) return false;
+  const Heading back = heading_of(last_known_.position - place.position);
+  const ExitIndex exit = place.exit_nearest(back);
+  const auto& next = place.beyond[exit];
+  // A known link leads nearer, and so does an unexplored one that may be taken.
+  return is_a_junction_ || (next ? place.closed[exit] : !known.out_by().contains({index, exit}));
 }
 
-Vec2 DetourTarget::direction_of(PlaceIndex place, ExitIndex exit) const {
-  return body_from_world(unit_vector(memory_->place(place).exits[exit]), ahead_);
+bool DetourTarget::is_next_beyond(PlaceIndex index) const {
+  // A place within this many usual steps is the target, and not the one after it.
+  constexpr double kTargetSteps = 1.5;
+  constexpr double kMostAskew = 35;
+  const Place& place = memory_->place(index);
+  if (is_a_junction_ || !open_end_ || moves_[index] < 2 || place.exits.empty()) return false;
+  // Under drift it is better to stop short than to pass the target.
+  const double drift = drift_at(index);
+  const auto [aside, along] =
+      body_from_world(place.position - last_known_.position, last_known_.facing);
+  const ExitIndex back = place.exit_nearest(last_known_.facing.opposite());
+  return along > -drift && along <= kTargetSteps * step_ + drift && !place.beyond[back] &&
+         std::abs(aside) < 0.4 * step_ + 3 * drift &&
+         angle_between(place.exits[back].opposite(), last_known_.facing) < kMostAskew;
 }
 
-double DetourTarget::price_at_open_end() const {
-  // To be sure of a street's far end one drives down the street, and must then go round again.
-  return seeks_junction_ ? kPriceOfGoingRound : 0;
-}
-
-double DetourTarget::fit_of(PlaceIndex place, ExitIndex exit) const {
-  const Stance& end = open_end_.value();
-  const Vec2 gap = offset_of(place) - offset_of(end.place);
-  const Vec2 onwards = direction_of(end.place, end.entry.value());
-  const Vec2 back = direction_of(place, exit);
-  const double drift = memory_->drift_over(std::max(moves_[place], 0));
-  if (dot(gap, onwards) < -drift) return 0;
-  const double aside = std::hypot(kAskew * kRadiansPerDegree * gap.length(), 1 + drift);
-  const double turn =
-      angle_between(heading_of(back).opposite(), heading_of(onwards)) / (2 * kAskew);
-  const double misfit =
-      (std::pow(cross(gap, onwards), 2) + std::pow(cross(gap, back), 2)) / (aside * aside) +
-      turn * turn;
-  return std::min(std::exp(-misfit / 2) / kFullFit, 1.0);
-}
-
-double DetourTarget::chance_of_a_junction_before(PlaceIndex place) const {
-  constexpr double kClear = 15;
-  constexpr double kFarthestSideStreet = 200;
-  const Vec2 start = offset_of(open_end_.value().place);
-  const Vec2 street = offset_of(place) - start;
-  const double length = street.length();
-  double chance = kChanceOfMeeting * (1 - std::exp(-length / kUsualBlock));
-  for (PlaceIndex other = 0; other < memory_->size(); ++other) {
-    const Vec2 from = offset_of(other) - start;
-    const double before = dot(from, street) / length;
-    if (other != place && memory_->place(other).exits.size() > 2 && before > kClear / 2 &&
-        before < length - kClear / 2 && std::abs(cross(from, street)) / length < kClear / 2) {
-      return 1;
-    }
-    for (ExitIndex exit = 0; exit < memory_->place(other).exits.size(); ++exit) {
-      if (memory_->beyond(other, exit)) continue;
-      // A side street that was seen elsewhere, and points across this one.
-      const Vec2 direction = direction_of(other, exit);
-      const double across = cross(direction, street);
-      if (std::abs(across) <= length / 2) continue;
-      const double reach = cross(street, from) / across;
-      const double along = length * cross(direction, from) / across;
-      if (reach > 0 && reach < kFarthestSideStreet && along > kClear && along < length - kClear)
-        chance = kChanceOfMeeting;
-    }
-  }
-  return chance;
-}
-
-std::optional<double> DetourTarget::price_on_known_street(PlaceIndex place) const {
+std::optional<double> DetourTarget::price_at(PlaceIndex place, const ExplorePrices& prices,
+                                             double hurry) const {
+  if (is_next_beyond(place)) return 0;
   const auto at = std::ranges::find(street_, place, &Stance::place);
-  if (at == street_.end()) return std::nullopt;
-  if (seeks_junction_)
-    return !open_end_ && at + 1 == street_.end() ? std::optional(0.0) : std::nullopt;
+  if (at == street_.end() || (is_a_junction_ && (open_end_ || at + 1 != street_.end())))
+    return std::nullopt;
+  if (is_a_junction_) return 0;
   // Each place that is skipped may be the goal. Each closure that is not costs another way round.
   const auto closures = std::count_if(at, street_.end(), [&](const Stance& each) {
     return each.entry && memory_->place(each.place).exits.size() == 2 &&
            memory_->place(each.place).closed[1 - *each.entry];
   });
-  return kPriceOfSkipping / hurry_ * step_ * static_cast<double>(at - street_.begin()) +
-         kPriceOfGoingRound * static_cast<double>(closures);
-}
-
-std::optional<double> DetourTarget::price_of_handing_back(const Stance& stance) const {
-  if (const auto price = price_on_known_street(stance.place)) return price;
-  const Place& place = memory_->place(stance.place);
-  if (!open_end_ || stance.place == blocked_.place || stance.place == open_end_->place)
-    return std::nullopt;
-  if (seeks_junction_ ? place.exits.size() <= 2 : moves_[stance.place] == 1) return std::nullopt;
-
-  double fit = 0;
-  ExitIndex back = 0;
-  for (ExitIndex exit = 0; exit < place.exits.size(); ++exit) {
-    const double own = memory_->beyond(stance.place, exit) ? 0 : fit_of(stance.place, exit);
-    if (own > fit) back = exit;
-    fit = std::max(fit, own);
-  }
-  if (fit < kLeastFit) return std::nullopt;
-  if (seeks_junction_) {
-    const double junction = chance_of_a_junction_before(stance.place);
-    if (junction == 1) return std::nullopt;
-    // A street that is closed both ways cannot be driven down to make sure.
-    const double risk =
-        (1 - fit * (1 - kChanceOfTurningOff * junction)) * (place.closed[back] ? kRiskWhenShut : 1);
-    return offset_of(stance.place).length() + risk * kPriceOfAWrongPlace / hurry_;
-  }
-  // Under drift it is better to stop short than to pass the target.
-  const double skipped = offset_of(stance.place).y - kTargetSteps * step_ -
-                         memory_->drift_over(std::max(moves_[stance.place], 0));
-  if (skipped <= 0) return 0;
-  // The street is shut from this side too, so this may be as near as one can get.
-  if (memory_->forbidden(stance)[back])
-    return (kPriceOfSkippingWhenShut * skipped + (1 - fit) * kPriceOfAWrongPlace) / hurry_;
-  return std::nullopt;
+  const double skipped =
+      static_cast<double>(at - street_.begin() - std::ptrdiff_t(before_the_sign_));
+  return prices.skipping / hurry * step_ * std::max(skipped, 0.0) +
+         prices.going_round * std::max(static_cast<double>(closures), skipped < 0 ? 1.0 : 0.0);
 }
 
 }  // namespace rulenav::exploring

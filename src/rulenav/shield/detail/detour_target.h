@@ -1,49 +1,59 @@
 #pragma once
 
-#include "rulenav/mapping/street_memory.h"
+#include "rulenav/shield/detail/known_ways.h"
 #include "rulenav/shield/planner.h"
 
 namespace rulenav::exploring {
 
-/// Where a detour may end, as far as the memory knows. Prices are in metres. The memory must
-/// outlive it, and must not change.
+/// The move that was refused.
+struct Conflict {
+  Stance exit;
+  Closures closures = Closures::kLink;
+  double step = 0;  ///< The usual length of a move there.
+  /// Metres along the exit to the sign that closes it. The way may be open up to there.
+  double to_the_sign = 0;
+  std::optional<Heading> approach;  ///< The way that the policy came.
+};
+
+/// Where a detour should end, as far as the memory knows. The memory must outlive it, and must not
+/// change.
 class DetourTarget {
  public:
-  using Stance = StreetMemory::Stance;
-  using PlaceIndex = StreetMemory::PlaceIndex;
+  DetourTarget(const StreetMemory& memory, const Conflict& conflict);
 
-  /// `blocked` is the place of the conflict with the forbidden exit. `hurry` is 1 at first, and
-  /// grows with the moves that detours have taken.
-  DetourTarget(const StreetMemory& memory, Stance blocked, Closures closures, double step,
-               double hurry);
-
-  /// Metres right of and along the forbidden exit.
-  Vec2 offset_of(PlaceIndex place) const;
-  Vec2 direction_of(PlaceIndex place, ExitIndex exit) const;
-
-  /// The unexplored exit behind which the target lies, unless the target is known.
+  /// Whether it is the street's next junction, rather than the place beyond the closure.
+  bool is_a_junction() const { return is_a_junction_; }
+  /// The unexplored exit behind which it lies, unless it is known.
   const std::optional<Stance>& open_end() const { return open_end_; }
-  /// What remains to be paid on coming in by that exit.
-  double price_at_open_end() const;
-  /// If the policy could resume from there.
-  std::optional<double> price_of_handing_back(const Stance& stance) const;
+  /// The last that is known of the way to it: a place, and a point and heading on the street there.
+  PlaceIndex last_place() const { return last_place_; }
+  const Pose& last_known() const { return last_known_; }
+  /// The standard deviation of a place's position from there.
+  double drift_at(PlaceIndex place) const {
+    return memory_->drift_over(std::max(moves_[place], 0));
+  }
+  bool is_on_its_street(PlaceIndex place) const {
+    return std::ranges::contains(street_, place, &Stance::place);
+  }
+  /// Whether a place off the known street may stand for it. Where one link is closed, that is only
+  /// if the street is shut from that side too.
+  bool may_be(PlaceIndex place, const KnownWays& known) const;
+  /// Of handing back at a place that is surely on the street, if one may. `hurry` is from 1 up.
+  std::optional<double> price_at(PlaceIndex place, const ExplorePrices& prices, double hurry) const;
 
  private:
-  /// From 0 to 1: how well an unexplored exit lines up with the open end.
-  double fit_of(PlaceIndex place, ExitIndex exit) const;
-  /// Between the open end and that place. It is 1 if one is known.
-  double chance_of_a_junction_before(PlaceIndex place) const;
-  std::optional<double> price_on_known_street(PlaceIndex place) const;
+  bool is_next_beyond(PlaceIndex place) const;
 
   const StreetMemory* memory_;
-  Stance blocked_;
-  Heading ahead_;
-  bool seeks_junction_;
+  PlaceIndex conflict_;
+  bool is_a_junction_;
   double step_;
-  double hurry_;
-  std::vector<Stance> street_;  ///< What is known of the forbidden street, up to its next junction.
+  std::vector<Stance> street_;       ///< What is known of it, up to its next junction.
+  std::size_t before_the_sign_ = 0;  ///< The number of those places.
   std::optional<Stance> open_end_;
-  std::vector<int> moves_;  ///< From the open end, or the conflict.
+  PlaceIndex last_place_;
+  Pose last_known_;
+  std::vector<int> moves_;  ///< By place, from that one.
 };
 
 }  // namespace rulenav::exploring

@@ -1,4 +1,4 @@
-#include "rulenav/detection/odds.h"
+#include "rulenav/rules/odds.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,1 @@
+"""Trains the shield's two small networks: the association, and the prospects of `explore`."""
