@@ -3,11 +3,12 @@
 import argparse
 import hashlib
 import json
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from rulenav_shield.examples import Examples
@@ -42,18 +43,18 @@ def work_for(given: argparse.Namespace, *sources: str) -> Path:
 
 def export(network: Transformer, examples: Examples, file: Path) -> None:
     file.write_bytes(network.exported())
-    batch = next(examples.batches(1, np.random.default_rng(0)))
+    batch = next(examples.batches(1))
     kinds = [kind.flatten().tolist() for kind in batch.kinds]
     tokens = file.with_suffix(".json")
     tokens.write_text(json.dumps({"kinds": kinds, "scored": batch.labels.shape[1]}))
     scores = torch.tensor(json.loads(trial("scores", file, tokens)))
-    if not torch.allclose(scores, network(batch).flatten(), atol=1e-3):
+    if not torch.allclose(scores, network(batch).flatten().cpu(), atol=1e-3):
         raise ValueError("the program does not run the network as PyTorch does")
 
 
 def moves(indices: range, drives: int, work: Path) -> Examples:
-    files = []
-    for index in indices:
+    def files_of(index: int) -> list[Path]:
+        files = []
         folder = world(ASSOCIATION_KINDS, index, work.parent)
         # Each level has signs of its own. A built benchmark has fewer, so it gets more drives.
         built = (folder / "level-4").exists()
@@ -62,7 +63,10 @@ def moves(indices: range, drives: int, work: Path) -> Examples:
             if not files[-1].exists():
                 trial("examples", folder, level, 2 * drives if built else drives, files[-1])
                 print(f"Drove through {folder.name} at level {level}", flush=True)
-    return Examples(files)
+        return files
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return Examples(file for files in pool.map(files_of, indices) for file in files)
 
 
 def association(given: argparse.Namespace, used: range) -> Path:
@@ -77,13 +81,16 @@ def association(given: argparse.Namespace, used: range) -> Path:
 
 
 def detours(indices: range, episodes: int, turn: int, guide: Path | str, work: Path) -> list[Path]:
-    files = [work / f"{index}-{turn}.bin" for index in indices]
-    for index, file in zip(indices, files, strict=True):
+    def file_of(index: int) -> Path:
+        file = work / f"{index}-{turn}.bin"
         if not file.exists():
             folder = world(PROSPECTS_KINDS, index, work.parent)
             arrivals = json.loads(trial("detours", folder, episodes, turn, guide, file))["arrivals"]
             print(f"Round {turn + 1}, {folder.name}: {arrivals} of {episodes} arrive", flush=True)
-    return files
+        return file
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(file_of, indices))
 
 
 def prospects(given: argparse.Namespace, used: range) -> Path:
@@ -114,7 +121,7 @@ def main() -> None:
     add("--out", type=Path, default=Path("out/shield"), help="its work/ holds the examples")
     given = parser.parse_args()
     make, library, sizes = {
-        "association": (association, "association", {"worlds": 480, "drives": 70, "steps": 24_000}),
+        "association": (association, "association", {"worlds": 560, "drives": 45, "steps": 22_000}),
         "prospects": (prospects, "shield", {"worlds": 200, "drives": 220, "steps": 7_000}),
     }[given.network]
     parser.set_defaults(**sizes)

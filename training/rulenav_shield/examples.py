@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from rulenav_train.device import DEVICE
+
 FIXED_POINT, HEADER = 4096, 7
 # Where most examples are easy, one is drawn with a chance that follows its last loss, and is
 # weighted to make up for that, so that the network's chances stay calibrated.
@@ -27,7 +29,7 @@ class Batch:
     labels: torch.Tensor
     kinds: list[torch.Tensor]
     weights: torch.Tensor
-    source: tuple[Shape, np.ndarray]
+    source: tuple[Shape, torch.Tensor]
 
 
 def sizes_of(shape: Shape) -> list[int]:
@@ -47,37 +49,37 @@ class Examples:
                 at += HEADER + sum(sizes_of(shape))
             for shape, own in starts.items():
                 parts[shape].append(numbers[np.add.outer(own, np.arange(sum(sizes_of(shape))))])
-        self.rows = {shape: np.concatenate(parts.pop(shape)) for shape in list(parts)}
+        self.rows = {
+            shape: torch.from_numpy(np.concatenate(parts.pop(shape))).to(DEVICE)
+            for shape in list(parts)
+        }
         self.widths = next(iter(self.rows))[1:6:2]
         self.losses = {
-            shape: np.where(rows[:, 0] > 0, 1, FIRST_LOSS_IF_UNMARKED).astype(np.float32)
+            shape: torch.where(rows[:, 0] > 0, 1, FIRST_LOSS_IF_UNMARKED)
             for shape, rows in self.rows.items()
         }
 
     def __len__(self) -> int:
         return sum(map(len, self.rows.values()))
 
-    def batch(self, shape: Shape, chosen: np.ndarray, drawn: np.ndarray) -> Batch:
-        rows = torch.from_numpy(self.rows[shape][chosen]) / FIXED_POINT
-        labels, *kinds = rows.split(sizes_of(shape), 1)
+    def batch(self, shape: Shape, chosen: torch.Tensor, drawn: torch.Tensor) -> Batch:
+        labels, *kinds = (self.rows[shape][chosen] / FIXED_POINT).split(sizes_of(shape), 1)
         tokens = [kind.unflatten(1, (-1, w)) for kind, w in zip(kinds, self.widths, strict=True)]
-        return Batch(labels, tokens, torch.from_numpy(1 / drawn[chosen]), (shape, chosen))
+        return Batch(labels, tokens, 1 / drawn[chosen], (shape, chosen))
 
-    def batches(
-        self, size: int, chance: np.random.Generator, mined: bool = False
-    ) -> Iterator[Batch]:
+    def batches(self, size: int, mined: bool = False) -> Iterator[Batch]:
         """Each example once, or if `mined` mostly the hard ones."""
         batches = []
         for shape, losses in self.losses.items():
-            drawn = np.clip(DRAWN_A_LOSS * losses, LEAST_DRAWN if mined else 1, 1)
-            rows = chance.permutation(np.flatnonzero(chance.random(len(drawn)) < drawn))
-            parts = np.array_split(rows, -(-len(rows) // size)) if len(rows) else []
-            batches += [(shape, chosen, drawn) for chosen in parts]
-        for index in chance.permutation(len(batches)):
+            drawn = (DRAWN_A_LOSS * losses).clip(LEAST_DRAWN if mined else 1, 1)
+            rows = drawn.bernoulli().nonzero()[:, 0]
+            if len(rows):
+                rows = rows[torch.randperm(len(rows), device=DEVICE)]
+                batches += [(shape, part, drawn) for part in rows.chunk(-(-len(rows) // size))]
+        for index in torch.randperm(len(batches)).tolist():
             yield self.batch(*batches[index])
 
     def note(self, batch: Batch, losses: torch.Tensor) -> None:
         shape, chosen = batch.source
         # A loss that has just been trained on is lower than it would be otherwise.
-        earlier = self.losses[shape][chosen] / 3
-        self.losses[shape][chosen] = np.maximum(losses.detach().numpy(), earlier)
+        self.losses[shape][chosen] = losses.detach().maximum(self.losses[shape][chosen] / 3)

@@ -52,4 +52,4 @@ class Transformer(nn.Module):
         for layer in self.modules():
             if isinstance(layer, nn.Linear):
                 parts += [torch.tensor(layer.weight.t().shape), layer.weight.t(), layer.bias]
-        return b"".join(each.detach().float().numpy().tobytes() for each in parts)
+        return b"".join(each.detach().float().cpu().numpy().tobytes() for each in parts)

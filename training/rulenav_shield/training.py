@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from rulenav_shield.examples import Batch, Examples
 from rulenav_shield.model import Transformer
-from rulenav_train.device import HALVED
+from rulenav_train.device import DEVICE, halved
 from rulenav_train.muon import Muon
 
 BATCHES_A_STEP = 4
@@ -31,7 +30,7 @@ class Recipe:
 
 def mean_loss(network: Transformer, recipe: Recipe, examples: Examples) -> float:
     with torch.no_grad():
-        batches = examples.batches(512, np.random.default_rng(0))
+        batches = examples.batches(2048)
         return float(sum(recipe.loss(network(each), each).sum() for each in batches)) / len(
             examples
         )
@@ -41,29 +40,29 @@ def train(
     recipe: Recipe, examples: Examples, trial: Examples, steps: int, file: Path
 ) -> Transformer:
     torch.manual_seed(0)
-    network = Transformer(examples.widths, recipe.width, recipe.depth, recipe.scores)
+    network = Transformer(examples.widths, recipe.width, recipe.depth, recipe.scores).to(DEVICE)
     matrices = [each for each in network.parameters() if each.dim() == 2 and len(each) > 2]
     others = [each for each in network.parameters() if all(each is not m for m in matrices)]
     optimisers = Muon(matrices, torch.float32), torch.optim.AdamW(others, weight_decay=0)
     done = 0
     if file.exists():
-        done, *states = torch.load(file)
+        done, *states = torch.load(file, DEVICE)
         for part, state in zip((network, *optimisers), states, strict=True):
             part.load_state_dict(state)
-    chance = np.random.default_rng(done)
+    torch.manual_seed(done)
     batches = itertools.chain.from_iterable(
-        examples.batches(recipe.batch, chance, recipe.mined) for _ in itertools.count()
+        examples.batches(recipe.batch, recipe.mined) for _ in itertools.count()
     )
-    start, recent = time.monotonic(), np.zeros(2)
+    start, recent = time.monotonic(), torch.zeros(2, device=DEVICE)
     for step in range(done + 1, steps + 1):
         for batch in itertools.islice(batches, BATCHES_A_STEP):
-            with torch.autocast("cpu", torch.bfloat16, enabled=HALVED):
+            with halved():
                 scores = network(batch)
             losses = recipe.loss(scores, batch)
             examples.note(batch, losses)
             total = (losses * batch.weights).sum()
             (total / (recipe.batch * BATCHES_A_STEP)).backward()
-            recent += total.item(), batch.weights.sum().item()
+            recent += torch.stack((total.detach(), batch.weights.sum()))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = RATE * min(step / WARM_UP, 1.01 - step / steps)

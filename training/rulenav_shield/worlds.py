@@ -81,11 +81,11 @@ def world(kinds: tuple[str, ...], index: int, work: Path) -> Path:
         return folder
     graph, episodes = SHARED / "touchdown/graph", SHARED / "map2seq/train-subset.json"
     if kind == "town":
-        graph = work / "town"
+        graph = folder.with_suffix(".graph")
         rulenav("town", "--seed", seed, "--out", graph, "--overwrite")
     # Routes that recur from world to world would be learnt by heart.
     if kind == "town" or chance.random() < 0.75:
-        episodes = work / "routes.jsonl"
+        episodes = folder.with_suffix(".jsonl")
         episodes.write_text(rulenav("episodes", "--graph", graph, "--seed", seed))
     style = chance.choice((*STYLES, "fixed", "fixed"))
     if style != "fixed":
