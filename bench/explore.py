@@ -19,16 +19,17 @@ STAGES = {
         "unexplored remoteness wrong_place patience going_round skipping to_a_junction_and_back",
         300,
     ),
-    "detections": ("violation violation_power checking repeating", 120),
+    "detections": ("violation violation_power caution checking repeating", 120),
 }
 # In lost episodes: a broken rule costs so much besides, and so does a move.
-A_VIOLATION, A_MOVE = 0.5, 0.0003
+A_VIOLATION, A_MOVE = 1.5, 0.0003
 # A step must gain this much, or noise would be fitted.
-LEAST_GAIN = 0.001
+LEAST_GAIN = 0.003
+STEP = 1.6
 
 
 def fit(sight: str, prices: dict[str, float], worlds: list[Path]) -> None:
-    """One price at a time, in ever smaller steps."""
+    """One step for one price at a time."""
     names, episodes = STAGES[sight]
     command = [PROGRAM.with_name("rulenav_trials"), "explore", sight, str(episodes), *worlds]
     with subprocess.Popen(
@@ -43,15 +44,14 @@ def fit(sight: str, prices: dict[str, float], worlds: list[Path]) -> None:
 
         least = loss(prices)
         row(sight, "", "", f"{least:.4f}")
-        for factor in (1.8, 1.3):
-            for name in names.split():
-                step = factor ** (0.4 if name in ("unexplored", "violation_power") else 1)
-                for value in (prices[name] * step, prices[name] / step):
-                    rounded = float(f"{value:.3g}")
-                    if (own := loss(prices | {name: rounded})) < least - LEAST_GAIN:
-                        least, prices[name] = own, rounded
-                        row(sight, name, rounded, f"{least:.4f}")
-                        break
+        for name in names.split():
+            step = STEP ** (0.4 if name in ("unexplored", "violation_power") else 1)
+            for value in (prices[name] * step, prices[name] / step):
+                rounded = float(f"{value:.3g}")
+                if (own := loss(prices | {name: rounded})) < least - LEAST_GAIN:
+                    least, prices[name] = own, rounded
+                    row(sight, name, rounded, f"{least:.4f}")
+                    break
         job.communicate()
 
 

@@ -16,8 +16,8 @@ namespace rulenav {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ExplorePrices, unexplored, remoteness,
                                                 to_a_junction_and_back, violation, violation_power,
-                                                checking, repeating, wrong_place, going_round,
-                                                skipping, patience)
+                                                caution, checking, repeating, wrong_place,
+                                                going_round, skipping, patience)
 
 namespace trials {
 namespace {

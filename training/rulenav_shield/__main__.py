@@ -3,10 +3,10 @@
 import argparse
 import hashlib
 import json
-import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -52,21 +52,23 @@ def export(network: Transformer, examples: Examples, file: Path) -> None:
         raise ValueError("the program does not run the network as PyTorch does")
 
 
-def moves(indices: range, drives: int, work: Path) -> Examples:
-    def files_of(index: int) -> list[Path]:
-        files = []
-        folder = world(ASSOCIATION_KINDS, index, work.parent)
-        # Each level has signs of its own. A built benchmark has fewer, so it gets more drives.
-        built = (folder / "level-4").exists()
-        for level in (2, 3, 4) if built else (1,):
-            files.append(work / f"{index}-{level}.bin")
-            if not files[-1].exists():
-                trial("examples", folder, level, 2 * drives if built else drives, files[-1])
-                print(f"Drove through {folder.name} at level {level}", flush=True)
-        return files
+def drive_through(drives: int, work: Path, index: int) -> list[Path]:
+    files = []
+    folder = world(ASSOCIATION_KINDS, index, work.parent)
+    # Each level has signs of its own. A built benchmark has fewer, so it gets more drives.
+    built = (folder / "level-4").exists()
+    for level in (2, 3, 4) if built else (1,):
+        files.append(work / f"{index}-{level}.bin")
+        if not files[-1].exists():
+            trial("examples", folder, level, 2 * drives if built else drives, files[-1])
+            print(f"Drove through {folder.name} at level {level}", flush=True)
+    return files
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return Examples(file for files in pool.map(files_of, indices) for file in files)
+
+def moves(indices: range, drives: int, work: Path) -> Examples:
+    with ProcessPoolExecutor() as pool:
+        worlds = pool.map(partial(drive_through, drives, work), indices)
+        return Examples(file for files in worlds for file in files)
 
 
 def association(given: argparse.Namespace, used: range) -> Path:
@@ -80,17 +82,18 @@ def association(given: argparse.Namespace, used: range) -> Path:
     return work / "association.bin"
 
 
-def detours(indices: range, episodes: int, turn: int, guide: Path | str, work: Path) -> list[Path]:
-    def file_of(index: int) -> Path:
-        file = work / f"{index}-{turn}.bin"
-        if not file.exists():
-            folder = world(PROSPECTS_KINDS, index, work.parent)
-            arrivals = json.loads(trial("detours", folder, episodes, turn, guide, file))["arrivals"]
-            print(f"Round {turn + 1}, {folder.name}: {arrivals} of {episodes} arrive", flush=True)
-        return file
+def detour_through(episodes: int, turn: int, guide: Path | str, work: Path, index: int) -> Path:
+    file = work / f"{index}-{turn}.bin"
+    if not file.exists():
+        folder = world(PROSPECTS_KINDS, index, work.parent)
+        arrivals = json.loads(trial("detours", folder, episodes, turn, guide, file))["arrivals"]
+        print(f"Round {turn + 1}, {folder.name}: {arrivals} of {episodes} arrive", flush=True)
+    return file
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(file_of, indices))
+
+def detours(indices: range, episodes: int, turn: int, guide: Path | str, work: Path) -> list[Path]:
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(partial(detour_through, episodes, turn, guide, work), indices))
 
 
 def prospects(given: argparse.Namespace, used: range) -> Path:
@@ -121,7 +124,7 @@ def main() -> None:
     add("--out", type=Path, default=Path("out/shield"), help="its work/ holds the examples")
     given = parser.parse_args()
     make, library, sizes = {
-        "association": (association, "association", {"worlds": 560, "drives": 45, "steps": 22_000}),
+        "association": (association, "association", {"worlds": 560, "drives": 45, "steps": 10_000}),
         "prospects": (prospects, "shield", {"worlds": 200, "drives": 220, "steps": 7_000}),
     }[given.network]
     parser.set_defaults(**sizes)

@@ -24,7 +24,7 @@ Shape = tuple[int, ...]
 
 @dataclass
 class Batch:
-    """Of examples with equally many tokens, so that nothing is padded."""
+    """Of examples with equally many tokens, so that no token is padding."""
 
     labels: torch.Tensor
     kinds: list[torch.Tensor]
@@ -62,10 +62,13 @@ class Examples:
     def __len__(self) -> int:
         return sum(map(len, self.rows.values()))
 
-    def batch(self, shape: Shape, chosen: torch.Tensor, drawn: torch.Tensor) -> Batch:
+    def batch(self, shape: Shape, chosen: torch.Tensor, drawn: torch.Tensor, grain: int) -> Batch:
+        # PyTorch compiles kernels for each size of batch, so weightless repeats round the size up.
+        places = torch.arange(-(-len(chosen) // grain) * grain, device=DEVICE)
+        own, chosen = places < len(chosen), chosen[places % len(chosen)]
         labels, *kinds = (self.rows[shape][chosen] / FIXED_POINT).split(sizes_of(shape), 1)
         tokens = [kind.unflatten(1, (-1, w)) for kind, w in zip(kinds, self.widths, strict=True)]
-        return Batch(labels, tokens, 1 / drawn[chosen], (shape, chosen))
+        return Batch(labels, tokens, own / drawn[chosen], (shape, chosen))
 
     def batches(self, size: int, mined: bool = False) -> Iterator[Batch]:
         """Each example once, or if `mined` mostly the hard ones."""
@@ -75,9 +78,9 @@ class Examples:
             rows = drawn.bernoulli().nonzero()[:, 0]
             if len(rows):
                 rows = rows[torch.randperm(len(rows), device=DEVICE)]
-                batches += [(shape, part, drawn) for part in rows.chunk(-(-len(rows) // size))]
+                batches += [(shape, part, drawn) for part in rows.split(size)]
         for index in torch.randperm(len(batches)).tolist():
-            yield self.batch(*batches[index])
+            yield self.batch(*batches[index], grain=max(size // 4, 1))
 
     def note(self, batch: Batch, losses: torch.Tensor) -> None:
         shape, chosen = batch.source

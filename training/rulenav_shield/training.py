@@ -30,10 +30,9 @@ class Recipe:
 
 def mean_loss(network: Transformer, recipe: Recipe, examples: Examples) -> float:
     with torch.no_grad():
-        batches = examples.batches(2048)
-        return float(sum(recipe.loss(network(each), each).sum() for each in batches)) / len(
-            examples
-        )
+        batches = examples.batches(recipe.batch)
+        total = sum(recipe.loss(network(each), each) @ each.weights for each in batches)
+        return float(total) / len(examples)
 
 
 def train(

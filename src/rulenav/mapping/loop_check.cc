@@ -59,8 +59,14 @@ bool is_same_place(const Place& then, const Place& now) {
   }
   const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));
   if (now.exits.size() == 2 && drift > kWidestInMidBlock) return false;
-  return (now.position - then.position).length() <= kSamePoint + std::min(drift, kWidest) &&
-         match_exits(then, now).has_value();
+  if ((now.position - then.position).length() > kSamePoint + std::min(drift, kWidest)) return false;
+  const auto matches = match_exits(then, now);
+  // The two junctions of a divided street look alike, but for their closures.
+  for (ExitIndex exit = 0; matches && drift > kWidestInMidBlock && exit < now.exits.size();
+       ++exit) {
+    if (now.closed[exit] && !then.closed[(*matches)[exit]]) return false;
+  }
+  return matches.has_value();
 }
 
 }  // namespace rulenav

@@ -143,7 +143,6 @@ void StreetMap::State::add_place(const Arrival& arrival, std::vector<float> appe
   }
   arrival_ = std::move(whole);
   revisit_ = !given_ && places_->size() == known;
-  if (places_->correction()) signs_.correct(*places_->correction());
   since_place_ = {};
   first_way_.reset();
   given_exit_.reset();

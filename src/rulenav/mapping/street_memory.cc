@@ -18,11 +18,6 @@ Stance other_side(const Stance& stance) { return {stance.place, 1 - stance.entry
 
 }  // namespace
 
-Vec2 StreetMemory::Correction::moved(Vec2 point, PlaceIndex near) const {
-  const Vec2 body = body_from_world(point - reckoned.position, reckoned.facing);
-  return point + shares[near] * (known.position + world_from_body(body, known.facing) - point);
-}
-
 bool StreetMemory::is_full(const Arrival& next) const {
   return size() >= (next.exits.size() > 2 && !in_detour_ ? 1 : 2) * kMostPlaces;
 }
@@ -34,8 +29,7 @@ void StreetMemory::clear() {
   *this = std::move(empty);
 }
 
-void StreetMemory::arrive(const Arrival& arrival, std::vector<float> appearance) {
-  correction_.reset();
+void StreetMemory::arrive(const Arrival& arrival, std::vector<float> appearance, ExitSet closed) {
   if (arrival.motion) pose_.advance(*arrival.motion);
   std::optional<Stance> departure;
   if (arrival.motion && !places_.empty()) {
@@ -45,6 +39,7 @@ void StreetMemory::arrive(const Arrival& arrival, std::vector<float> appearance)
                             std::max(1 / static_cast<double>(step_lengths_.size()), 0.1));
   }
   Place seen = place_at(pose_, arrival.exits, std::move(appearance));
+  seen.closed = closed;
   stand_at(locate(std::move(seen), arrival.way_back, departure), arrival);
   if (!departure) return;
   join(resolved(*departure), here_);
@@ -97,6 +92,8 @@ void StreetMemory::note(const Situation& situation) {
     }
     if (told.refused) continue;
     if (situation.closed[exit]) closed.certain.set(remembered_exit(exit));
+    // It may have come by another street this time.
+    if (!across[exit]) std::erase_if(bans_across_, [&](auto& ban) { return ban.exit == leaving; });
     if (across[exit] && !std::ranges::contains(bans_across_, leaving, &BanAcross::exit))
       bans_across_.push_back({leaving, latest_places_});
     if (situation.banned[exit] && !across[exit]) bans_at(here_).certain.set(remembered_exit(exit));
@@ -166,8 +163,7 @@ PlaceIndex StreetMemory::locate(Place seen, std::optional<ExitIndex> way_back,
     nearest = index;
     twins = *common;
   }
-  if (const Pose reckoned = pose_; nearest && recognise(*nearest, seen)) {
-    if (departure && step_error_ > 0) correct(reckoned, {*nearest, departure->place});
+  if (nearest && recognise(*nearest, seen)) {
     merge(twins);
     return *nearest;
   }
@@ -176,23 +172,6 @@ PlaceIndex StreetMemory::locate(Place seen, std::optional<ExitIndex> way_back,
   remembered_exits_.resize(seen.exits.size());
   std::ranges::iota(remembered_exits_, 0);
   return add(std::move(seen));
-}
-
-void StreetMemory::correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceIndex> ends) {
-  const std::vector<int> from_start = moves_from(ends.first);
-  const std::vector<int> from_end = moves_from(ends.second);
-  const int length = from_start[ends.second];
-  if (length <= 0) return;
-  Correction& correction = correction_.emplace(reckoned, pose_, std::vector<double>(size()));
-  for (PlaceIndex index = 0; index < size(); ++index) {
-    if (from_start[index] < 0 || from_end[index] < 0) continue;
-    // It grows evenly along the loop, and is the same all along a street that branches off it.
-    correction.shares[index] =
-        std::clamp((from_start[index] - from_end[index] + length) / (2.0 * length), 0.0, 1.0);
-    Place& each = places_[index];
-    each.position = correction.moved(each.position, index);
-    for (Heading& exit : each.exits) exit = exit.turned(correction.turn(index));
-  }
 }
 
 std::optional<StreetMemory::Twins> StreetMemory::twins_of(Stance driven, Stance known) const {

@@ -14,20 +14,8 @@ namespace rulenav {
 /// Exits are numbered as they were on a place's first visit.
 class StreetMemory {
  public:
-  /// What a closed loop showed the odometry to have erred by. It is shared out along the loop.
-  struct Correction {
-    Pose reckoned;
-    Pose known;
-    std::vector<double> shares;  ///< By place, from 0 to 1.
-
-    Vec2 moved(Vec2 point, PlaceIndex near) const;
-    double turn(PlaceIndex near) const {
-      return shares[near] * turn_between(reckoned.facing, known.facing);
-    }
-  };
-
-  /// The robot has come to a place, which it may know again.
-  void arrive(const Arrival& arrival, std::vector<float> appearance = {});
+  /// The robot has come to a place, which it may know again. `closed` is what it is sure of there.
+  void arrive(const Arrival& arrival, std::vector<float> appearance = {}, ExitSet closed = {});
   /// Or to one that it was given, with the exits in that order. `pose` is where it is there.
   void arrive_at(PlaceIndex place, const Arrival& arrival, const Pose& pose);
   PlaceIndex add(Place place);
@@ -51,8 +39,6 @@ class StreetMemory {
 
   const Pose& pose() const { return pose_; }
   void set_pose(const Pose& pose) { pose_ = pose; }
-  /// If the latest place closed a loop.
-  const std::optional<Correction>& correction() const { return correction_; }
   const Stance& here() const { return here_; }
   /// Some of these may have turned out to be others. They have no exits.
   std::size_t size() const { return places_.size(); }
@@ -124,8 +110,6 @@ class StreetMemory {
   /// followed through: the places that the two have in common.
   std::optional<Twins> twins_of(Stance driven, Stance known) const;
   void merge(const Twins& twins);
-  /// `ends` are the known place at which a loop closed, and the place before.
-  void correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceIndex> ends);
   bool recognise(PlaceIndex index, const Place& seen);
 
   std::vector<Place> places_;
@@ -140,7 +124,6 @@ class StreetMemory {
   std::vector<ExitIndex> remembered_exits_;
   std::deque<PlaceIndex> latest_places_;
   std::vector<BanAcross> bans_across_;
-  std::optional<Correction> correction_;
 };
 
 }  // namespace rulenav

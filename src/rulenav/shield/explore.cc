@@ -81,8 +81,11 @@ class ExplorePlanner final : public Planner {
 
   std::optional<KnownWays::Way> cheapest_way() const {
     const DetourTarget target(*memory_, conflict_);
-    const KnownWays known(*memory_, conflict_.step, departures_, prices_);
-    const double hurry = 1 + std::pow(all_moves_ / prices_.patience, 2);
+    const auto hurry_after = [&](double moves) { return 1 + std::pow(all_moves_ / moves, 2); };
+    const double hurry = hurry_after(prices_.patience);
+    ExplorePrices hurried = prices_;
+    hurried.violation /= hurry_after(prices_.caution);
+    const KnownWays known(*memory_, conflict_.step, departures_, hurried);
     std::optional<KnownWays::Way> best;
     const auto consider = [&](const KnownWays::Way& way, double rest) {
       if (!best || way.price + rest < best->price) best = {way.price + rest, way.first};

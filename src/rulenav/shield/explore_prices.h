@@ -14,8 +14,10 @@ struct ExplorePrices {
   double to_a_junction_and_back = 180;
   /// Of a move, times the chance that it is forbidden raised to this power. Going round a slight
   /// risk would meet others that are no less.
-  double violation = 5000;
-  double violation_power = 2;
+  double violation = 15000;
+  double violation_power = 1.4;
+  /// After so many moves of detours, that counts half as much: moves may run out too.
+  double caution = 50;
   /// Of going to look again at a move that is believed to be forbidden.
   double checking = 1500;
   /// Beliefs may differ from place to place, so that each sends the robot back to the other. To end
@@ -26,7 +28,7 @@ struct ExplorePrices {
   /// Of handing back before another closure, and of each metre of the street that is skipped.
   double going_round = 300;
   double skipping = 20;
-  /// After so many moves of detours, those risks count half as much: moves may run out too.
+  /// As `caution` is, for those three.
   double patience = 250;
 };
 

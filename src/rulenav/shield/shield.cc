@@ -48,7 +48,9 @@ void Shield::follow_streets(const Sighting& sighting) {
     streets_ = std::make_shared<StreetMemory>(streets_ ? *streets_ : StreetMemory());
   const Arrival arrival{here_.exits, here_.way_back, here_.motion};
   if (streets_->is_full(arrival)) streets_->clear();
-  streets_->arrive(arrival, sighting.appearance);
+  ExitSet closed;
+  for (const SeenSign& sign : sighting.signs) closed |= sign.closes;
+  streets_->arrive(arrival, sighting.appearance, closed);
 }
 
 void Shield::look_again(Sighting sighting) {

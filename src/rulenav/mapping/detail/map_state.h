@@ -7,7 +7,7 @@
 namespace rulenav {
 
 /// From this share of the threshold on, a move is in doubt.
-inline constexpr double kDoubtfulFrom = 0.2;
+inline constexpr double kDoubtfulFrom = 0.1;
 
 /// The map itself. The risks of moves are derived from its places and signs, whenever those change.
 class StreetMap::State {

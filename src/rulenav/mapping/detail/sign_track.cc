@@ -75,9 +75,7 @@ double drift_between(const Station& a, const Station& b) {
                    squared(b.position_error) + (across_visits ? squared(kDriftOnARevisit) : 0));
 }
 
-SignTrack::SignTrack(std::size_t id, const Ray& ray) : id_(id), first_frame_(ray.frame) {
-  add_find(ray);
-}
+SignTrack::SignTrack(std::size_t id, const Ray& ray) : id_(id) { add_find(ray); }
 
 const Keyframe& SignTrack::nearest() const {
   return *std::ranges::max_element(keyframes_, {}, [](const Keyframe& each) {
@@ -358,22 +356,6 @@ double SignTrack::chance_of_being_real() const {
   return chance_of_its_size() *
          chance_from_odds(kOddsOfBeingReal * facing().chance_of_its_misses() *
                           std::exp(kViewWeight * std::min(finds, kMostIndependentFinds)));
-}
-
-void SignTrack::correct(const StreetMemory::Correction& correction) {
-  // As one body, so that its views go on agreeing.
-  const PlaceIndex near = place();
-  if (near >= correction.shares.size() || correction.shares[near] == 0) return;
-  const Heading turn(correction.turn(near));
-  const Vec2 before = std::exchange(position_, correction.moved(position_, near));
-  for (std::vector<Keyframe>* views : {&keyframes_, &bearings_}) {
-    for (Keyframe& view : *views) {
-      for (Vec2* point : {&view.centre, &view.station.position})
-        *point = position_ + world_from_body(*point - before, turn);
-      view.direction = world_from_body(view.direction, turn);
-    }
-  }
-  facing_.reset();
 }
 
 void SignTrack::attach_to(PlaceIndex place) {
