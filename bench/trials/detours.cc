@@ -124,7 +124,7 @@ class Hindsight final : public Planner {
       if (!tokens.exits.empty()) rows_->add(features, counts, labels);
     }
     if (network_ == nullptr) return truth;
-    return prospects_of(tokens, network_->scores(tokens.features, labels.size()));
+    return guess_prospects(tokens, network_);
   }
 
   const Graph* graph_;

@@ -34,9 +34,9 @@ class ExampleDrive {
         random_(world.benchmark.seed, formatted("examples {} {}", world.level, index)) {
     const Graph& graph = world.benchmark.graph;
     const Episode& episode = random_.pick(world.benchmark.episodes);
-    blind_ = random_.chance(0.2);
+    const bool blind = random_.chance(0.2);
     drive_ = {.id = formatted("{} {} {}", world.benchmark.seed, world.level, index),
-              .path = !blind_               ? world.legal_drive(episode)
+              .path = !blind                ? world.legal_drive(episode)
                       : random_.chance(0.5) ? episode.route
                                             : blind_drive(graph, episode.start(), random_),
               .conditions = random_.chance(0.85) ? Conditions::kReal : Conditions::kIdeal,
@@ -69,10 +69,8 @@ class ExampleDrive {
 
  private:
   void play(const Drive& drive) {
-    // A chance in doubt brings on the same question at later places.
-    Replay replay(*world_, drive, [&](const Surroundings&, const Stay&, ExitIndex) {
-      return MoveRisk{random_.chance(0.05) ? 0.06 : 0};
-    });
+    Replay replay(*world_, drive,
+                  [](const Surroundings&, const Stay&, ExitIndex) { return MoveRisk(); });
     // Not every robot can look closer.
     const bool closer = random_.chance(0.85);
     while (replay.advance()) {
@@ -100,10 +98,6 @@ class ExampleDrive {
     for (Question question : replay.questions()) {
       Surroundings& around = question.around;
       const Place& place = around.places[question.stay.stance.place];
-      const bool was_taken =
-          question.at < replay.at() &&
-          drive_.path[question.at + 1] == world_->benchmark.graph.link(question.link).to;
-      if (was_taken && !blind_) continue;
       around.signs.clear();
       for (const MappedSign& sign : signs) around.signs.push_back(&sign);
       for (float& focal_length : question.stay.detail) focal_length *= static_cast<float>(finer_);
@@ -136,7 +130,6 @@ class ExampleDrive {
   const World* world_;
   Random random_;
   Drive drive_;
-  bool blind_ = false;
   bool true_signs_ = false;
   // Other robots' cameras are so many metres lower, and so much finer.
   double lower_ = 0;

@@ -67,7 +67,7 @@ Json moves_of(const World& world, const Drive& drive, std::string_view rung) {
     const std::vector<MappedSign> truths =
         rung.contains("+signs") ? replay.true_signs() : std::vector<MappedSign>();
     for (Question question : replay.questions()) {
-      if (question.at != replay.at() || question.stay.stance.entry == question.exit) continue;
+      if (question.stay.stance.entry == question.exit) continue;
       if (rung.contains("+signs")) {
         question.around.signs.clear();
         for (const MappedSign& sign : truths) question.around.signs.push_back(&sign);

@@ -14,11 +14,14 @@ import torch
 from rulenav_shield.examples import Examples
 from rulenav_shield.losses import association_loss, prospects_loss
 from rulenav_shield.model import Transformer
+from rulenav_shield.thinning import thinned
 from rulenav_shield.training import Recipe, train
 from rulenav_shield.worlds import ASSOCIATION_KINDS, PROSPECTS_KINDS, world
 from rulenav_train.program import ROOT
 
-ASSOCIATION = Recipe(width=64, depth=4, scores=2, loss=association_loss, batch=128, mined=True)
+ASSOCIATION = Recipe(
+    width=64, depth=4, scores=2, loss=association_loss, batch=128, mined=True, varied=thinned
+)
 PROSPECTS = Recipe(width=48, depth=3, scores=1, loss=prospects_loss, batch=48, mined=False)
 # The first world of each kind is held out.
 HELD_OUT = range(len(ASSOCIATION_KINDS))

@@ -26,6 +26,7 @@ class Recipe:
     loss: Callable[[torch.Tensor, Batch], torch.Tensor]
     batch: int
     mined: bool
+    varied: Callable[[Batch], Batch] = lambda batch: batch
 
 
 def mean_loss(network: Transformer, recipe: Recipe, examples: Examples) -> float:
@@ -54,7 +55,7 @@ def train(
     )
     start, recent = time.monotonic(), torch.zeros(2, device=DEVICE)
     for step in range(done + 1, steps + 1):
-        for batch in itertools.islice(batches, BATCHES_A_STEP):
+        for batch in map(recipe.varied, itertools.islice(batches, BATCHES_A_STEP)):
             with halved():
                 scores = network(batch)
             losses = recipe.loss(scores, batch)

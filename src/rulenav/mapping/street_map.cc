@@ -10,11 +10,7 @@ namespace {
 /// Metres along the streets within which places and signs are taken to agree.
 constexpr double kSurroundings = 110;
 constexpr std::size_t kMostSurroundingPlaces = 400;
-constexpr std::size_t kStaysKept = 7;
-/// A move from one of the latest places is judged again while its chance is so far from 0 and 1.
-/// One that was refused is judged again at least once.
-constexpr std::size_t kRevisedStays = 4;
-constexpr double kLeastDoubt = 0.05;
+constexpr std::size_t kPlacesComeBy = 6;
 /// Metres. A one-way street's arrows may be a long block behind.
 constexpr double kFarthestArrow = 450;
 /// Metres within which frames are from one place.
@@ -80,21 +76,20 @@ void StreetMap::State::add_frame(Frame frame) {
       seen.odds = {{seen.odds.front().category, std::max(seen.odds.front().chance, kAsRead)}};
   }
   const Pose robot = pose();
-  signs_.add_frame(frame, {robot.position, places_->here().place, robot.variance, revisit_},
-                   robot.facing);
+  signs_.add_frame(frame, {robot.position, places_->here().place, robot.variance}, robot.facing);
   auto& detail = detail_here();
   for (int sector = 0; sector < Stay::kSectors; ++sector) {
     const Heading way(360.0 * sector / Stay::kSectors);
     if (angle_between(way, robot.facing.turned(frame.turn)) <= frame.fov / 2 + 1)
       detail[sector] = std::max(detail[sector], static_cast<float>(frame.focal_length));
   }
-  if (!stays_.empty() && distance_from_place() <= kAtThePlace)
-    std::ranges::transform(detail, stays_[0].detail, stays_[0].detail.begin(), std::ranges::max);
+  if (stay_ && distance_from_place() <= kAtThePlace)
+    std::ranges::transform(detail, stay_->detail, stay_->detail.begin(), std::ranges::max);
   changed_ = true;
 }
 
 bool StreetMap::State::is_still_at(const Arrival& arrival) const {
-  return !stays_.empty() && distance_from_place() == 0 && since_place_.facing == Heading() &&
+  return stay_ && distance_from_place() == 0 && since_place_.facing == Heading() &&
          arrival.exits == arrival_.exits && arrival.way_back == arrival_.way_back;
 }
 
@@ -125,16 +120,15 @@ void StreetMap::State::add_place(const Arrival& arrival, std::vector<float> appe
   if (is_still_at(arrival)) return;
 
   std::optional<Motion> motion;
-  if (given_exit_ || !stays_.empty()) {
-    motion = {stays_.empty() ? 0 : exit_taken(), since_place_.position,
+  if (given_exit_ || stay_) {
+    motion = {stay_ ? exit_taken() : 0, since_place_.position,
               turn_between({}, since_place_.facing), std::sqrt(since_place_.variance)};
   }
-  if (!stays_.empty() && (places_->is_full(arrival) || arrival_.exits.empty())) {
+  if (stay_ && (places_->is_full(arrival) || arrival_.exits.empty())) {
     places_->clear();
     signs_.start_afresh();
-    stays_.clear();
+    stay_.reset();
   }
-  const std::size_t known = places_->size();
   Arrival whole{arrival.exits, arrival.way_back, motion};
   if (given_) {
     given_->arrive(*places_, whole);
@@ -142,7 +136,7 @@ void StreetMap::State::add_place(const Arrival& arrival, std::vector<float> appe
     places_->arrive(whole, std::move(appearance));
   }
   arrival_ = std::move(whole);
-  revisit_ = !given_ && places_->size() == known;
+  if (places_->correction()) signs_.correct(*places_->correction());
   since_place_ = {};
   first_way_.reset();
   given_exit_.reset();
@@ -163,10 +157,12 @@ void StreetMap::State::begin_stay() {
     stay.approach = places_->pose().facing.turned(
         arrival_.way_back ? arrival_.exits[*arrival_.way_back] + 180 : 0);
   }
-  if (stays_.size() == kStaysKept) stays_.pop_back();
-  for (const Stay& earlier : stays_)
-    stay.came_by.push_back(places_->resolved(earlier.stance).place);
-  stays_.push_front(std::move(stay));
+  if (stay_) {
+    stay.came_by = {stay_->stance.place};
+    stay.came_by.append_range(stay_->came_by | std::views::take(kPlacesComeBy - 1));
+  }
+  for (PlaceIndex& place : stay.came_by) place = places_->resolved({place}).place;
+  stay_ = std::move(stay);
 }
 
 void StreetMap::State::find_surroundings() {
@@ -184,10 +180,7 @@ void StreetMap::State::find_surroundings() {
   }
   // The latest places may have no link to this one, or have turned out to be others.
   std::vector<PlaceIndex> seen_from = surroundings_;
-  for (const Stay& stay : stays_) {
-    if (!std::ranges::contains(seen_from, stay.stance.place))
-      seen_from.push_back(stay.stance.place);
-  }
+  seen_from.append_range(stay_.value().came_by);
   signs_.look_among(seen_from, pose().position);
 }
 
@@ -212,25 +205,15 @@ Surroundings StreetMap::State::surroundings() const {
 }
 
 const std::vector<MoveRisk>& StreetMap::State::risks() {
-  if (stays_.empty() || !std::exchange(changed_, false)) return risks_;
+  if (!stay_ || !std::exchange(changed_, false)) return risks_;
   adjust_pose();
   const Surroundings around = surroundings();
-  const auto believe = [&](const Stay& stay, ExitIndex exit, const MoveRisk& risk) {
-    places_->believe(stay.stance, exit, risk.chance, risk.closed, refuses(risk));
-  };
-  for (const Stay& stay : stays_ | std::views::take(kRevisedStays + 1) | std::views::drop(1)) {
-    for (ExitIndex exit = 0; exit < places_->place(stay.stance.place).exits.size(); ++exit) {
-      if (std::abs(places_->risk(stay.stance, exit) - 0.5) < 0.5 - kLeastDoubt ||
-          (&stay == &stays_[1] && places_->risk(stay.stance, exit) > 0.5))
-        believe(stay, exit, options_.association(around, stay, exit));
-    }
-  }
   risks_.clear();
   for (ExitIndex exit = 0; exit < arrival_.exits.size(); ++exit)
-    risks_.push_back(options_.association(around, stays_[0], places_->remembered_exit(exit)));
+    risks_.push_back(options_.association(around, stay_.value(), places_->remembered_exit(exit)));
   if (risks_.size() > 1) leave_a_way_out(risks_, options_.risk);
-  for (ExitIndex exit = 0; exit < risks_.size(); ++exit)
-    believe(stays_[0], places_->remembered_exit(exit), risks_[exit]);
+  for (const auto& [exit, risk] : std::views::enumerate(risks_))
+    places_->believe(places_->remembered_exit(exit), risk.chance, risk.closed, refuses(risk));
   return risks_;
 }
 

@@ -118,7 +118,7 @@ std::vector<Plate> signs_of_a_crossroads(Random& random) {
                                {"no-right", {kerb, 40 + depth}, 180, size},
                                {"no-entry", {depth, 40 - kerb}, 270, size},
                                {"no-entry", {kerb, 40 + depth}, 180, size},
-                               {"one-way-left", {depth, 40 + kerb}, 180, size}};
+                               {"one-way-left", {depth, 40 + std::abs(kerb)}, 180, 0.7}};
   return {random.pick(all)};
 }
 
@@ -311,7 +311,7 @@ TEST_CASE("a false sign that is not found again is withdrawn") {
   CHECK(drive.map.signs().empty());
 }
 
-TEST_CASE("a belief about an earlier place is revised") {
+TEST_CASE("a belief is revised on a second visit") {
   MappedDrive drive({{"no-entry", {4.5, 8}}});
   drive.arrive(true, {});
   REQUIRE(drive.refuses(kWayAhead));
@@ -319,8 +319,10 @@ TEST_CASE("a belief about an earlier place is revised") {
   REQUIRE(drive.map.places().forbidden(first)[kWayAhead]);
   drive.plates.clear();
   drive.go(false, kWayAhead, 6, 4);
+  drive.go(true, kWayBack, 6, 4);
   drive.map.sighting();
-  CHECK(drive.map.places().forbidden(first).none());
+  REQUIRE(drive.map.places().here().place == first.place);
+  CHECK(drive.map.places().place(first.place).closed.none());
 }
 
 TEST_CASE("a closed loop brings the signs of both visits together") {

@@ -18,6 +18,11 @@ Stance other_side(const Stance& stance) { return {stance.place, 1 - stance.entry
 
 }  // namespace
 
+Vec2 StreetMemory::Correction::moved(Vec2 point, PlaceIndex near) const {
+  const Vec2 body = body_from_world(point - reckoned.position, reckoned.facing);
+  return point + shares[near] * (known.position + world_from_body(body, known.facing) - point);
+}
+
 bool StreetMemory::is_full(const Arrival& next) const {
   return size() >= (next.exits.size() > 2 && !in_detour_ ? 1 : 2) * kMostPlaces;
 }
@@ -30,6 +35,7 @@ void StreetMemory::clear() {
 }
 
 void StreetMemory::arrive(const Arrival& arrival, std::vector<float> appearance, ExitSet closed) {
+  correction_.reset();
   if (arrival.motion) pose_.advance(*arrival.motion);
   std::optional<Stance> departure;
   if (arrival.motion && !places_.empty()) {
@@ -86,10 +92,8 @@ void StreetMemory::note(const Situation& situation) {
     const Stance leaving{here_.place, remembered_exit(exit)};
     const ExitRisk told = exit < risks.size() ? risks[exit] : ExitRisk();
     // The belief may be another map's, or a second opinion may have waived it.
-    if (exit < risks.size() && std::abs(told.chance - risk(here_, remembered_exit(exit))) > 1e-6) {
-      believe(here_, remembered_exit(exit), told.chance, told.is_closure ? told.chance : 0,
-              told.refused);
-    }
+    if (exit < risks.size() && std::abs(told.chance - risk(here_, remembered_exit(exit))) > 1e-6)
+      believe(remembered_exit(exit), told.chance, told.is_closure ? told.chance : 0, told.refused);
     if (told.refused) continue;
     if (situation.closed[exit]) closed.certain.set(remembered_exit(exit));
     // It may have come by another street this time.
@@ -101,12 +105,11 @@ void StreetMemory::note(const Situation& situation) {
   places_[here_.place].closed = closed.certain | closed.refused();
 }
 
-void StreetMemory::believe(const Stance& stance, ExitIndex exit, double chance, double closed,
-                           bool refused) {
-  Moves& closures = entries_[stance.place].closed;
+void StreetMemory::believe(ExitIndex exit, double chance, double closed, bool refused) {
+  Moves& closures = entries_[here_.place].closed;
   closures.believed[exit] = {closed, refused && 2 * closed >= chance};
-  bans_at(stance).believed[exit] = {chance - closed, refused && 2 * closed < chance};
-  places_[stance.place].closed = closures.certain | closures.refused();
+  bans_at(here_).believed[exit] = {chance - closed, refused && 2 * closed < chance};
+  places_[here_.place].closed = closures.certain | closures.refused();
 }
 
 ExitSet StreetMemory::Moves::refused() const {
@@ -163,7 +166,8 @@ PlaceIndex StreetMemory::locate(Place seen, std::optional<ExitIndex> way_back,
     nearest = index;
     twins = *common;
   }
-  if (nearest && recognise(*nearest, seen)) {
+  if (const Pose reckoned = pose_; nearest && recognise(*nearest, seen)) {
+    if (departure && step_error_ > 0) correct(reckoned, {*nearest, departure->place});
     merge(twins);
     return *nearest;
   }
@@ -172,6 +176,23 @@ PlaceIndex StreetMemory::locate(Place seen, std::optional<ExitIndex> way_back,
   remembered_exits_.resize(seen.exits.size());
   std::ranges::iota(remembered_exits_, 0);
   return add(std::move(seen));
+}
+
+void StreetMemory::correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceIndex> ends) {
+  const std::vector<int> from_start = moves_from(ends.first);
+  const std::vector<int> from_end = moves_from(ends.second);
+  const int length = from_start[ends.second];
+  if (length <= 0) return;
+  Correction& correction = correction_.emplace(reckoned, pose_, std::vector<double>(size()));
+  for (PlaceIndex index = 0; index < size(); ++index) {
+    if (from_start[index] < 0 || from_end[index] < 0) continue;
+    // It grows evenly along the loop, and is the same all along a street that branches off it.
+    correction.shares[index] =
+        std::clamp((from_start[index] - from_end[index] + length) / (2.0 * length), 0.0, 1.0);
+    Place& each = places_[index];
+    each.position = correction.moved(each.position, index);
+    for (Heading& exit : each.exits) exit = exit.turned(correction.turn(index));
+  }
 }
 
 std::optional<StreetMemory::Twins> StreetMemory::twins_of(Stance driven, Stance known) const {
@@ -243,7 +264,6 @@ double StreetMemory::drift_over(int moves) const {
   return std::hypot(step_error_ * std::sqrt(moves), kUnreportedDrift * usual_step() * moves);
 }
 
-/// If the exits match, takes this to be the known place, and resets the pose to its stored one.
 bool StreetMemory::recognise(PlaceIndex index, const Place& seen) {
   auto matches = match_exits(place(index), seen);
   if (!matches || matches->empty()) return false;

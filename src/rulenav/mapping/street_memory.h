@@ -14,6 +14,18 @@ namespace rulenav {
 /// Exits are numbered as they were on a place's first visit.
 class StreetMemory {
  public:
+  /// What a closed loop showed the odometry to have erred by. It is shared out along the loop.
+  struct Correction {
+    Pose reckoned;
+    Pose known;
+    std::vector<double> shares;  ///< By place, from 0 to 1.
+
+    Vec2 moved(Vec2 point, PlaceIndex near) const;
+    double turn(PlaceIndex near) const {
+      return shares[near] * turn_between(reckoned.facing, known.facing);
+    }
+  };
+
   /// The robot has come to a place, which it may know again. `closed` is what it is sure of there.
   void arrive(const Arrival& arrival, std::vector<float> appearance = {}, ExitSet closed = {});
   /// Or to one that it was given, with the exits in that order. `pose` is where it is there.
@@ -24,9 +36,9 @@ class StreetMemory {
   /// Notes what is certain at the present place. It adds up over visits, since a sign that is
   /// overlooked now still stands.
   void note(const Situation& situation);
-  /// Replaces what was believed of a move. `closed` is the part of its chance that holds whichever
-  /// way one comes.
-  void believe(const Stance& stance, ExitIndex exit, double chance, double closed, bool refused);
+  /// Replaces what was believed of a move from here. `closed` is the part of its chance that holds
+  /// whichever way one comes.
+  void believe(ExitIndex exit, double chance, double closed, bool refused);
 
   /// So that memory and time stay bounded. It waits for a junction, so that no one-way street is
   /// forgotten half way, and for the end of a detour.
@@ -39,6 +51,8 @@ class StreetMemory {
 
   const Pose& pose() const { return pose_; }
   void set_pose(const Pose& pose) { pose_ = pose; }
+  /// If the latest place closed a loop.
+  const std::optional<Correction>& correction() const { return correction_; }
   const Stance& here() const { return here_; }
   /// Some of these may have turned out to be others. They have no exits.
   std::size_t size() const { return places_.size(); }
@@ -110,6 +124,9 @@ class StreetMemory {
   /// followed through: the places that the two have in common.
   std::optional<Twins> twins_of(Stance driven, Stance known) const;
   void merge(const Twins& twins);
+  /// `ends` are the known place at which a loop closed, and the place before.
+  void correct(const Pose& reckoned, std::pair<PlaceIndex, PlaceIndex> ends);
+  /// If the exits match, takes this to be the known place, and resets the pose to its stored one.
   bool recognise(PlaceIndex index, const Place& seen);
 
   std::vector<Place> places_;
@@ -124,6 +141,7 @@ class StreetMemory {
   std::vector<ExitIndex> remembered_exits_;
   std::deque<PlaceIndex> latest_places_;
   std::vector<BanAcross> bans_across_;
+  std::optional<Correction> correction_;
 };
 
 }  // namespace rulenav

@@ -1,6 +1,5 @@
 #include "rulenav/shield/explore.h"
 
-#include <limits>
 #include <ranges>
 
 #include "rulenav/shield/detail/known_ways.h"
@@ -99,7 +98,7 @@ class ExplorePlanner final : public Planner {
     if (best && best->price <= kShortWay * conflict_.step) return best;
 
     const DetourTokens tokens = tokens_of(*memory_, conflict_, target);
-    const Prospects prospects = guesser_(tokens);
+    const Prospects prospects = guesser_ ? guesser_(tokens) : guess_prospects(tokens);
     for (const auto [place, chance] : std::views::zip(tokens.places, prospects.on_its_way)) {
       const auto way = known.to_places().find(place);
       if (way != known.to_places().end() && chance >= kLeastChanceOfItsWay &&
@@ -133,8 +132,7 @@ class ExplorePlanner final : public Planner {
 
 std::unique_ptr<Planner> explore_planner(Closures closures, const ExplorePrices& prices,
                                          exploring::Guesser guesser) {
-  return std::make_unique<exploring::ExplorePlanner>(
-      closures, prices, guesser ? std::move(guesser) : exploring::guess_prospects);
+  return std::make_unique<exploring::ExplorePlanner>(closures, prices, std::move(guesser));
 }
 
 }  // namespace rulenav

@@ -6,7 +6,7 @@
 namespace rulenav {
 namespace {
 
-constexpr double kLeastDoubt = 0.1;
+constexpr double kLeastDoubt = 0.05;
 /// It makes so many more moves, at most, to keep clear of doubtful ones.
 constexpr std::size_t kMostMovesForDoubts = 60;
 

@@ -124,7 +124,7 @@ a-h-g)");
   CHECK(shield->risk(exit_of("ab")) == 0.6);
   shield->begin_detour(exit_of("ab"));
   REQUIRE(std::get<Go>(shield->next()).exit == exit_of("ah"));
-  if (withdrawn) sight.streets->believe({0}, exit_of("ab"), 0, 0, false);
+  if (withdrawn) sight.streets->believe(exit_of("ab"), 0, 0, false);
   shield->observe(sight.at(
       {turns_at(graph, 'h', Heading(90)), exit_of("ha"), Motion{exit_of("ah"), {10, 0}, 90}}));
   CHECK(std::get<Go>(shield->next()).exit == exit_of(withdrawn ? "ha" : "hg"));
@@ -176,7 +176,7 @@ a-h-g)");
   int returns = 0;
   for (; returns < 20; ++returns) {
     REQUIRE(std::get<Go>(shield->next()).exit == exit_of("ah"));
-    sight.streets->believe(sight.streets->here(), exit_of("ab"), 0, 0, false);
+    sight.streets->believe(exit_of("ab"), 0, 0, false);
     shield->observe(sight.at(
         {turns_at(graph, 'h', Heading(90)), exit_of("ha"), Motion{exit_of("ah"), {0, -10}, 180}}));
     if (std::get<Go>(shield->next()).exit == exit_of("hg")) break;

@@ -21,6 +21,7 @@ inline constexpr double kEdgeError = 1.2;
 inline constexpr double kHeightError = 0.04;
 inline constexpr double kAspectError = 0.08;
 
+inline double squared(double value) { return value * value; }
 inline double chance_from_odds(double odds) { return odds / (1 + odds); }
 
 }  // namespace rulenav::mapping

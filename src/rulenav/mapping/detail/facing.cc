@@ -29,8 +29,6 @@ constexpr double kUsuallyAskew = 11;
 constexpr double kAskewOnABend = 32;
 constexpr double kShareOnABend = 0.15;
 
-double square(double value) { return value * value; }
-
 }  // namespace
 
 const std::array<Vec2, Facing::kBins>& Facing::normals() {
@@ -50,8 +48,8 @@ Facing::Bins Facing::by_shape(std::span<const Keyframe> keyframes, bool is_arrow
     if (view.finds == 0) continue;
     ++views;
     const double edge = kEdgeError / view.pixels;
-    const double aspect_variance = square(kAspectError * std::max(view.aspect, 0.7)) +
-                                   2 * square(edge) * (1 + square(view.aspect));
+    const double aspect_variance = squared(kAspectError * std::max(view.aspect, 0.7)) +
+                                   2 * squared(edge) * (1 + squared(view.aspect));
     const double least = std::exp(-kAgainstTheWrongSide);
     const double against_front = is_arrow ? -std::log(std::max(view.rightwards, least)) : 0;
     const double against_back =
@@ -61,7 +59,7 @@ Facing::Bins Facing::by_shape(std::span<const Keyframe> keyframes, bool is_arrow
       for (std::size_t i = 0; i < shapes.size(); ++i) {
         const double misfit =
             view.aspects > 0
-                ? square(view.aspect - shapes[i].aspect * std::abs(frontal)) / aspect_variance
+                ? squared(view.aspect - shapes[i].aspect * std::abs(frontal)) / aspect_variance
                 : 0;
         costs[i][bin] +=
             std::min(misfit / 2, kMostAgainstAShape) + (frontal < 0 ? against_back : against_front);
@@ -92,7 +90,7 @@ Facing::Bins Facing::by_misses(std::span<const Keyframe> keyframes, Vec2 positio
     const Vec2 offset = position - view.station.position;
     const double range = std::max(offset.length(), 1.0);
     const double pixels = view.focal_length * size / range;
-    const double missed = square(1 - view.finds / view.looks);
+    const double missed = squared(1 - view.finds / view.looks);
     const double large = std::max(pixels / (2 * kHalfFoundPixels), 1.0);
     const double best =
         view.backs > view.finds ? 1 : chance_from_odds(kOddsOfFinding * large * large);
@@ -120,7 +118,7 @@ Facing::Facing(std::span<const Keyframe> views, std::span<const Keyframe> keyfra
     Bins kernel{};
     for (int bin = 0; bin < kBins; ++bin) {
       const double degrees = 360.0 * std::min(bin, kBins - bin) / kBins;
-      const auto normal = [&](double sd) { return std::exp(-square(degrees / sd) / 2) / sd; };
+      const auto normal = [&](double sd) { return std::exp(-squared(degrees / sd) / 2) / sd; };
       kernel[bin] = std::lerp(normal(kUsuallyAskew), normal(kAskewOnABend), kShareOnABend);
     }
     const double total = std::reduce(kernel.begin(), kernel.end());
@@ -141,14 +139,11 @@ Facing::Facing(std::span<const Keyframe> views, std::span<const Keyframe> keyfra
   }
 }
 
-Heading Facing::likeliest() const {
-  return likeliest([](Heading /*way*/) { return 1.0; });
-}
-
 Heading Facing::likeliest(const std::function<double(Heading)>& prior) const {
   const auto way = [](int bin) { return Heading(360.0 * bin / kBins); };
-  return way(std::ranges::max(std::views::iota(0, kBins), {},
-                              [&](int bin) { return odds_.bins[bin] * prior(way(bin)); }));
+  return way(std::ranges::max(std::views::iota(0, kBins), {}, [&](int bin) {
+    return odds_.bins[bin] * (prior ? prior(way(bin)) : 1);
+  }));
 }
 
 }  // namespace rulenav::mapping

@@ -14,15 +14,13 @@ namespace rulenav::mapping {
 /// both are kept. A one-way arrow has two faces: this is the one on which it points right.
 class Facing {
  public:
-  Facing() { odds_.bins.fill(1); }
   /// From how wide it looked in `views`, and from the keyframes that did not find it. `size` is its
   /// height in metres.
   Facing(std::span<const Keyframe> views, std::span<const Keyframe> keyframes, Vec2 position,
          double size, bool is_arrow);
 
   const FacingOdds& odds() const { return odds_; }
-  Heading likeliest() const;
-  Heading likeliest(const std::function<double(Heading)>& prior) const;
+  Heading likeliest(const std::function<double(Heading)>& prior = {}) const;
   /// The chance that a real sign would have been missed as often as this one was.
   double chance_of_its_misses() const { return misses_; }
 

@@ -10,8 +10,6 @@ struct Station {
   Vec2 position;
   PlaceIndex place = 0;  ///< The latest before it.
   double variance = 0;   ///< As in Pose.
-  /// Its place was known again, so it is only as sure as two visits agree.
-  bool revisit = false;
   /// The standard deviations of a receiver's jitter, in metres and radians. Odometry has none.
   double position_error = 0;
   double heading_error = 0;

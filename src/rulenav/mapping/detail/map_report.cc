@@ -119,7 +119,7 @@ std::string StreetMap::State::why_set_aside(const SignTrack& sign) const {
   for (ExitIndex exit = 0; exit < risks_.size(); ++exit) {
     // It binds, but another sign says the same more surely.
     if (refuses(risks_[exit]) &&
-        refuses(risk_of_move(alone, stays_[0], places_->remembered_exit(exit))))
+        refuses(risk_of_move(alone, stay_.value(), places_->remembered_exit(exit))))
       return "";
   }
   const Vec2 offset = offset_of(sign);
@@ -134,7 +134,7 @@ std::string StreetMap::State::why_set_aside(const SignTrack& sign) const {
 std::vector<Look> StreetMap::State::closer_looks() const {
   std::vector<Look> looks;
   const auto want = [&](double turn, ExitIndex exit) {
-    if (stays_[0].detail_towards(places_->pose().facing.turned(turn)) <
+    if (stay_.value().detail_towards(places_->pose().facing.turned(turn)) <
         0.9 * options_.closer_focal_length.value_or(0))
       looks.push_back({turn, exit, true});
   };
@@ -150,7 +150,7 @@ std::vector<Look> StreetMap::State::closer_looks() const {
 }
 
 Sighting StreetMap::State::sighting() {
-  if (stays_.empty()) return {.failure = "no place has been observed"};
+  if (!stay_) return {.failure = "no place has been observed"};
   Sighting sighting{.streets = places_};
   for (ExitIndex exit = 0; exit < risks().size(); ++exit) {
     const MoveRisk& risk = risks_[exit];
@@ -212,7 +212,7 @@ std::optional<GoverningSign> StreetMap::State::as_addressed(const SignTrack& sig
     const double weight = best > kLeastShareAddressed ? 0.5 : 1;
     for (ExitIndex exit = 0; exit < risks_.size(); ++exit) {
       const double share =
-          weight * risk_of_move(around, stays_[0], places_->remembered_exit(exit)).chance;
+          weight * risk_of_move(around, stay_.value(), places_->remembered_exit(exit)).chance;
       if (share <= best) continue;
       best = share;
       if (kind.closes_link) addressed.exit = exit;
@@ -242,7 +242,7 @@ std::vector<GoverningSign> StreetMap::State::governing() {
     }
     signs.push_back(std::move(sign));
   }
-  if (stays_.empty()) return signs;
+  if (!stay_) return signs;
   for (const std::size_t id : signs_.nearby()) {
     const SignTrack& sign = signs_.all().at(id);
     if (binds(sign)) continue;

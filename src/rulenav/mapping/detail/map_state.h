@@ -64,10 +64,9 @@ class StreetMap::State {
   Pose since_place_;                  ///< As the robot faced there.
   std::optional<Heading> first_way_;  ///< In which it left that place.
   std::optional<ExitIndex> given_exit_;
-  bool revisit_ = false;
   Arrival arrival_;
   std::vector<Manoeuvre> manoeuvres_;  ///< Of its exits.
-  std::deque<Stay> stays_;             ///< The latest first.
+  std::optional<Stay> stay_;
   std::size_t visits_ = 0;
   std::size_t frames_before_visit_ = 0;
   std::size_t frames_at_departure_ = 0;

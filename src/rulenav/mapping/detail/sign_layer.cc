@@ -155,6 +155,25 @@ void SignLayer::look_among(std::span<const PlaceIndex> places, Vec2 position) {
   }
 }
 
+void SignLayer::correct(const StreetMemory::Correction& correction) {
+  for (auto& [id, sign] : signs_) sign.correct(correction);
+  // A sign that was met again before the loop closed has been mapped twice.
+  constexpr double kSameStand = 3;
+  for (const std::size_t id : auto(nearby_)) {
+    const auto is_its_first = [&, &again = signs_.at(id)](const SignTrack& sign) {
+      return sign.last_frame() < again.first_frame() &&
+             (sign.position() - again.position()).length() < kSameStand &&
+             sign.odds().front().category == again.odds().front().category;
+    };
+    if (std::ranges::any_of(signs_ | std::views::values, is_its_first)) drop(id);
+  }
+  for (Coverage& each : covered_) {
+    if (each.station.place >= correction.shares.size()) continue;
+    each.station.position = correction.moved(each.station.position, each.station.place);
+    each.ahead = world_from_body(each.ahead, Heading(correction.turn(each.station.place)));
+  }
+}
+
 void SignLayer::start_afresh() {
   std::erase_if(signs_,
                 [&](const auto& entry) { return !std::ranges::contains(nearby_, entry.first); });

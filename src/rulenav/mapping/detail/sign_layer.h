@@ -19,6 +19,7 @@ class SignLayer {
   /// are so only by odometry that has drifted since.
   void look_among(std::span<const PlaceIndex> places, Vec2 position);
   void drop(std::size_t id);
+  void correct(const StreetMemory::Correction& correction);
   /// Keeps only those nearby, as seen from the first place of a new memory.
   void start_afresh();
 

@@ -20,7 +20,6 @@ constexpr double kPitchError = 0.035;
 /// Metres, by which two stations may be off from each other: at least, and at most.
 constexpr double kLeastDrift = 0.1;
 constexpr double kMostDrift = 0.6;
-constexpr double kDriftOnARevisit = 0.4;
 /// Pixels. The reader names a larger sign no better, so all such views count alike.
 constexpr double kWellReadPixels = 22;
 /// A reader repeats its mistakes, so more views than this add nothing to its certainty.
@@ -49,8 +48,6 @@ double chance_within(double margin, double error) {
   return std::min(std::erfc(-margin / error / std::numbers::sqrt2), 1.0);
 }
 
-double squared(double value) { return value * value; }
-
 bool is_an_arrow(const Category* category) {
   return category != nullptr && is_one_way_arrow(category->name);
 }
@@ -70,12 +67,13 @@ Eigen::Vector2d column(Vec2 v) { return {v.x, v.y}; }
 
 double drift_between(const Station& a, const Station& b) {
   const double reckoned = std::min(std::abs(a.variance - b.variance), squared(kMostDrift));
-  const bool across_visits = (a.revisit || b.revisit) && reckoned > 0;
   return std::sqrt(squared(kLeastDrift) + reckoned + squared(a.position_error) +
-                   squared(b.position_error) + (across_visits ? squared(kDriftOnARevisit) : 0));
+                   squared(b.position_error));
 }
 
-SignTrack::SignTrack(std::size_t id, const Ray& ray) : id_(id) { add_find(ray); }
+SignTrack::SignTrack(std::size_t id, const Ray& ray) : id_(id), first_frame_(ray.frame) {
+  add_find(ray);
+}
 
 const Keyframe& SignTrack::nearest() const {
   return *std::ranges::max_element(keyframes_, {}, [](const Keyframe& each) {
@@ -356,6 +354,22 @@ double SignTrack::chance_of_being_real() const {
   return chance_of_its_size() *
          chance_from_odds(kOddsOfBeingReal * facing().chance_of_its_misses() *
                           std::exp(kViewWeight * std::min(finds, kMostIndependentFinds)));
+}
+
+void SignTrack::correct(const StreetMemory::Correction& correction) {
+  // As one body, so that its views go on agreeing.
+  const PlaceIndex near = place();
+  if (near >= correction.shares.size() || correction.shares[near] == 0) return;
+  const Heading turn(correction.turn(near));
+  const Vec2 before = std::exchange(position_, correction.moved(position_, near));
+  for (std::vector<Keyframe>* views : {&keyframes_, &bearings_}) {
+    for (Keyframe& view : *views) {
+      for (Vec2* point : {&view.centre, &view.station.position})
+        *point = position_ + world_from_body(*point - before, turn);
+      view.direction = world_from_body(view.direction, turn);
+    }
+  }
+  facing_.reset();
 }
 
 void SignTrack::attach_to(PlaceIndex place) {

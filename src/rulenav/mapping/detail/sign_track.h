@@ -27,6 +27,7 @@ class SignTrack {
   void add_find(const Ray& ray);
   /// If that frame should have shown it. `back` is for one that showed a sign's back there.
   void add_miss(const Coverage& coverage, bool back = false);
+  void correct(const StreetMemory::Correction& correction);
   /// With its views' errors as seen from `origin`. Those from the station `robot` may move.
   SignEstimate estimate(const Station& origin, std::optional<std::size_t> robot = {}) const;
   void move_views_from(std::size_t station, const PoseShift& shift);
@@ -37,6 +38,7 @@ class SignTrack {
   Vec2 position() const { return position_; }
   const Covariance& covariance() const { return covariance_; }
   PlaceIndex place() const { return nearest().station.place; }
+  std::size_t first_frame() const { return first_frame_; }
   std::size_t last_frame() const { return last_frame_; }
   std::size_t views() const;
   /// Its detections: the ids of the first and the last, and their number.
@@ -78,7 +80,8 @@ class SignTrack {
   std::size_t id_;
   std::vector<Keyframe> keyframes_;
   std::vector<Keyframe> bearings_;  ///< The latest single frames, from spots that differ.
-  std::size_t last_frame_ = 0;      ///< That found it.
+  std::size_t first_frame_;         ///< That found it, as did the next.
+  std::size_t last_frame_ = 0;
   Detection best_;
   Finds finds_;
   const Category* arrow_ = nullptr;  ///< Stands for arrows either way.

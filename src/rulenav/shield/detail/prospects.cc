@@ -4,8 +4,6 @@
 
 #include <ranges>
 
-#include "rulenav/inference/transformer.h"
-
 namespace rulenav::exploring {
 namespace {
 
@@ -173,20 +171,18 @@ DetourTokens tokens_of(const StreetMemory& memory, const Conflict& conflict,
   return Tokeniser(memory, conflict, target).tokens();
 }
 
-Prospects prospects_of(const DetourTokens& tokens, std::span<const float> scores) {
+Prospects guess_prospects(const DetourTokens& tokens, const Transformer* network) {
   constexpr double kMetresAtZero = 300;
+  static const Transformer kBuiltIn(embedded::prospects_bin());
+  const std::size_t places = tokens.places.size();
+  const std::vector<float> scores = (network != nullptr ? *network : kBuiltIn)
+                                        .scores(tokens.features, 1 + places + tokens.exits.size());
   Prospects prospects;
-  for (const double score : scores.subspan(1, tokens.places.size()))
+  for (const double score : std::span(scores).subspan(1, places))
     prospects.on_its_way.push_back(1 / (1 + std::exp(-score)));
-  for (const double score : scores.subspan(1 + tokens.places.size()))
+  for (const double score : std::span(scores).subspan(1 + places))
     prospects.metres.push_back(kMetresAtZero * std::exp(score));
   return prospects;
-}
-
-Prospects guess_prospects(const DetourTokens& tokens) {
-  static const Transformer kNetwork(embedded::prospects_bin());
-  return prospects_of(
-      tokens, kNetwork.scores(tokens.features, 1 + tokens.places.size() + tokens.exits.size()));
 }
 
 }  // namespace rulenav::exploring

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "rulenav/inference/transformer.h"
 #include "rulenav/shield/detail/detour_target.h"
 
 namespace rulenav::exploring {
@@ -30,9 +31,7 @@ struct Prospects {
 DetourTokens tokens_of(const StreetMemory& memory, const Conflict& conflict,
                        const DetourTarget& target);
 
-/// From the network's score for each token.
-Prospects prospects_of(const DetourTokens& tokens, std::span<const float> scores);
-/// By the built-in network.
-Prospects guess_prospects(const DetourTokens& tokens);
+/// By the built-in network, unless another is given.
+Prospects guess_prospects(const DetourTokens& tokens, const Transformer* network = nullptr);
 
 }  // namespace rulenav::exploring
