@@ -17,6 +17,8 @@ PREFIX = Path(sys.prefix).resolve()
 PLATFORM = "manylinux_2_28_x86_64"
 # manylinux expects a system to have these too. Most have them too old, and containers not at all.
 BUNDLED_ANYWAY = re.compile(r"lib(stdc\+\+|gcc_s|glib|gobject|gthread|X|ICE|SM|expat|z\.|atomic)")
+# These are headers alone, so they are compiled in.
+COMPILED_IN = ("ceres-solver", "cli11", "eigen", "indicators", "nanobind", "nlohmann_json")
 VERSION_FAMILIES = ("GLIBCXX", "CXXABI", "GCC", "ZLIB", "LIBATOMIC")
 
 
@@ -46,10 +48,10 @@ def credit(libraries: Sequence[Path], folder: Path) -> None:
     """Lists the packages that they came from, and copies their licences."""
     # auditwheel has put a hash into each name.
     names = {"lib/" + re.sub(r"-[0-9a-f]{8}(?=\.)", "", each.name) for each in libraries}
-    lines = ["Shared libraries from conda-forge, whose feedstocks name their sources:"]
+    lines = ["Libraries from conda-forge, whose feedstocks name their sources:"]
     for record in sorted((PREFIX / "conda-meta").glob("*.json")):
         package = json.loads(record.read_bytes())
-        if names.isdisjoint(package["files"]):
+        if names.isdisjoint(package["files"]) and package["name"] not in COMPILED_IN:
             continue
         lines.append(f"{package['name']} {package['version']}: {package.get('license')}")
         texts = Path(package["extracted_package_dir"], "info/licenses")

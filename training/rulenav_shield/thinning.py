@@ -1,7 +1,7 @@
 """Leaves signs out of the association's examples.
 
-The benchmarks post most rules twice or more, and real cities often once. Without this, the network
-doubts a sign that has no companion.
+The benchmarks post most rules twice or more, and real cities often once. The network must not learn
+to doubt a sign that has no companion.
 """
 
 import torch

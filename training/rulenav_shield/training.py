@@ -40,7 +40,8 @@ def train(
     recipe: Recipe, examples: Examples, trial: Examples, steps: int, file: Path
 ) -> Transformer:
     torch.manual_seed(0)
-    network = Transformer(examples.widths, recipe.width, recipe.depth, recipe.scores).to(DEVICE)
+    network = Transformer(examples.widths, recipe.width, recipe.depth, recipe.scores)
+    network.to(DEVICE)
     matrices = [each for each in network.parameters() if each.dim() == 2 and len(each) > 2]
     others = [each for each in network.parameters() if all(each is not m for m in matrices)]
     optimisers = Muon(matrices, torch.float32), torch.optim.AdamW(others, weight_decay=0)

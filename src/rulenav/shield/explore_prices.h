@@ -14,7 +14,7 @@ struct ExplorePrices {
   double to_a_junction_and_back = 180;
   /// Of a move, times the chance that it is forbidden raised to this power. Going round a slight
   /// risk would meet others that are no less.
-  double violation = 15000;
+  double violation = 24000;
   double violation_power = 1.4;
   /// After so many moves of detours, that counts half as much: moves may run out too.
   double caution = 50;
