@@ -72,7 +72,7 @@ class Examples:
 
     def batches(self, size: int, mined: bool = False) -> Iterator[Batch]:
         """Each example once, or if `mined` mostly the hard ones."""
-        batches: list[tuple[Shape, torch.Tensor, torch.Tensor]] = []
+        batches = []
         for shape, losses in self.losses.items():
             drawn = (DRAWN_A_LOSS * losses).clip(LEAST_DRAWN if mined else 1, 1)
             rows = drawn.bernoulli().nonzero()[:, 0]
@@ -80,7 +80,8 @@ class Examples:
                 rows = rows[torch.randperm(len(rows), device=DEVICE)]
                 batches += [(shape, part, drawn) for part in rows.split(size)]
         for index in torch.randperm(len(batches)).tolist():
-            yield self.batch(*batches[index], max(size // 4, 1))
+            shape, chosen, drawn = batches[index]
+            yield self.batch(shape, chosen, drawn, max(size // 4, 1))
 
     def note(self, batch: Batch, losses: torch.Tensor) -> None:
         shape, chosen = batch.source
