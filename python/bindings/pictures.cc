@@ -2,9 +2,9 @@
 
 #include "reader.h"
 #include "rulenav/app/inject.h"
+#include "rulenav/app/read_line.h"
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/camera/orientation.h"
-#include "rulenav/mapping/photo_reading.h"
 #include "rulenav/sensors/street_camera.h"
 
 namespace rulenav::python {

@@ -5,13 +5,13 @@
 #include <set>
 
 #include "rulenav/app/progress_bar.h"
+#include "rulenav/app/read_line.h"
 #include "rulenav/app/shared_options.h"
 #include "rulenav/camera/marked_image.h"
 #include "rulenav/camera/orientation.h"
 #include "rulenav/core/ownership.h"
 #include "rulenav/core/version.h"
 #include "rulenav/detection/sign_pictures.h"
-#include "rulenav/mapping/photo_reading.h"
 
 namespace rulenav::app {
 namespace {

@@ -8,8 +8,13 @@ namespace {
 constexpr double kSamePoint = 0.05;
 constexpr double kDeviations = 4;
 
-double dot(const std::vector<float>& a, const std::vector<float>& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+/// Nothing unless both have image features.
+std::optional<double> likeness(const Place& then, const Place& now) {
+  const auto dot = [](const Place& a, const Place& b) {
+    return std::inner_product(a.appearance.begin(), a.appearance.end(), b.appearance.begin(), 0.0);
+  };
+  if (now.appearance.empty() || now.appearance.size() != then.appearance.size()) return {};
+  return dot(then, now) / std::sqrt(dot(then, then) * dot(now, now));
 }
 
 }  // namespace
@@ -37,11 +42,7 @@ std::optional<std::vector<ExitIndex>> match_exits(const Place& then, const Place
 }
 
 bool is_same_spot(const Place& then, const Place& now, double similarity) {
-  if (!now.appearance.empty() && now.appearance.size() == then.appearance.size()) {
-    const double norms =
-        dot(then.appearance, then.appearance) * dot(now.appearance, now.appearance);
-    return dot(then.appearance, now.appearance) > similarity * std::sqrt(norms);
-  }
+  if (const auto cosine = likeness(then, now)) return cosine > similarity;
   const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));
   if ((now.position - then.position).length() > kSamePoint + drift) return false;
   // Drift can span the gap to the next node. Then a closure tells a place from its neighbours.
@@ -53,10 +54,7 @@ bool is_same_place(const Place& then, const Place& now) {
   // Metres. Beyond the first, a neighbour would pass too; beyond the second, the next junction.
   constexpr double kWidestInMidBlock = 4;
   constexpr double kWidest = 40;
-  if (!now.appearance.empty() && now.appearance.size() == then.appearance.size() &&
-      is_same_spot(then, now, kDefaultLoopSimilarity)) {
-    return true;
-  }
+  if (likeness(then, now) > kDefaultLoopSimilarity) return true;
   const double drift = kDeviations * std::sqrt(std::abs(now.variance - then.variance));
   if (now.exits.size() == 2 && drift > kWidestInMidBlock) return false;
   if ((now.position - then.position).length() > kSamePoint + std::min(drift, kWidest)) return false;

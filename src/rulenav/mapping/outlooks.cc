@@ -144,11 +144,9 @@ std::vector<BlindSpot> Outlooks::blind_spots(std::span<const double> exits) cons
   const std::optional<BlindSpot> of_all = cut_off().or_else([&] { return behind_a_cover(0); });
   std::vector<BlindSpot> spots;
   for (ExitIndex exit = 0; exit < exits.size(); ++exit) {
-    std::optional<BlindSpot> spot = of_all;
-    if (!spot) spot = behind_a_cover(exits[exit]);
+    std::optional<BlindSpot> spot = of_all ? of_all : behind_a_cover(exits[exit]);
     if (!spot) spot = out_of_view(exits[exit]);
-    if (!spot) continue;
-    spots.push_back({exit, turn_between({}, Heading(spot->turn)), std::move(spot->cause)});
+    if (spot) spots.push_back({exit, turn_between({}, Heading(spot->turn)), spot->cause});
   }
   return spots;
 }

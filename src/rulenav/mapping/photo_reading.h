@@ -24,14 +24,14 @@ struct PhotoReading {
   /// Of the exits of a crossroads, which are in the order of the manoeuvres. None of these is safe.
   std::vector<BlindSpot> blind_spots;
   bool has_bearings = false;  ///< Whether their `turn` is known.
+
+  const BlindSpot* blind_spot_of(Manoeuvre move) const {
+    const auto spot = std::ranges::find(blind_spots, std::to_underlying(move), &BlindSpot::exit);
+    return spot != blind_spots.end() ? &*spot : nullptr;
+  }
 };
 
 PhotoReading read_photo(const Image& photo, const SignPipeline& pipeline,
                         const PhotoOptions& options);
-
-Json to_json(const SignReading& sign, Traveller traveller);
-/// What `rulenav read` prints of it. `action` is the one that was asked about.
-Json to_json(const PhotoReading& reading, std::optional<Manoeuvre> action, Traveller traveller);
-Json verdict_json(Manoeuvre action, const Ruling& ruling, std::optional<Manoeuvre> instead);
 
 }  // namespace rulenav

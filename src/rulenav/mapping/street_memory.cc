@@ -1,6 +1,6 @@
 #include "rulenav/mapping/street_memory.h"
 
-#include <numeric>
+#include <ranges>
 
 namespace rulenav {
 
@@ -56,8 +56,7 @@ void StreetMemory::arrive_at(PlaceIndex place, const Arrival& arrival, const Pos
   if (!latest_places_.empty() && arrival.motion)
     step_lengths_.push_back(arrival.motion->shift.length());
   pose_ = pose;
-  remembered_exits_.resize(arrival.exits.size());
-  std::ranges::iota(remembered_exits_, 0);
+  remembered_exits_ = std::ranges::to<std::vector>(std::views::iota(0UZ, arrival.exits.size()));
   stand_at(place, arrival);
 }
 
@@ -173,8 +172,7 @@ PlaceIndex StreetMemory::locate(Place seen, std::optional<ExitIndex> way_back,
   }
 
   seen.variance = pose_.variance;
-  remembered_exits_.resize(seen.exits.size());
-  std::ranges::iota(remembered_exits_, 0);
+  remembered_exits_ = std::ranges::to<std::vector>(std::views::iota(0UZ, seen.exits.size()));
   return add(std::move(seen));
 }
 

@@ -19,9 +19,8 @@ void Shield::observe(Observation observation) {
   here_.exits.clear();
   here_.sighting.failure = "the latest place could not be observed";
   awaiting_a_look_.reset();
-  if (observation.exits.size() > kMaxExits) {
+  if (observation.exits.size() > kMaxExits)
     throw Error(formatted("a place has over {} exits", kMaxExits), "Report fewer");
-  }
   Sighting sighting = std::move(observation.sighting);
   here_ = {{std::move(observation.exits), observation.way_back, observation.motion}};
   here_.u_turns = u_turns_;
@@ -235,9 +234,8 @@ DetourStep Shield::vetted_step() {
       awaiting_a_look_ = go->exit;
       return Halt{objection->reason, objection->look};
     }
-    if (++detour_moves_ > max_detour_moves_) {
+    if (++detour_moves_ > max_detour_moves_)
       return Halt{formatted("no way round was found in {} moves", max_detour_moves_)};
-    }
   }
   return step;
 }

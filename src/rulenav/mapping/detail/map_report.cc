@@ -170,10 +170,8 @@ Sighting StreetMap::State::sighting() {
     const SignTrack& sign = signs_.all().at(id);
     auto described = describe(sign, kWorthShowing);
     if (!described) continue;
-    if (sign.last_frame() > frames_before_visit_) {
-      if (std::string reason = why_set_aside(sign); !reason.empty())
-        sighting.set_aside.push_back({described->category, std::move(reason)});
-    }
+    const std::string reason = sign.last_frame() > frames_before_visit_ ? why_set_aside(sign) : "";
+    if (!reason.empty()) sighting.set_aside.push_back({described->category, reason});
     sighting.believed_signs.push_back(*std::move(described));
   }
   return sighting;

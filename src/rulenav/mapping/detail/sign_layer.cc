@@ -119,10 +119,7 @@ PoseShift SignLayer::adjust() {
 void SignLayer::add_sign(const Ray& ray) {
   const auto last_frame = [&](std::size_t id) { return signs_.at(id).last_frame(); };
   if (nearby_.size() >= kMostNearby) drop(std::ranges::min(nearby_, {}, last_frame));
-  if (signs_.size() >= kMostSigns) {
-    const auto unseen_for = [](const auto& entry) { return entry.second.last_frame(); };
-    drop(std::ranges::min_element(signs_, {}, unseen_for)->first);
-  }
+  if (signs_.size() >= kMostSigns) drop(std::ranges::min(std::views::keys(signs_), {}, last_frame));
   const std::size_t id = ++ids_;
   SignTrack& sign = signs_.try_emplace(id, id, ray).first->second;
   for (const Coverage& earlier : covered_) sign.add_miss(earlier);

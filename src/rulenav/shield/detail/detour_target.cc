@@ -3,14 +3,11 @@
 namespace rulenav::exploring {
 
 DetourTarget::DetourTarget(const StreetMemory& memory, const Conflict& conflict)
-    : memory_(&memory),
-      conflict_(conflict.exit.place),
-      step_(conflict.step),
-      last_place_(conflict.exit.place) {
+    : memory_(&memory), conflict_(conflict.exit.place), step_(conflict.step) {
+  PlaceIndex last_place = conflict_;
   const Place& origin = memory.place(conflict.exit.place);
   const ExitIndex blocked = conflict.exit.entry.value();
   is_a_junction_ = conflict.closures == Closures::kStreet && origin.closed[blocked];
-  last_known_ = {origin.position, origin.exits[blocked]};
   const auto short_of_the_sign = [&](Vec2 point) {
     return conflict.to_the_sign - (point - origin.position).length();
   };
@@ -18,7 +15,7 @@ DetourTarget::DetourTarget(const StreetMemory& memory, const Conflict& conflict)
     const bool is_short = is_a_junction_ || before_the_sign_ == street_.size();
     const auto& next = memory.beyond(leaving.place, leaving.entry.value());
     if (is_short) {
-      last_place_ = leaving.place;
+      last_place = leaving.place;
       last_known_ = {memory.place(leaving.place).position,
                      memory.place(leaving.place).exits[leaving.entry.value()]};
       if (!next) open_end_ = leaving;
@@ -33,7 +30,7 @@ DetourTarget::DetourTarget(const StreetMemory& memory, const Conflict& conflict)
   const double further = std::max(short_of_the_sign(last_known_.position) - 0.8 * step_, 0.0);
   if (!is_a_junction_)
     last_known_.position = last_known_.position + further * unit_vector(last_known_.facing);
-  moves_ = memory.moves_from(last_place_);
+  moves_ = memory.moves_from(last_place);
 }
 
 bool DetourTarget::may_be(PlaceIndex index, const KnownWays& known) const {

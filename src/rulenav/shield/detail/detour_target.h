@@ -25,8 +25,7 @@ class DetourTarget {
   bool is_a_junction() const { return is_a_junction_; }
   /// The unexplored exit behind which it lies, unless it is known.
   const std::optional<Stance>& open_end() const { return open_end_; }
-  /// The last that is known of the way to it: a place, and a point and heading on the street there.
-  PlaceIndex last_place() const { return last_place_; }
+  /// The last that is known of the way to it: a point and heading on the street.
   const Pose& last_known() const { return last_known_; }
   /// The standard deviation of a place's position from there.
   double drift_at(PlaceIndex place) const {
@@ -51,9 +50,8 @@ class DetourTarget {
   std::vector<Stance> street_;       ///< What is known of it, up to its next junction.
   std::size_t before_the_sign_ = 0;  ///< The number of those places.
   std::optional<Stance> open_end_;
-  PlaceIndex last_place_;
   Pose last_known_;
-  std::vector<int> moves_;  ///< By place, from that one.
+  std::vector<int> moves_;  ///< By place, from the last that is known.
 };
 
 }  // namespace rulenav::exploring
