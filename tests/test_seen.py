@@ -52,6 +52,13 @@ def test_a_dark_street_is_still_read(reader):
     assert reader.read(at_night(scene(sign=(900, 300, 70))), "straight").verdict == "forbidden"
 
 
+def test_lamps_by_night_are_not_noise(reader):
+    night = scene().point(lambda level: level // 8)
+    for x in range(100, 1280, 130):
+        ImageDraw.Draw(night).circle((x, 200 + x % 170), 4, "white")
+    assert reader.read(np.array(night), "straight").verdict == "safe"
+
+
 @pytest.mark.slow
 def test_sharp_photographs_are_not_refused_and_only_panoramas_are_taken_for_them(data):
     files = sorted(p for p in data.rglob("*") if p.suffix.lower() in (".jpg", ".png"))
@@ -159,7 +166,8 @@ def test_a_shield_looks_at_a_sign_that_is_cut_off(reader):
     assert objection.look.turn == pytest.approx(59, abs=2)
     whole = np.array(scene(sign=(640, 342, 26)))
     shield.observe([0, -45], views=[rulenav.View(whole, objection.look.turn)])
-    assert shield.vet(1) is None
+    assert shield.seen(1)
+    assert shield.risk(1) < 0.1
 
 
 @pytest.mark.parametrize("blur", [0, 20])

@@ -28,7 +28,7 @@ def drive_up_to_the_sign(shield, step, sign=True):
     """From a place in mid-block to a crossroads 12 m on. The sign stands 8 m beyond that."""
     shield.add_frame(view_of_a_sign(20), camera=CAMERA)
     shield.add_place([0, 180])
-    assert shield.vet(0) is None
+    assert shield.risk(0) < 0.25
     for ahead in np.arange(20 - step, 7.99, -step):
         image = view_of_a_sign(ahead) if sign else np.asarray(scene(SIZE))
         shield.add_frame(image, rulenav.Odometry(ahead=step, error=0.01), CAMERA)

@@ -27,6 +27,8 @@ constexpr double kLeastCoarseVarianceOfASign = 0.05;
 constexpr double kLeastSharpness = 1.6;
 constexpr double kLeastSharpnessEachWay = 1.3;
 constexpr double kSharpnessOfNoise = 6;
+/// Lamps by night are as sharp, but few. In noise the steepest slope is 5 times the median one.
+constexpr double kSteepestOfNoise = 10;
 
 cv::Mat1f grey_at_most(const Image& picture, int side) {
   const int factor = std::min((std::max(picture.cols, picture.rows) + side - 1) / side,
@@ -49,12 +51,12 @@ double variance_of(const cv::Mat1f& grey) {
   return deviation[0] * deviation[0];
 }
 
-/// The change over one `step` that a thousandth of the pixels exceed.
-double steepest(const cv::Mat1f& grey, cv::Point step) {
+/// The change over one `step` that one pixel in `rarity` exceeds.
+double steepest(const cv::Mat1f& grey, cv::Point step, std::size_t rarity = 1000) {
   const cv::Rect inner(2, 2, grey.cols - 4, grey.rows - 4);
   cv::Mat1f changes;
   cv::absdiff(grey(inner), grey(inner + step), changes);
-  return largest_but(std::span(changes[0], changes.total()), changes.total() / 1000);
+  return largest_but(std::span(changes[0], changes.total()), changes.total() / rarity);
 }
 
 bool is_mostly_plain(const cv::Mat1f& grey, double variance, double range) {
@@ -106,7 +108,10 @@ std::optional<std::string> why_blind(const Image& picture, double sign_pixels) {
   const auto [least, most] = std::ranges::minmax(sharpness);
   const double kept = variance_of(coarse) / variance_of(grey);
   const bool is_grainy = least > kSharpnessOfNoise;
-  if (bare_scene ? kept < kLeastCoarseVariance || is_grainy
+  const auto is_even = [&] {
+    return slopes.front().first < kSteepestOfNoise * steepest(fine, {1, 0}, 2);
+  };
+  if (bare_scene ? kept < kLeastCoarseVariance || (is_grainy && is_even())
                  : kept < kLeastCoarseVarianceOfASign && is_grainy)
     return "the picture shows only noise";
   if (most < kLeastSharpness || least < kLeastSharpnessEachWay)
