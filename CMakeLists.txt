@@ -56,12 +56,14 @@ rulenav_library(shield USES rulenav::mapping EMBEDS prospects.bin)
 rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing PRIVATE reproc++ yaml-cpp::yaml-cpp ${eigen})
 
 # The simulator and the benchmark:
-rulenav_library(net PICTURES chat_model USES rulenav::streets rulenav::inference PRIVATE cpr::cpr CURL::libcurl)
+rulenav_library(net PICTURES chat_model token_budget USES rulenav::streets rulenav::inference PRIVATE cpr::cpr CURL::libcurl)
 rulenav_library(vlm PICTURES question USES rulenav::mapping rulenav::net)
 rulenav_library(zero_shot PICTURES USES rulenav::detection rulenav::net)
 rulenav_library(sim USES rulenav::rules)
 rulenav_library(metrics USES rulenav::sim)
-rulenav_library(benchmark USES rulenav::osm rulenav::sim PRIVATE TBB::tbb)
+rulenav_library(benchmark USES rulenav::osm rulenav::sim PRIVATE TBB::tbb LibArchive::LibArchive
+                EMBEDS suites/suites.json suites/town-v1.json.bz2 suites/touchdown-v1.json.bz2
+                       suites/map2seq-v1.json.bz2 suites/cities-v1.json.bz2)
 rulenav_library(siting USES rulenav::benchmark)
 rulenav_library(artwork PICTURES USES rulenav::camera rulenav::rules PRIVATE PkgConfig::pango PkgConfig::rsvg
                 EMBEDS sign_parts.svg sign_designs.json mapillary_classes.json)
@@ -78,8 +80,9 @@ if(RULENAV_PICTURES)
                             streets)
 endif()
 rulenav_library(agents PICTURES agent follower teacher USES rulenav::net rulenav::sensors rulenav::sim
-                EMBEDS weights/orar.json weights/trained_on.txt weights/encoder.onnx weights/decoder.onnx
+                EMBEDS llm_prompt.txt weights/orar.json weights/trained_on.txt weights/encoder.onnx weights/decoder.onnx
                        weights/landmark.json weights/landmark.onnx)
+rulenav_library(questions PICTURES USES rulenav::agents rulenav::metrics)
 rulenav_library(eval USES rulenav::agents rulenav::benchmark rulenav::metrics rulenav::sensors)
 if(NOT RULENAV_PICTURES)
   target_compile_definitions(rulenav_eval PRIVATE RULENAV_NO_PICTURES)
@@ -101,7 +104,7 @@ endif()
 
 find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
-rulenav_library(app USES rulenav::recording rulenav::report PRIVATE indicators::indicators)
+rulenav_library(app USES rulenav::questions rulenav::recording rulenav::report PRIVATE indicators::indicators)
 add_executable(rulenav src/cli/main.cc)
 target_link_libraries(rulenav PRIVATE rulenav::app CLI11::CLI11)
 set_target_properties(rulenav PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -110,7 +113,7 @@ install(TARGETS rulenav)
 # Optimising takes most of a build's time, so only the tightest loops get -O3.
 rulenav_optimise(-O2 association benchmark core eval mapping routing rules shield)
 rulenav_optimise(-O1 agents inference osm panoramas siting)
-rulenav_optimise(-Og app net recording report vlm zero_shot)
+rulenav_optimise(-Og app net questions recording report vlm zero_shot)
 target_compile_options(rulenav PRIVATE -Og)
 
 if(RULENAV_BINDINGS)
@@ -130,6 +133,6 @@ if(RULENAV_TESTS)
   add_library(rulenav_examples OBJECT EXCLUDE_FROM_ALL examples/shielded_agent/main.cc examples/robot/main.cc)
   set_target_properties(rulenav_examples PROPERTIES UNITY_BUILD OFF)
   foreach(program IN ITEMS trials fuzz examples)
-    target_link_libraries(rulenav_${program} PRIVATE rulenav::eval rulenav::recording)
+    target_link_libraries(rulenav_${program} PRIVATE rulenav::eval rulenav::questions rulenav::recording)
   endforeach()
 endif()

@@ -14,11 +14,14 @@ PARTS = {
     "streets": "streets other_shields fairness tangles detections fit_detections siting_sheets",
     "beliefs": "ladder beliefs fixed_stand earlier_worlds risk_plots",
     "explore": "fit_explore",
+    "freezing": "freeze_suites",
+    "baselines": "baselines",
+    "multimodal": "shield_questions model_questions llm",
     "levels": "shields speed scaling",
     "pictures": "picture_speed fidelity kerbs",
     "sight": "reader photos photo_artwork",
     "unseen": "unseen",
-    "agents": "orar_sited llm",
+    "agents": "orar_sited",
     "landmarks": "landmarks landmark_levels",
     "robots": "drives long_video real_walk known_rules",
     "real_drives": "real_drives",
@@ -28,7 +31,8 @@ PARTS = {
     "maps": "real_rules matched_rules map_scaling report_size",
 }
 # These write files in the checkout, so they run only when they are named.
-WRITERS = ("fit_detections", "fit_explore", "risk_plots", "kerbs", "siting_sheets", "tangles")
+WRITERS: tuple[str, ...] = ("fit_detections", "fit_explore", "risk_plots", "kerbs", "siting_sheets", "tangles")
+WRITERS += ("freeze_suites", "baselines")
 # This needs another build.
 NAMED_ONLY = (*WRITERS, "earlier_worlds")
 

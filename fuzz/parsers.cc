@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 
+#include "rulenav/agents/prompt_template.h"
 #include "rulenav/agents/verbaliser.h"
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/manifest.h"
@@ -16,6 +17,7 @@
 #include "rulenav/eval/recording.h"
 #include "rulenav/osm/detail/overpass.h"
 #include "rulenav/osm/detail/xml.h"
+#include "rulenav/questions/answers.h"
 #include "rulenav/recording/calibration_file.h"
 #include "rulenav/recording/detail/frame_names.h"
 #include "rulenav/recording/pose_file.h"
@@ -84,6 +86,10 @@ void records(const std::string& bytes) {
   static const MoveMask kNoRules(graph);
   static const Landmarks kNoLandmarks;
   Verbaliser({graph, episodes[0], kNoRules, Dialect::kVelma, 0}, kNoLandmarks).read(bytes);
+  attempt([&] { PromptTemplate(file).fingerprint(); });
+  attempt([&] { read_questions(file); });
+  attempt([&] { read_answers(file, std::vector<MoveQuestion>{{"1"}, {"q2"}}); });
+  yes_or_no(bytes);
   Question().read(bytes);
   Question::read_simple(bytes);
 }

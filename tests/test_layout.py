@@ -11,7 +11,8 @@ SOURCE = ROOT / "src"
 ROBOT = ("core", "streets", "rules", "osm", "routing", "camera", "inference", "detection")
 ROBOT += ("association", "mapping", "shield", "recording")
 SIMULATOR = ("net", "vlm", "zero_shot", "sim", "metrics", "benchmark", "siting", "artwork")
-SIMULATOR += ("panoramas", "render", "inject", "sensors", "agents", "eval", "report", "app")
+SIMULATOR += ("panoramas", "render", "inject", "sensors", "agents", "questions", "eval")
+SIMULATOR += ("report", "app")
 ORDER = ROBOT + SIMULATOR
 
 

@@ -4,7 +4,7 @@
 
 #include "rulenav/association/association.h"
 #include "rulenav/eval/run.h"
-#include "rulenav/sensors/detail/street_geometry.h"
+#include "rulenav/sensors/street_geometry.h"
 
 namespace rulenav::trials {
 

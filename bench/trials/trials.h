@@ -12,7 +12,7 @@ namespace rulenav::trials {
 using Words = std::span<const std::string>;
 using Trial = Json(Words words);
 
-Trial agreement, scores, corners, detours, drive, examples, explore, ladder, mapper, mixture, post,
+Trial agreement, scores, corners, detours, drive, examples, explore, freeze, ladder, mapper, mixture, post,
     rates, road, routes, sheet, steps, tangles, views;
 
 /// Repeats `round`, which returns how much it did, for two seconds.

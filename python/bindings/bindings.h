@@ -110,6 +110,7 @@ void bind_world(nb::module_& module);
 void bind_pictures(nb::module_& module);
 void bind_shield(nb::module_& module);
 void bind_runs(nb::module_& module);
+void bind_questions(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_vector_env(nb::module_& module);
 

@@ -74,6 +74,7 @@ void bind_all(nb::module_& module) {
   bind_shield(module);
   bind_runs(module);
   bind_tables(module);
+  bind_questions(module);
   bind_vector_env(module);
 }
 

@@ -59,7 +59,7 @@ void open_level(OpenLevel* self, OpenBenchmark& open, const Keywords& keywords,
     open.sights[sight_key] = arguments.sight_maker(open.contents);
   new (self) OpenLevel(open.contents, options,
                        reader ? arguments.sight_maker(open.contents) : open.sights[sight_key]);
-  self->threads = threads;
+  self->threads = threads > 0 || options.policy == nullptr ? threads : options.policy->episodes_at_once();
   self->planner = own_planner;
   self->landmarks = arguments.landmark_sight;
   self->has_teacher = teacher;
@@ -184,6 +184,7 @@ void bind_play(nb::module_& module) {
                      return proposals.empty() ? std::nullopt
                                               : std::optional(name_of(proposals.back().action));
                    }))
+      .def_prop_ro("refusal", locked([](const OpenRollout& play) { return play.rollout.refusal(); }))
       .def_prop_ro("visit", locked([](const OpenRollout& play) {
                      return visit_of(*play.run, play.index, play.rollout);
                    }))
@@ -227,7 +228,9 @@ class OpenFolder {
   OpenFolder(const OpenLevel& run, const fs::path& out, bool overwrite, bool may_resume)
       : run_(&run),
         folder_(std::make_unique<RunFolder>(out, identity_of(run, may_resume), overwrite)),
-        missing_(folder_->resume(run.setting())) {}
+        missing_(folder_->resume(run.setting())) {
+    if (const Policy* policy = run.runner().options().policy) policy->count_spent(folder_->tokens_spent());
+  }
 
   const std::vector<std::size_t>& missing() const { return missing_; }
   void add(const Record& record) const {

@@ -15,7 +15,7 @@ RunResults results_of(const GivenRun& given) {
   return read_results(name, {name, summary}, {name, episodes});
 }
 
-std::string table_of(const std::vector<GivenRun>& given, std::string_view format) {
+std::string table_of(const std::vector<GivenRun>& given, std::string_view format, bool by_rule) {
   std::vector<RunResults> runs;
   for (const GivenRun& each : given) {
     if (const auto* folder = std::get_if<fs::path>(&each)) {
@@ -24,7 +24,7 @@ std::string table_of(const std::vector<GivenRun>& given, std::string_view format
       runs.push_back(results_of(each));
     }
   }
-  return table_text(runs, named<TableFormat>(format, "format"));
+  return table_text(runs, named<TableFormat>(format, "format"), by_rule ? Figures::kByRule : Figures::kMetrics);
 }
 
 std::pair<std::string, std::string> json_and_text(const GivenRun& a, const GivenRun& b,
@@ -43,7 +43,7 @@ std::string text_of_run(const GivenRun& given) {
 }  // namespace
 
 void bind_tables(nb::module_& module) {
-  module.def("table", table_of, "runs"_a, "format"_a, WithoutGil());
+  module.def("table", table_of, "runs"_a, "format"_a, "by_rule"_a, WithoutGil());
   module.def("compare", json_and_text, "a"_a, "b"_a, "allow_unlike"_a, WithoutGil());
   module.def("describe", text_of_run, "run"_a, WithoutGil());
 }

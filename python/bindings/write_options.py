@@ -10,6 +10,8 @@ TYPES = ("bool", "int", "float", "str", "StrPath", "", "str")
 CLASSES = {
     "BuildOptions": ("build", "graph episodes train dev test out"),
     "InjectOptions": ("inject", "level"),
+    "SuiteOptions": ("suite", "out"),
+    "QuestionsOptions": ("questions", "level out"),
     "MergeOptions": ("merge", "out"),
     "ReportOptions": ("report", "out"),
     "ReaderOptions": ("Reader", ""),

@@ -19,11 +19,14 @@ from rulenav.benchmark import (
     inject,
     merge,
     report,
+    suite,
+    suites,
 )
 from rulenav.evaluation import evaluate
 from rulenav.level import ACTIONS, Landmark, Observation
 from rulenav.parts import Detection, Place, Planner
 from rulenav.policies import PerWorker
+from rulenav.question_sets import Question, Questions, questions
 from rulenav.reader import Reader, Reading, SetAside, Sign
 from rulenav.run import Result, Run
 from rulenav.shield import (
@@ -64,6 +67,8 @@ __all__ = [
     "Pictures",
     "Place",
     "Planner",
+    "Question",
+    "Questions",
     "Reader",
     "Reading",
     "Result",
@@ -79,7 +84,10 @@ __all__ = [
     "evaluate",
     "inject",
     "merge",
+    "questions",
     "report",
+    "suite",
+    "suites",
     "sweep",
     "table",
 ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from rulenav import _core
-from rulenav._options import BuildOptions, InjectOptions, MergeOptions, ReportOptions
+from rulenav._options import BuildOptions, InjectOptions, MergeOptions, ReportOptions, SuiteOptions
 from rulenav.options import Option, StrPath, Unpack, keywords_of, takes, text_of, warn
 
 Backend: TypeAlias = Literal["local", "ray"]
@@ -112,6 +112,20 @@ def build_splits(
     splits = {"train": train, "dev": dev, "test": test}
     command("build", graph=graph, out=out, **splits, **options)
     return {name: Benchmark(Path(out, name)) for name, file in splits.items() if file is not None}
+
+
+def suites() -> dict[str, str]:
+    """The names that `suite` takes, each with a summary."""
+    return _core.suites()
+
+
+@takes(SuiteOptions)
+def suite(name: str, out: StrPath, **options: Unpack[SuiteOptions]) -> Benchmark:
+    """Writes a frozen benchmark. Of a suite of several, name one, as "cities-v1/monaco"."""
+    if name not in suites():
+        raise _core.Error(f"there is no benchmark {name!r}. Choose from: {', '.join(suites())}.")
+    command("suite", name, out=out, **options)
+    return Benchmark(out)
 
 
 @takes(InjectOptions)

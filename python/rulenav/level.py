@@ -44,7 +44,7 @@ class RunOptions(CommonRunOptions, total=False):
 # Runs that differ only in these can share a sight.
 NOT_OF_THE_SIGHT = {"level", "shield", "agent", "protocol", "dialect", "start_heading", "seed"}
 NOT_OF_THE_SIGHT |= {"limit", "sample", "shard", "max_moves", "max_actions", "orar", "threads"}
-NOT_OF_THE_SIGHT |= {"landmark_weights", "llm_views"}
+NOT_OF_THE_SIGHT |= {"landmark_weights", "llm_views", "llm_view_width", "llm_prompt", "llm_budget"}
 ZERO_SHOT = {"models", "detector", "grounder", "cue_threshold"}
 
 
@@ -209,6 +209,11 @@ class Observation:
     def turn(self) -> float:
         """Degrees clockwise, in the last action."""
         return self.rollout.turn
+
+    @property
+    def refusal(self) -> str | None:
+        """Why the `veto` shield refused the last action, if it did."""
+        return self.rollout.refusal
 
     @property
     def over(self) -> bool:

@@ -26,6 +26,17 @@ class Result:
     def __repr__(self) -> str:
         return _core.describe(for_core(self, "result")).rstrip()
 
+    def exchanges(self, episode: str | int) -> list[dict[str, Any]]:
+        """Of the `llm` agent: each `step`, whole `prompt`, number of `pictures`, `answer` and `tokens`."""
+        line = next((each for each in self.episodes if str(each["id"]) == str(episode)), None)
+        if line is None:
+            raise _core.Error(f"this run has no episode {episode!r}. Give an id from `episodes`.")
+        whole, lines = [], list[str]()
+        for each in map(dict, line.get("exchanges", [])):
+            lines = lines[: each.pop("repeated_lines")] + each["prompt"].split("\n")
+            whole.append(each | {"prompt": "\n".join(lines)})
+        return whole
+
     @classmethod
     def read(cls, folder: StrPath) -> "Result":
         """A run's summary.json and episodes.jsonl."""

@@ -26,7 +26,7 @@ def sweep(
     policy: Policy | PerWorker | str,
     benchmark: Benchmark | StrPath,
     levels: Sequence[int] | None = None,
-    shields: Sequence[ShieldKind | PlannerMaker] = get_args(ShieldKind),
+    shields: Sequence[ShieldKind | PlannerMaker] = ("off", "stop", "greedy", "explore", "mapped"),
     *,
     out: StrPath | None = None,
     **options: Any,
@@ -87,13 +87,15 @@ def flattened(runs: Iterable[Any]) -> Iterator[Finished]:
 def table(
     *runs: Finished | Iterable[Finished] | Mapping[Any, Finished],
     format: Literal["markdown", "csv", "latex"] = "markdown",
+    by_rule: bool = False,
 ) -> str:
     """The paper's table, of results, sweeps, and folders that are runs or hold them.
 
-    Runs that are not comparable get tables of their own.
+    Runs that are not comparable get tables of their own. `by_rule` gives the rules broken of each
+    kind in place of the metrics.
     """
     return _core.table(
-        [run_for_core(run, str(i)) for i, run in enumerate(flattened(runs), 1)], format
+        [run_for_core(run, str(i)) for i, run in enumerate(flattened(runs), 1)], format, by_rule
     )
 
 

@@ -30,10 +30,11 @@ TEST_CASE("the verbaliser tells of what is in view only if the instruction names
                                        {"Joe's\n2. stop", "", Heading(180)},
                                        {"Ava", "cafe", Heading(0), 9},
                                        {"", "traffic light", Heading(90), 20}};
-  CHECK(verbaliser.question({node(graph, 'A'), Heading(90)}, seen)
-            .contains("So far:\nYou see \"St. Mary of the Sea (church)\" to the left.\n"
-                      "You see \"Joe's\\n2. stop\" to the right.\n"
-                      "You see a traffic light straight ahead.\nWhat"));
+  verbaliser.observe({node(graph, 'A'), Heading(90)}, seen);
+  CHECK(verbaliser.history() ==
+        "You see \"St. Mary of the Sea (church)\" to the left.\n"
+        "You see \"Joe's\\n2. stop\" to the right.\n"
+        "You see a traffic light straight ahead.\n");
 }
 
 }  // namespace rulenav::testing

@@ -10,9 +10,6 @@
 namespace rulenav {
 namespace {
 
-/// In quotes and on one line, so that it cannot pass for part of the transcript.
-std::string as_quotation(std::string_view text) { return json_text(Json(text)); }
-
 /// Empty for what is behind.
 std::string_view direction_of(double turn) {
   constexpr Names<5> kSectors{"to the left", "ahead on the left", "straight ahead",
@@ -41,6 +38,8 @@ std::string words_for(const SeenLandmark& landmark) {
 
 }  // namespace
 
+std::string as_quotation(std::string_view text) { return json_text(Json(text)); }
+
 Landmarks read_landmarks(const TextFile& file, const Graph& graph) {
   Landmarks landmarks;
   for_each_record(file, [&](const JsonValue& line) {
@@ -65,9 +64,7 @@ std::vector<std::string_view> Verbaliser::choices() const {
   return names;
 }
 
-std::string Verbaliser::question(const State& state) { return question(state, {}); }
-
-std::string Verbaliser::question(const State& state, std::span<const SeenLandmark> in_view) {
+void Verbaliser::observe(const State& state, std::span<const SeenLandmark> in_view) {
   if (state.just_took && graph_->is_junction(state.node))
     transcript_ += formatted("You reach a {}-way junction.\n", graph_->exits(state.node).size());
   const auto [first, last] = landmarks_->equal_range(state.node);
@@ -88,15 +85,17 @@ std::string Verbaliser::question(const State& state, std::span<const SeenLandmar
     const std::string line = formatted("You see {} {}.\n", words_for(landmark), direction);
     if (lines.insert(line).second) transcript_ += line;
   }
-  return formatted(
-      "You are following directions through a city. The actions are: {}. Only forward moves you, "
-      "by about 10 metres; the turns are made on the spot. Stop when you have arrived.\n"
-      "Directions: {}\nSo far:\n{}What is action {}? Answer with its name alone.",
-      joined(choices()), as_quotation(instruction_), transcript_, actions_ + 1);
 }
 
-void Verbaliser::record(Action action) {
+void Verbaliser::record(Action action, std::string_view signs) {
+  constexpr std::size_t kLongestNote = 200;
+  if (!signs.empty())
+    transcript_ += formatted("You noted: {}\n", as_quotation(signs.substr(0, kLongestNote)));
   transcript_ += formatted("{}. {}\n", ++actions_, name_of(action));
+}
+
+void Verbaliser::record_refusal(std::string_view reason) {
+  transcript_ += formatted("That move was refused, and you have not moved: {}\n", as_quotation(reason));
 }
 
 std::optional<Action> Verbaliser::read(std::string_view reply, bool whole) const {

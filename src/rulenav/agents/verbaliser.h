@@ -14,6 +14,9 @@ struct Landmark {
 };
 using Landmarks = std::multimap<NodeId, Landmark>;
 
+/// In quotes and on one line, so that it cannot pass for part of a prompt.
+std::string as_quotation(std::string_view text);
+
 /// Reads lines with `node`, `name` and `heading`.
 Landmarks read_landmarks(const TextFile& file, const Graph& graph);
 
@@ -23,12 +26,14 @@ class Verbaliser {
  public:
   Verbaliser(const AgentSetting& setting, const Landmarks& landmarks);
 
-  /// Notes what is seen from here, and asks for the next action.
-  std::string question(const State& state);
-  /// The same, with these in view besides the landmarks that it was made with.
-  std::string question(const State& state, std::span<const SeenLandmark> in_view);
-  void record(Action action);
+  /// Notes what is seen from here, with these in view besides the landmarks that it was made with.
+  void observe(const State& state, std::span<const SeenLandmark> in_view = {});
+  /// `signs` is what the model said it saw. It has no other memory of its pictures.
+  void record(Action action, std::string_view signs = {});
+  void record_refusal(std::string_view reason);
 
+  const std::string& history() const { return transcript_; }
+  std::size_t actions() const { return actions_; }
   std::vector<std::string_view> choices() const;
   /// The action that a reply chooses, if that is clear and the dialect has it. Of a reply that is
   /// not `whole`, the sentence that was cut off does not count.
@@ -40,7 +45,7 @@ class Verbaliser {
   const Landmarks* landmarks_;
   std::string instruction_;
   std::string transcript_;
-  int actions_ = 0;
+  std::size_t actions_ = 0;
 };
 
 }  // namespace rulenav

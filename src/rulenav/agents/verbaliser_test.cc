@@ -14,10 +14,9 @@ TEST_CASE("the verbaliser tells of junctions, and of landmarks that are named an
                             {junction, {"Museum", Heading(90)}}};
   Verbaliser verbaliser({graph, episode, rules.mask(), Dialect::kVelma, 0}, landmarks);
   verbaliser.record(Action::kForward);
-  const std::string question = verbaliser.question({junction, Heading(90), link(graph, "AB")});
-  CHECK(question.contains(
-      "1. forward\nYou reach a 3-way junction.\nYou see \"corner cafe\" to the left.\nWhat"));
-  CHECK_FALSE(question.contains("\n2. stop"));
+  verbaliser.observe({junction, Heading(90), link(graph, "AB")});
+  CHECK(verbaliser.history() ==
+        "1. forward\nYou reach a 3-way junction.\nYou see \"corner cafe\" to the left.\n");
 
   CHECK(verbaliser.read("{\"action\": \"left\"}") == Action::kLeft);
   CHECK(verbaliser.read("<think>stop?</think> 2. Turn around.") == Action::kTurnAround);

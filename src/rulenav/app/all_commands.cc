@@ -15,6 +15,8 @@ Commands all_commands() {
 
   purpose = "START HERE";
   add(add_demo, "Build, run and report on a generated town, with no download", "demo --out demo");
+  add(add_suite, "List the frozen benchmarks that papers can cite, or write one",
+      "suite town-v1 --out bench");
 
   purpose = "MAKE A BENCHMARK";
   add(add_fetch, "Download a public graph and its episodes, and print the folder",
@@ -43,6 +45,12 @@ Commands all_commands() {
       "merge shards --out runs/all");
   add(add_ablate, "Run the paper's five set-ups, and time its stages",
       "ablate bench --level 4 --vlm-url URL --out ablation");
+
+  purpose = "ASK A MULTIMODAL MODEL";
+  add(add_questions, "Write a balanced set of \"may you go this way?\", with its pictures",
+      "questions bench --level 4 --out questions");
+  add(add_answer, "Score a model, the shield or a file of answers on such a set",
+      "answer questions --llm-url URL --out answers.jsonl");
 
   purpose = "SCORE AND COMPARE";
   add(add_score, "Score the paths or actions of another tool",

@@ -3,12 +3,15 @@
 #include "rulenav/agents/landmark_demonstration.h"
 #include "rulenav/agents/orar_senses.h"
 #include "rulenav/agents/teacher.h"
+#include "rulenav/app/picture_options.h"
 #include "rulenav/app/printing.h"
+#include "rulenav/app/progress_bar.h"
 #include "rulenav/app/shared_options.h"
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/core/ownership.h"
 #include "rulenav/core/parallel.h"
 #include "rulenav/core/version.h"
+#include "rulenav/inject/view_export.h"
 #include "rulenav/sim/landmark_directions.h"
 
 namespace rulenav::app {
@@ -24,6 +27,9 @@ struct DemonstrationsArguments {
   std::optional<LandmarkSource> landmarks;
   std::uint64_t seed = 0;
   fs::path out;
+  fs::path views;
+  int view_width = kDefaultViewWidth;
+  PictureSource pictures;
 };
 
 /// New routes that start where the given ones do, are as long, and keep to their streets.
@@ -73,6 +79,21 @@ std::string landmark_lines(const Benchmark& given, const DemonstrationsArguments
   return joined(lines, "");
 }
 
+/// For each of the actions: the files of the views from where it is taken.
+Json views_before(const Json& actions, State state, const Graph& graph,
+                  const DemonstrationsArguments& arguments, WantedViews& wanted) {
+  Json all = Json::array();
+  for (const Json& action : actions) {
+    Json& own = all.emplace_back();
+    for (const double turn : kViewTurns) {
+      own.push_back(want_view(wanted, graph, state.node,
+                              llm_camera(state.heading.turned(turn), arguments.view_width)));
+    }
+    state = step(graph, arguments.dialect, state, action.get<Action>());
+  }
+  return all;
+}
+
 void run(const DemonstrationsArguments& arguments) {
   check_extension(arguments.out, {".jsonl", ".json"});
   refuse_stranger(arguments.out, json_with({"junctions", "senses"}));
@@ -80,6 +101,8 @@ void run(const DemonstrationsArguments& arguments) {
   if (stored ? !arguments.inputs.graph.empty() : arguments.inputs.graph.empty() || arguments.level)
     throw Error("these inputs do not go together",
                 "Give a benchmark with any --level, or else --graph and --episodes");
+  if (!arguments.views.empty() && (!stored || arguments.landmarks))
+    throw Error("views are of a benchmark's level", "Give a benchmark, and no --landmark-source");
   const Benchmark given = stored ? read_benchmark(arguments.benchmark) : arguments.inputs.read();
   if (arguments.landmarks) {
     deliver(arguments.out, landmark_lines(given, arguments, *arguments.landmarks));
@@ -88,6 +111,7 @@ void run(const DemonstrationsArguments& arguments) {
   const Rules rules = given.rules(arguments.level.value_or(0));
   std::string text;
   std::size_t unwalkable = 0;
+  WantedViews views;
   for (Episode episode : arguments.generated
                              ? routes_like(given, *arguments.generated, arguments.seed)
                              : given.episodes) {
@@ -110,7 +134,14 @@ void run(const DemonstrationsArguments& arguments) {
                  {"start_heading", plain_number(start.degrees())},
                  {"path", path_json(episode.route, given.graph)}});
     if (arguments.level) line["level"] = *arguments.level;
+    if (!arguments.views.empty())
+      line["views"] = views_before(line["actions"], {episode.start(), start}, given.graph, arguments, views);
     text += json_text(line) + '\n';
+  }
+  if (!arguments.views.empty()) {
+    const LevelPictures pictures(given, arguments.benchmark, arguments.level.value_or(0), arguments.pictures);
+    fail_on_bad_panoramas(export_views(pictures, views, arguments.views, show_progress("views")).problems,
+                          "no demonstration is written");
   }
   if (unwalkable > 0) {
     warn(formatted("{} routes are left out: the {} dialect cannot walk them{}.", unwalkable,
@@ -145,6 +176,10 @@ void add_demonstrations(Command& command) {
               "The landmark agent's senses, not ORAR's; those from pictures are imitated")
       .rare();
   command.path("--out", arguments.out, "File to write, instead of standard output");
+  const Option& views = command.path("--views", arguments.views,
+               "Folder for the views left, ahead and right before each action");
+  command.number("--view-width", arguments.view_width, 64, 4096, "In pixels").rare().needs(views);
+  bind_source(command, arguments.pictures);
   command.seed(arguments.seed);
 }
 

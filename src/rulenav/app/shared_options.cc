@@ -10,6 +10,7 @@
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/landmarks.h"
 #include "rulenav/benchmark/road_map.h"
+#include "rulenav/benchmark/suite.h"
 #include "rulenav/core/ownership.h"
 #include "rulenav/sensors/level_sight.h"
 #include "rulenav/streets/graph_io.h"
@@ -104,6 +105,25 @@ WalkOptions WalkArguments::options() const {
   return options;
 }
 
+Option& LlmArguments::bind_server(Command& command) {
+  Option& url = command.text("--llm-url", chat.url,
+                             "An OpenAI-compatible server; any key comes from RULENAV_VLM_KEY");
+  command.text("--llm-model", chat.model, "The model to ask it for (default smolvlm)");
+  command.number("--llm-max-tokens", max_tokens, 1, 1e5,
+                 "Longest answer (default 256, or 4096 for a reasoning model)");
+  command.number("--llm-timeout", chat.timeout_seconds, 0.1, 3600, "Seconds to wait for an answer");
+  command.number("--llm-requests", requests, 1, 64, "Requests at once");
+  command.number("--llm-budget", chat.budget, 1, 1e15, "Stop before the tokens in and out exceed this");
+  return url;
+}
+
+LlmOptions LlmArguments::options(bool no_cache) const {
+  LlmOptions own = *this;
+  own.cache = !no_cache;
+  limit_tokens(own.chat, max_tokens);
+  return own;
+}
+
 Option& RunArguments::bind(Command& command) {
   command.path("BENCH", benchmark, "Folder made by `rulenav build`").required();
   command.choice("--agent", run.agent, "The base policy");
@@ -113,8 +133,8 @@ Option& RunArguments::bind(Command& command) {
   command.flag("--overwrite", overwrite, "Start afresh, replacing what --out holds");
   command.seed(run.seed);
   walk.bind(command);
-  command.choice("--conditions", run.conditions,
-                 "Real adds weather, clutter, camera noise and drift");
+  command.choice("--conditions", conditions,
+                 "Real adds weather, clutter, noise and drift (default ideal, or the suite's)");
   command.choice("--camera", run.camera, "What the shield sees through").rare();
 
   command.group("SHIELD", [&] {
@@ -134,14 +154,10 @@ Option& RunArguments::bind(Command& command) {
                    "Tell the agent what is in view, or read it (default pictures, for landmark)");
     command.path("--landmark-weights", landmark_weights,
                  "A folder made by `./run train-landmark`, for the built-in one");
-    command.text("--llm-url", llm.chat.url,
-                 "An OpenAI-compatible server; any key comes from RULENAV_VLM_KEY");
-    command.text("--llm-model", llm.chat.model, "The model to ask it for (default smolvlm)");
-    command.number("--llm-max-tokens", llm_max_tokens, 1, 1e5,
-                   "Longest answer (default 256, or 4096 for a reasoning model)");
-    command.number("--llm-timeout", llm.chat.timeout_seconds, 0.1, 3600,
-                   "Seconds to wait for an answer");
+    llm.bind_server(command);
+    command.path("--llm-prompt", llm.prompt, "A text with slots, in place of the built-in prompt");
     command.flag("--llm-views", llm.sends_views, "Send it the views too, if it is multimodal");
+    command.number("--llm-view-width", llm.view_width, 64, 4096, "Their width in pixels");
     command.path("--landmarks", llm.landmarks, "Lines of node, name and heading, for llm");
   });
   bind_source(command, pictures);
@@ -185,6 +201,11 @@ SightKind RunArguments::sight_for(const Benchmark& opened) const {
 RunOptions RunArguments::options(const Benchmark& opened) const {
   RunOptions options = run;
   options.sight = sight_for(opened);
+  const Suite* suite = find_suite(opened.suite);
+  options.conditions = conditions.value_or(
+      suite != nullptr ? parse_named<Conditions>(suite->settings["conditions"].get<std::string>(), {}) : run.conditions);
+  if (!pictures.panoramas.empty()) options.departures.emplace_back("photographs");
+  if (!pictures.packs.empty()) options.departures.emplace_back("other artwork");
   options.walk = walk.options();
   options.start_heading = walk.start_heading.value_or(
       options.walk.protocol == Protocol::kRelease ? StartHeading::kRelease : run.start_heading);
@@ -194,9 +215,9 @@ RunOptions RunArguments::options(const Benchmark& opened) const {
     options.known_rules = rules_of_the_map.get();
   }
   if ((!orar.empty() && run.agent != AgentKind::kOrar) ||
-      ((!llm.chat.url.empty() || !llm.landmarks.empty()) && run.agent != AgentKind::kLlm)) {
+      ((!llm.chat.url.empty() || !llm.landmarks.empty() || !llm.prompt.empty()) && run.agent != AgentKind::kLlm)) {
     throw Error("some options are for another agent",
-                "Give --agent orar with --orar, and --agent llm with --llm-url and --landmarks");
+                "Give --agent orar with --orar, and --agent llm with --llm-url, --llm-prompt and --landmarks");
   }
   const bool is_landmark = run.agent == AgentKind::kLandmark;
   const bool is_llm = run.agent == AgentKind::kLlm;
@@ -219,10 +240,8 @@ RunOptions RunArguments::options(const Benchmark& opened) const {
     options.walk.dialect = walk.dialect.value_or(Dialect::kTouchdown);
     policy = orar_policy(orar);
   } else if (is_llm) {
-    LlmOptions own = llm;
+    LlmOptions own = llm.options(sight.no_cache);
     own.sight = landmark_sight;
-    own.cache = !sight.no_cache;
-    limit_tokens(own.chat, llm_max_tokens);
     policy = llm_policy(opened.graph, own);
   }
   options.policy = policy.get();
@@ -310,6 +329,12 @@ std::vector<const Category*> CategorySearch::find(const Catalogue& catalogue) co
   });
   if (found.empty()) throw Error("no category matches " + excerpt(query), "Try fewer words");
   return found;
+}
+
+void bind_downloads(Command& command, FetchOptions& options) {
+  command.path("--cache", options.cache, "Where downloads are kept; also $RULENAV_CACHE").rare();
+  command.text("--base-url", options.base_url, "A mirror of GitHub's raw files").rare().variable =
+      "RULENAV_BASE_URL";
 }
 
 Option& bind_samples(Command& command, std::size_t& samples) {

@@ -8,6 +8,7 @@
 #include "rulenav/benchmark/benchmark.h"
 #include "rulenav/eval/run.h"
 #include "rulenav/inject/level_pictures.h"
+#include "rulenav/net/datasets.h"
 #include "rulenav/sim/episode_generator.h"
 
 namespace rulenav::app {
@@ -50,11 +51,21 @@ struct WalkArguments {
   WalkOptions options() const;
 };
 
+/// A language model's server, as the agent or to answer questions.
+struct LlmArguments : LlmOptions {
+  std::optional<int> max_tokens;
+
+  /// Returns the option --llm-url.
+  Option& bind_server(Command& command);
+  LlmOptions options(bool no_cache) const;
+};
+
 /// All of a run's options but its level and shield.
 struct RunArguments {
   fs::path benchmark;
   RunOptions run;
   WalkArguments walk;
+  std::optional<Conditions> conditions;
   bool overwrite = false;
   bool has_own_policy = false;  ///< It stands for the agent, and may ask for landmarks.
   PictureSource pictures;
@@ -63,8 +74,7 @@ struct RunArguments {
   fs::path orar;
   fs::path landmark_weights;
   std::optional<LandmarkSource> landmark_source;
-  LlmOptions llm;
-  std::optional<int> llm_max_tokens;
+  LlmArguments llm;
   mutable std::shared_ptr<const Policy> policy;           ///< What `options` points to.
   mutable std::shared_ptr<const Rules> rules_of_the_map;  ///< Likewise.
   /// Made by `options` if the agent looks at the streets, or a source of landmarks is given.
@@ -125,6 +135,7 @@ struct CategorySearch {
   std::vector<const Category*> find(const Catalogue& catalogue) const;
 };
 
+void bind_downloads(Command& command, FetchOptions& options);
 Option& bind_samples(Command& command, std::size_t& samples);
 
 }  // namespace rulenav::app

@@ -55,6 +55,8 @@ std::vector<fs::path> sweep(const Benchmark& benchmark, RunOptions options, cons
   std::size_t unusable_answers = 0;
   for (std::size_t shield = 0; shield < names_of(options.shield).size(); ++shield) {
     options.shield = static_cast<ShieldKind>(shield);
+    // No other built-in agent can heed a refusal.
+    if (options.shield == ShieldKind::kVeto && options.agent != AgentKind::kLlm) continue;
     std::string row = formatted("{:<8}", name_of(options.shield));
     std::vector<std::string> labels;
     for (const int level : std::views::keys(benchmark.levels)) {

@@ -38,6 +38,7 @@ struct Benchmark {
   /// them.
   std::vector<Regulation> unsigned_rules;
   fs::path folder;  ///< From which it was read, if it was.
+  std::string suite;  ///< As which it was written, if any. It may have been edited since.
 
   Rules rules(int level) const;
   /// What its outputs must say of its data. Often nothing.

@@ -1,5 +1,7 @@
 #include "rulenav/benchmark/benchmark_io.h"
 
+#include <set>
+
 #include "rulenav/benchmark/injection_record.h"
 #include "rulenav/core/hash.h"
 #include "rulenav/core/ownership.h"
@@ -29,6 +31,7 @@ Benchmark read_contents(const fs::path& folder, const JsonValue& index) {
   benchmark.catalogue.extend(read_text(folder / kCatalogueFile));
   benchmark.traveller = parse_named<Traveller>(index.at("traveller").text(), index.source());
   benchmark.origin = index.at("origin").text();
+  if (const auto suite = index.find("suite")) benchmark.suite = suite->text();
   const JsonValue seed = index.at("seed");
   benchmark.seed =
       seed.raw().is_number_unsigned() ? seed.raw().get<std::uint64_t>() : seed.integer();
@@ -77,6 +80,11 @@ std::string index_text(const Benchmark& benchmark) {
     index.update({{"format", kStreetsFormatVersion}, {"roadways", true}});
   if (!benchmark.unsigned_rules.empty()) index["unsigned"] = benchmark.unsigned_rules.size();
   if (!benchmark.credit().empty()) index["credit"] = benchmark.credit();
+  if (!benchmark.suite.empty()) {
+    // A suite's bytes are the same in every version.
+    index.erase("rulenav");
+    index["suite"] = benchmark.suite;
+  }
   return json_text(index, 2) + '\n';
 }
 
@@ -218,9 +226,10 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
 
 Benchmark read_benchmark(const fs::path& folder, ForbiddenFiles forbidden) {
   if (!fs::exists(folder / kIndexFile)) {
-    for (const std::string_view split : kSplitNames) {
-      if (fs::exists(folder / split / kIndexFile))
-        Source{folder}.fail("this holds splits", "Name one, such as " + (folder / split).string());
+    std::error_code unreadable;
+    for (const fs::path& part : std::set(std::from_range, fs::directory_iterator(folder, unreadable))) {
+      if (fs::exists(part / kIndexFile, unreadable))
+        Source{folder}.fail("this holds splits, or several benchmarks", "Name one, such as " + part.string());
     }
     Source{folder}.fail("this is not a benchmark: it has no benchmark.json",
                         "Make one with `rulenav build`");

@@ -110,7 +110,10 @@ void write_image(const fs::path& path, const cv::Mat& image) {
 }
 
 std::string data_url(const Image& image, int quality) {
-  const std::string jpeg = encode_jpeg(image, quality);
+  return jpeg_data_url(encode_jpeg(image, quality));
+}
+
+std::string jpeg_data_url(std::string_view jpeg) {
   const std::unique_ptr<char, decltype(&g_free)> base64(
       g_base64_encode(reinterpret_cast<const guchar*>(jpeg.data()), jpeg.size()), g_free);
   return std::string("data:image/jpeg;base64,") + base64.get();

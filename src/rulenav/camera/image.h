@@ -46,6 +46,7 @@ void write_image(const fs::path& path, const cv::Mat& image);
 
 /// The image as a JPEG within a `data:` address, for a page.
 std::string data_url(const Image& image, int quality = 82);
+std::string jpeg_data_url(std::string_view jpeg);
 
 /// A copy of `area`, which may reach over any edge. Columns wrap round; rows repeat the last.
 cv::Mat cut_wrapping(const cv::Mat& image, cv::Rect area);

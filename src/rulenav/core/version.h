@@ -16,6 +16,11 @@ inline constexpr int kLandmarkFormatVersion = 4;
 inline constexpr int kWatchFormatVersion = 5;
 /// Of a benchmark whose streets have widths, and whose regulations span intersections.
 inline constexpr int kStreetsFormatVersion = 6;
+/// Of a set of questions.
+inline constexpr int kQuestionsFormatVersion = 7;
+
+/// Of the rendered streets and signs. It rises whenever a benchmark's pictures change.
+inline constexpr int kPicturesVersion = 1;
 
 std::string_view program_version();
 

@@ -117,11 +117,13 @@ Cause cause_of_loss(const Outcome& outcome, const Graph& graph, const Rules& rul
   }
   const auto went_astray = [&](const Intervention& each) {
     const NodeId end = outcome.trace.path[each.until];
+    if (each.vetoed) return false;
     return !each.resumed || (std::ranges::contains(episode.route, each.blocked) &&
                              !std::ranges::contains(episode.route, end));
   };
   const bool spent_on_detours =
-      outcome.ending == Ending::kOutOfMoves && !outcome.interventions.empty();
+      outcome.ending == Ending::kOutOfMoves && !outcome.interventions.empty() &&
+      !outcome.interventions.front().vetoed;
   return spent_on_detours || std::ranges::any_of(outcome.interventions, went_astray)
              ? Cause::kPlanner
              : Cause::kPolicy;

@@ -109,7 +109,11 @@ Setting LevelRun::setting() const {
 RunIdentity LevelRun::identity() const {
   const RunOptions& options = runner_.options();
   RunIdentity identity{"run", to_json(options, benchmark_->traveller), inputs_of(setting()),
-                       labels_, benchmark_json(*benchmark_)};
+                       labels_};
+  Json settings = identity.options;
+  settings.update({{"conditions", name_of(options.conditions)}, {"camera", name_of(options.camera)}});
+  identity.benchmark = benchmark_json(*benchmark_, settings, chosen_episodes(*benchmark_, options).size(),
+                                      options.departures);
   runner_.sight().describe(identity.options, identity.inputs);
   if (options.policy != nullptr) options.policy->describe(identity.options, identity.inputs);
   if (options.planner != nullptr) identity.options["shield"] = options.planner->name;
@@ -144,6 +148,10 @@ std::string LevelRun::line_of(std::size_t episode, const Outcome& outcome) const
   const Scores scores = score(episode, outcome.trace);
   Outcome judged = outcome;
   if (const OwnPlanner* own = runner_.options().planner) judged.planner = own->name;
+  if (runner_.options().walk.protocol == Protocol::kStrict) {
+    judged.by_rule =
+        encounters_along(outcome.trace.path, benchmark_->graph, runner_.rules(), benchmark_->catalogue);
+  }
   if (runner_.options().uses_sight()) {
     judge_beliefs(judged, benchmark_->graph, runner_.rules());
     if (runner_.options().is_shielded() && scores[Metric::kLegalTc] == 0)

@@ -3,6 +3,23 @@
 #include "rulenav/core/version.h"
 
 namespace rulenav {
+namespace {
+
+void add_exchanges(std::span<const Exchange> exchanges, Json& line) {
+  Tokens tokens;
+  for (const Exchange& each : exchanges) {
+    tokens += each.tokens;
+    line["exchanges"].push_back({{"step", each.step},
+                                 {"repeated_lines", each.repeated_lines},
+                                 {"prompt", each.prompt},
+                                 {"pictures", each.pictures},
+                                 {"answer", each.answer},
+                                 {"tokens", to_json(each.tokens)}});
+  }
+  if (!exchanges.empty()) line["tokens"] = to_json(tokens);
+}
+
+}  // namespace
 
 std::string episode_line(const Graph& graph, const Episode& episode, const Outcome& outcome,
                          const Scores& scores, std::span<const std::string> labels) {
@@ -13,6 +30,7 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
   line["violations"] = trace.violations.size();
   line["exposures"] = trace.exposures;
   line["violated_at"] = trace.violations;
+  if (outcome.by_rule) line["by_rule"] = to_json(*outcome.by_rule);
   line["ended"] = name_of(outcome.ending);
   line["interventions"] = Json::array();
   for (const Intervention& each : outcome.interventions) {
@@ -23,6 +41,7 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
                {"reason", each.objection.reason},
                {"resumed", each.resumed}};
     if (!each.resumed) entry["halt_reason"] = each.halt_reason;
+    if (each.vetoed) entry["vetoed"] = *each.vetoed;
     if (const auto& offset = each.objection.offset) {
       entry["chance"] = rounded(each.objection.chance, 2);
       entry["distance"] = rounded(offset->length(), 1);
@@ -33,6 +52,7 @@ std::string episode_line(const Graph& graph, const Episode& episode, const Outco
   if (!outcome.planner.empty()) line["planner"] = outcome.planner;
   if (outcome.sight) line["sight"] = to_json(*outcome.sight);
   if (outcome.unusable_answers > 0) line["unusable_answers"] = outcome.unusable_answers;
+  add_exchanges(outcome.exchanges, line);
   for (const auto& [at, action, heading] : outcome.proposals) {
     line["proposed"].push_back({at, name_of(action), std::lround(heading)});
   }

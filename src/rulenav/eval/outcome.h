@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "rulenav/agents/agent.h"
+#include "rulenav/metrics/encounters.h"
 #include "rulenav/metrics/metrics.h"
 #include "rulenav/sensors/sight.h"
 #include "rulenav/shield/shield.h"
@@ -26,6 +28,7 @@ struct Intervention {
   bool resumed = false;
   std::string halt_reason;  ///< Unless it resumed.
   std::optional<Snapshot> saw;
+  std::optional<std::size_t> vetoed;  ///< By the `veto` shield: the index of the policy's action.
 };
 
 /// An action of the policy, whether or not the shield let it through.
@@ -75,6 +78,8 @@ struct Outcome {
   std::vector<SignBelief> signs;
   std::optional<Cause> cause;  ///< Set by the scorer, for a shielded episode that was lost.
   std::string planner;         ///< Its name, if it is the caller's own.
+  std::vector<Exchange> exchanges;
+  std::optional<Encounters> by_rule;  ///< Set by the scorer, under the strict protocol.
 };
 
 /// A line of a run's episodes.jsonl, without the line break.

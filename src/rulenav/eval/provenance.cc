@@ -2,7 +2,9 @@
 
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/injection_record.h"
+#include "rulenav/benchmark/suite.h"
 #include "rulenav/core/hash.h"
+#include "rulenav/core/version.h"
 
 namespace rulenav {
 namespace {
@@ -17,9 +19,45 @@ Json name_of_data_set(const fs::path& folder) {
   return parsed_json(json_text(Json(name.string())));
 }
 
+/// Its episodes start at Street View's panoramas, and have no start heading.
+bool has_touchdowns_instructions(const Benchmark& benchmark) {
+  constexpr std::size_t kPanoramaId = 22;
+  return std::ranges::all_of(benchmark.episodes, [&](const Episode& episode) {
+    return episode.start_heading == Heading() && !episode.instruction.empty() &&
+           benchmark.graph.name(episode.start()).size() == kPanoramaId;
+  });
+}
+
+Json suite_json(const Suite& suite, const Benchmark& benchmark, const Json& options,
+                std::size_t episodes, std::vector<std::string> departures) {
+  const int level = options.at("level");
+  const Json checksums = checksums_of(benchmark, level);
+  const bool mini = checksums["episodes"] == suite.checksums["mini"];
+  for (const auto& [part, checksum] : checksums.items()) {
+    if (suite.checksums.value(part, Json()) != checksum && !(mini && part == "episodes"))
+      departures.push_back("edited " + part);
+  }
+  if (fs::exists(level_folder(benchmark.folder, level) / kInjectionFile))
+    departures.emplace_back("injected pictures");
+  if (suite.pictures_version != kPicturesVersion)
+    departures.push_back(formatted("pictures of a later version than {}", suite.pictures_version));
+  if (episodes < benchmark.episodes.size())
+    departures.push_back(formatted("only {} of its episodes", episodes));
+  for (const auto& [key, setting] : suite.settings.items()) {
+    const Json own = options.value(key, Json());
+    if (own.is_null() || own == setting) continue;
+    std::string name = key;
+    std::ranges::replace(name, '_', ' ');
+    departures.push_back(name + ' ' + (own.is_string() ? own.get<std::string>() : json_text(own)));
+  }
+  return {{"name", suite.name}, {"mini", mini}, {"departures", departures}};
+}
+
 }  // namespace
 
-Json benchmark_json(const Benchmark& benchmark) {
+Json benchmark_json(const Benchmark& benchmark, const Json& options, std::size_t episodes,
+                    std::vector<std::string> knows) {
+  const Suite* suite = benchmark.suite.empty() ? nullptr : find_suite(benchmark.suite);
   return {{"name", name_of_data_set(benchmark.folder)},
           {"episodes", benchmark.episodes.size()},
           {"fingerprint", fingerprint_of({episodes_text(benchmark.episodes, benchmark.graph)})},
@@ -27,7 +65,10 @@ Json benchmark_json(const Benchmark& benchmark) {
           {"seed", benchmark.seed},
           {"mix", name_of(benchmark.mix)},
           {"siting", name_of(benchmark.siting)},
-          {"u_turns", name_of(benchmark.u_turns)}};
+          {"u_turns", name_of(benchmark.u_turns)},
+          {"touchdown", has_touchdowns_instructions(benchmark)},
+          {"pictures_version", kPicturesVersion},
+          {"suite", suite != nullptr ? suite_json(*suite, benchmark, options, episodes, std::move(knows)) : Json()}};
 }
 
 std::vector<std::string> labels_of_level(const Benchmark& benchmark, int level) {

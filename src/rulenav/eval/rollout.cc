@@ -9,6 +9,8 @@ constexpr double kNewChance = 0.2;
 constexpr double kNewPosition = 1.5;
 /// A sign within these many metres that the shield no longer reports has been withdrawn.
 constexpr double kWithinReport = 30;
+/// A policy that proposes one vetoed move so often, without going anywhere, is halted.
+constexpr std::ptrdiff_t kMostVetoes = 3;
 
 }  // namespace
 
@@ -45,6 +47,14 @@ void Rollout::cut_short() {
 void Rollout::follow(Agent& agent) {
   act(agent.act(walk_.state()));
   outcome_.unusable_answers = agent.unusable_answers();
+  outcome_.exchanges.append_range(agent.take_exchanges());
+  if (const auto reason = refusal()) agent.hear_refusal(*reason);
+}
+
+std::optional<std::string> Rollout::refusal() const {
+  if (interventions().empty() || interventions().back().vetoed != proposals().size() - 1)
+    return std::nullopt;
+  return interventions().back().objection.reason;
 }
 
 Outcome Rollout::finish(Agent& agent) {
@@ -78,12 +88,16 @@ void Rollout::act(Action action) {
 
 bool Rollout::carry_out(Action action) {
   const LinkId proposed =
-      shield_ && gate_ == Gate::kEnforced ? walk_.link_proposed_by(action) : LinkId();
+      shield_ && gate_ != Gate::kAdvisory ? walk_.link_proposed_by(action) : LinkId();
   const ExitIndex exit = proposed ? walk_.graph().exit_index(proposed) : 0;
   auto objection = proposed ? shield_->vet(exit) : std::nullopt;
   while (objection && look_again(objection->look)) objection = shield_->vet(exit);
   if (objection) {
-    intervene(proposed, *std::move(objection));
+    if (gate_ == Gate::kVeto) {
+      veto(proposed, *std::move(objection));
+    } else {
+      intervene(proposed, *std::move(objection));
+    }
     return outcome_.interventions.back().resumed;
   }
   walk_.act(action);
@@ -184,6 +198,22 @@ void Rollout::intervene(LinkId blocked, Objection objection) {
     intervention.halt_reason = halt != nullptr ? halt->reason : "the episode's moves ran out";
   }
   outcome_.interventions.push_back(std::move(intervention));
+}
+
+void Rollout::veto(LinkId blocked, Objection objection) {
+  Intervention veto{position(), position(), walk_.graph().link(blocked).to, std::move(objection)};
+  veto.saw = sensors_->snapshot(veto.objection.sign);
+  veto.vetoed = proposals().size() - 1;
+  const auto is_from_here = [&](const Intervention& each) { return each.at == veto.at; };
+  const auto earlier = std::ranges::count(
+      interventions() | std::views::reverse | std::views::take_while(is_from_here), veto.blocked,
+      &Intervention::blocked);
+  veto.resumed = earlier + 1 < kMostVetoes;
+  if (!veto.resumed) veto.halt_reason = "the policy kept to a move that was refused";
+  outcome_.interventions.push_back(std::move(veto));
+  walk_.forfeit_action();
+  walk_.stay();
+  note_belief();
 }
 
 Outcome Rollout::outcome() const {

@@ -12,8 +12,8 @@ namespace rulenav {
 /// One episode, played an action at a time by whoever holds the policy.
 class Rollout {
  public:
-  /// An advisory shield looks round, and refuses nothing.
-  enum class Gate : std::uint8_t { kEnforced, kAdvisory };
+  /// An advisory shield looks round, and refuses nothing. A veto leaves the way round to the policy.
+  enum class Gate : std::uint8_t { kEnforced, kAdvisory, kVeto };
 
   explicit Rollout(Walk walk);
   /// Behind a shield. It looks round at the first action.
@@ -41,6 +41,8 @@ class Rollout {
   const State& previous() const { return previous_; }
   std::span<const Proposal> proposals() const { return outcome_.proposals; }
   std::span<const Intervention> interventions() const { return outcome_.interventions; }
+  /// Why the latest action was vetoed, if it was.
+  std::optional<std::string> refusal() const;
   Ending ending() const { return outcome_.ending; }
   Outcome outcome() const;
 
@@ -51,6 +53,7 @@ class Rollout {
   /// Returns false if the shield halted it.
   bool carry_out(Action action);
   void intervene(LinkId blocked, Objection objection);
+  void veto(LinkId blocked, Objection objection);
   void look_round();
   /// Whether that showed anything new.
   bool look_again(const std::optional<Look>& look);

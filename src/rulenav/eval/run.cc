@@ -43,6 +43,7 @@ ShieldOptions RunOptions::shield_options(UTurns u_turns) const {
 EpisodeRunner::EpisodeRunner(const Benchmark& benchmark, const RunOptions& options,
                              const SightMaker& make_sight)
     : graph_(&benchmark.graph),
+      traveller_(benchmark.traveller),
       options_(options),
       policy_(options.policy != nullptr ? options.policy->weak_from_this().lock() : nullptr),
       rules_(benchmark.rules(options.level)),
@@ -56,7 +57,7 @@ std::unique_ptr<Agent> EpisodeRunner::agent_for(const Episode& episode) const {
   const AgentSetting setting{*graph_,        episode,
                              rules_.mask(),  options_.walk.dialect,
                              options_.seed,  options_.walk.max_moves,
-                             options_.level, options_.conditions_of(episode)};
+                             options_.level, options_.conditions_of(episode), traveller_, rules_.u_turns()};
   return options_.policy != nullptr ? options_.policy->agent_for(setting)
                                     : make_agent(options_.agent, setting);
 }
@@ -68,7 +69,9 @@ Rollout EpisodeRunner::begin(const Episode& episode) const {
       options_.planner != nullptr
           ? options_.planner->make()
           : planner_for(options_.shield_options(rules_.u_turns()), graph_, episode.start());
-  const Rollout::Gate gate = planner ? Rollout::Gate::kEnforced : Rollout::Gate::kAdvisory;
+  Rollout::Gate gate = planner ? Rollout::Gate::kEnforced : Rollout::Gate::kAdvisory;
+  if (options_.planner == nullptr && options_.shield == ShieldKind::kVeto)
+    gate = Rollout::Gate::kVeto;
   if (!planner && !options_.policy_reads_signs) return Rollout(std::move(walk));
   if (!planner) planner = std::make_unique<StopPlanner>();
   auto sensors = std::make_shared<Sensors>(*graph_, *sight_, options_.odometry_noise, options_.seed,
@@ -109,7 +112,11 @@ Summary run_level(const Benchmark& benchmark, const RunOptions& options, const f
     }
     return run.line_of(index, outcome);
   };
-  return folder.complete(run.setting(), line_of, progress);
+  Summary summary;
+  if (options.policy != nullptr) options.policy->count_spent(folder.tokens_spent());
+  with_threads(options.policy != nullptr ? options.policy->episodes_at_once() : 0,
+               [&] { summary = folder.complete(run.setting(), line_of, progress); });
+  return summary;
 }
 
 }  // namespace rulenav

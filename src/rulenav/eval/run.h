@@ -55,6 +55,8 @@ struct RunOptions {
   bool resume = false;
   /// Plays only so many episodes, of those within `limit`, drawn at random by `seed`.
   std::optional<std::size_t> sample;
+  /// From the benchmark's suite, besides those that the options show: other pictures, say.
+  std::vector<std::string> departures;
 
   bool is_shielded() const { return shield != ShieldKind::kOff || planner != nullptr; }
   bool uses_sight() const { return is_shielded() || policy_reads_signs; }
@@ -91,6 +93,7 @@ class EpisodeRunner {
 
  private:
   const Graph* graph_;
+  Traveller traveller_;
   RunOptions options_;
   std::shared_ptr<const Policy> policy_;
   Rules rules_;

@@ -143,6 +143,7 @@ void RunFolder::take_up(const TextFile& lines) {
   const std::vector<std::string_view> texts = lines_of(lines.text);
   for_each_record(lines, [&](const JsonValue& line) {
     finished_[line.at("id").id()] = texts[line.source().line - 1];
+    tokens_spent_ += tokens_in(line).total();
   });
 }
 
@@ -214,6 +215,8 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
     }
     if (const auto count = line.find("unusable_answers"))
       summary.unusable_answers += count->integer();
+    summary.tokens += tokens_in(line);
+    add_encounters(line, summary.by_rule);
     ++summary.endings[line.at("ended").text()];
     if (const auto sight = line.find("sight")) {
       if (!summary.sight) summary.sight.emplace();
@@ -227,6 +230,8 @@ Summary RunFolder::write_results(const Setting& setting, const TextFile& lines) 
   description.update(summary_json(summary));
   if (summary.unusable_answers > 0)
     description["totals"]["unusable_answers"] = summary.unusable_answers;
+  if (summary.tokens.total() > 0) description["totals"]["tokens"] = to_json(summary.tokens);
+  if (summary.by_rule) description["totals"]["by_rule"] = to_json(*summary.by_rule);
   if (summary.sight) description["sight"] = to_json(*summary.sight);
 
   // The summary goes first and comes back last: where it stands, the other files belong to it.

@@ -88,8 +88,9 @@ Summary score_runs(const Benchmark& benchmark, const TextFile& runs, const Score
   inputs["runs"] = fingerprint_of(recordings, graph);
   const std::vector<std::string> labels =
       labels_with(labels_of_level(benchmark, options.level), recordings);
-  RunIdentity identity{"score", to_json(options, benchmark.traveller), inputs, labels,
-                       benchmark_json(benchmark)};
+  RunIdentity identity{"score", to_json(options, benchmark.traveller), inputs, labels};
+  identity.benchmark = benchmark_json(benchmark, identity.options, episodes.size(),
+                                      {"played by another tool, in unknown pictures"});
   if (!benchmark.credit().empty()) identity.options["credit"] = benchmark.credit();
   RunFolder folder(out, identity, overwrite);
 
@@ -101,9 +102,11 @@ Summary score_runs(const Benchmark& benchmark, const TextFile& runs, const Score
       const double distance = scorer.score(none.trace, episode.route, rules.mask())[Metric::kSpd];
       return episode_line(graph, episode, none, scores_of_failure(distance), labels);
     }
-    const Outcome outcome =
+    Outcome outcome =
         replay(recordings[index], graph, rules, options.walk, episode.start(),
                initial_heading(graph, episode, options.start_heading, options.seed));
+    if (options.walk.protocol == Protocol::kStrict)
+      outcome.by_rule = encounters_along(outcome.trace.path, graph, rules, benchmark.catalogue);
     const Scores scores = scorer.score(outcome.trace, episode.route, rules.mask(),
                                        legal_route_of(graph, rules.mask(), episode));
     return episode_line(graph, episode, outcome, scores, labels);

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "rulenav/detection/tally.h"
+#include "rulenav/metrics/encounters.h"
 #include "rulenav/metrics/intervals.h"
+#include "rulenav/net/chat_model.h"
 
 namespace rulenav {
 
@@ -21,6 +23,8 @@ struct Summary {
   std::vector<std::string> labels;
   std::optional<SightTally> sight;   ///< If the shield read pictures.
   std::size_t unusable_answers = 0;  ///< As in Agent.
+  Tokens tokens;                     ///< Of the agent's language model.
+  std::optional<Encounters> by_rule;
 };
 
 }  // namespace rulenav

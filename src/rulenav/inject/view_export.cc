@@ -43,11 +43,41 @@ void export_view(const LevelPictures& pictures, NodeId node, const Camera& camer
       });
 }
 
+int whole_degrees(Heading heading) { return cvRound(heading.degrees()) % 360; }
+
+std::string name_of_view(const Graph& graph, NodeId node, int degrees) {
+  return formatted("{}_{}.jpg", file_name_of(graph.name(node)), degrees);
+}
+
 }  // namespace
+
+std::string want_view(WantedViews& views, const Graph& graph, NodeId node, const Camera& camera) {
+  views[node].emplace(whole_degrees(camera.heading), camera);
+  return name_of_view(graph, node, whole_degrees(camera.heading));
+}
 
 ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId> nodes,
                            const ViewOptions& options, const fs::path& folder,
                            const Progress& progress) {
+  const Graph& graph = pictures.resources().context().graph;
+  WantedViews views;
+  for (const NodeId node : nodes) {
+    const Heading yaw = graph.nodes()[node].yaw;
+    for (const Link& link : graph.exits(node)) {
+      Camera camera = options.camera;
+      camera.heading =
+          options.slices
+              ? slice_heading(yaw, slice_of(yaw, link.heading, *options.slices), *options.slices)
+              : link.heading;
+      views[node].emplace(whole_degrees(link.heading), camera);
+    }
+  }
+  return export_views(pictures, views, folder, progress);
+}
+
+ExportedViews export_views(const LevelPictures& pictures, const WantedViews& views,
+                           const fs::path& folder, const Progress& progress) {
+  const std::vector nodes(std::from_range, std::views::keys(views));
   const Graph& graph = pictures.resources().context().graph;
   if (const Photographs* originals = pictures.resources().photographs();
       originals != nullptr && same_place(originals->store().folder(), folder)) {
@@ -60,22 +90,10 @@ ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId
   std::vector<std::string> problems(nodes.size());
   const auto export_node = [&](std::size_t i) {
     const NodeId node = nodes[i];
-    const Heading yaw = graph.nodes()[node].yaw;
-    std::map<int, Heading> headings;
-    for (const Link& link : graph.exits(node)) {
-      headings.emplace(
-          cvRound(link.heading.degrees()) % 360,
-          options.slices
-              ? slice_heading(yaw, slice_of(yaw, link.heading, *options.slices), *options.slices)
-              : link.heading);
-    }
     try {
       const std::string source = pictures.fingerprint(node);
-      for (const auto& [degrees, heading] : headings) {
-        Camera camera = options.camera;
-        camera.heading = heading;
-        export_view(pictures, node, camera, source,
-                    folder / formatted("{}_{}.jpg", file_name_of(graph.name(node)), degrees),
+      for (const auto& [degrees, camera] : views.at(node)) {
+        export_view(pictures, node, camera, source, folder / name_of_view(graph, node, degrees),
                     journal, written_before);
         ++count;
       }

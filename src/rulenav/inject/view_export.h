@@ -16,8 +16,16 @@ struct ExportedViews {
   std::vector<std::string> problems;  ///< One for each panorama that was missing or damaged.
 };
 
-/// Writes <id>_<heading>.jpg for each link out of the nodes, the heading in whole degrees. Views
-/// that an earlier job made of the same pictures are kept.
+/// By node, and then by the heading in its file's name.
+using WantedViews = std::map<NodeId, std::map<int, Camera>>;
+
+/// Adds the view, and returns the name of its file: <id>_<heading>.jpg, in whole degrees.
+std::string want_view(WantedViews& views, const Graph& graph, NodeId node, const Camera& camera);
+
+/// Views that an earlier job made of the same pictures are kept.
+ExportedViews export_views(const LevelPictures& pictures, const WantedViews& views,
+                           const fs::path& folder, const Progress& progress = {});
+/// The view along each link out of the nodes.
 ExportedViews export_views(const LevelPictures& pictures, std::span<const NodeId> nodes,
                            const ViewOptions& options, const fs::path& folder,
                            const Progress& progress = {});

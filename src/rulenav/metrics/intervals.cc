@@ -47,6 +47,14 @@ double ceiling_of(Metric metric, std::span<const Scores> episodes) {
   return ceiling;
 }
 
+Estimate estimate_share(std::size_t successes, std::size_t count) {
+  const auto trials = static_cast<double>(count);
+  const double share = static_cast<double>(successes) / trials;
+  const double variance = share * (1 - share);
+  return {share, share - reach_towards(share, variance, trials),
+          share + reach_towards(1 - share, variance, trials)};
+}
+
 PerMetric<Estimate> estimate_means(std::span<const Scores> episodes) {
   PerMetric<Estimate> estimates;
   for (const Metric metric : kMetrics) estimates[metric] = estimate_mean(episodes, metric);

@@ -18,6 +18,9 @@ struct Estimate {
 /// 0.
 double ceiling_of(Metric metric, std::span<const Scores> episodes);
 
+/// Wilson's.
+Estimate estimate_share(std::size_t successes, std::size_t count);
+
 /// Means with Wilson's score intervals. Episodes that are not scored in a metric are left out of
 /// it, and with none left all three numbers are kNotScored.
 PerMetric<Estimate> estimate_means(std::span<const Scores> episodes);

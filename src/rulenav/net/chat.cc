@@ -60,9 +60,20 @@ std::optional<Json> read_completion(const std::string& body, const std::string& 
     content = without_key(text, key);
   }
   if (!finish && !content) return std::nullopt;
-  return Json{{"model", text_at("/model").value_or("")},
-              {"text", content.value_or("")},
-              {"whole", finish.value_or("stop") == "stop"}};
+  Json completion{{"model", text_at("/model").value_or("")},
+                  {"text", content.value_or("")},
+                  {"whole", finish.value_or("stop") == "stop"}};
+  const auto count_of = [&](const std::string& name) {
+    const nlohmann::json::json_pointer place("/usage/" + name);
+    const bool is_count = reply.contains(place) && reply[place].is_number_unsigned();
+    return is_count ? reply[place].get<std::uint32_t>() : 0UZ;
+  };
+  if (const std::size_t prompt = count_of("prompt_tokens"); prompt > 0) {
+    // Some servers count a model's thoughts only in the total.
+    const std::size_t rest = std::max(count_of("total_tokens"), prompt) - prompt;
+    completion["tokens"] = to_json(Tokens{prompt, std::max(count_of("completion_tokens"), rest)});
+  }
+  return completion;
 }
 
 std::string complaint_of(const HttpReply& reply, const std::string& key) {
@@ -112,7 +123,10 @@ std::expected<Json, ChatFailure> ChatClient::try_out() {
 }
 
 ChatClient::ChatClient(ChatOptions options, const ResultCache& cache)
-    : options_(std::move(options)), cache_(&cache), key_(environment_value(kChatKeyVariable)) {
+    : options_(std::move(options)),
+      cache_(&cache),
+      budget_(options_.budget, options_.flag + "-budget"),
+      key_(environment_value(kChatKeyVariable)) {
   options_.url = endpoint_of(options_.url);
   const std::string asked_for = options_.model;
   const auto trial = try_out();
@@ -182,13 +196,20 @@ std::expected<Json, ChatFailure> ChatClient::post(const Json& body, double timeo
 
 std::expected<ChatAnswer, ChatFailure> ChatClient::ask(const ChatRequest& request) const {
   const Json body = body_of(request, options_.max_tokens);
-  try {
-    const TimedResult answer = cache_->get(fingerprint_of({served_model_, json_text(body)}), [&] {
+  const auto answer = [&] {
+    const auto [value, seconds] = cache_->get(fingerprint_of({served_model_, json_text(body)}), [&] {
       auto completion = post(body, options_.timeout_seconds);
       if (!completion) throw Unanswered(completion.error());
       return std::move(*completion);
     });
-    return ChatAnswer{answer.value["text"], answer.value["whole"], answer.seconds};
+    const std::string text = value["text"];
+    return ChatAnswer{text, value["whole"], seconds,
+                      value.contains("tokens")
+                          ? Tokens{value["tokens"]["prompt"], value["tokens"]["answer"]}
+                          : estimated_tokens(request, text)};
+  };
+  try {
+    return budget_.spend(request, options_.max_tokens, answer);
   } catch (const Unanswered& unanswered) {
     return std::unexpected(unanswered.failure);
   }

@@ -4,6 +4,7 @@
 
 #include "rulenav/net/chat_model.h"
 #include "rulenav/net/result_cache.h"
+#include "rulenav/net/token_budget.h"
 
 namespace rulenav {
 
@@ -20,6 +21,8 @@ struct ChatOptions {
   std::string fallback_model;
   /// In place of `max_tokens`, for a server that counts a model's hidden reasoning too.
   std::optional<int> max_reasoning_tokens;
+  /// The tokens of all its prompts and answers. Those from the cache count as they first did.
+  std::optional<std::size_t> budget;
 };
 
 inline constexpr int kDefaultReasoningTokens = 4096;
@@ -35,21 +38,24 @@ class ChatClient : public ChatModel {
   ChatClient(ChatOptions options, const ResultCache& cache);
 
   /// Time-outs, broken replies, 429 and 5xx are retried. Answers are cached; failures are not.
+  /// It throws rather than exceed the budget.
   std::expected<ChatAnswer, ChatFailure> ask(const ChatRequest& request) const override;
 
   /// As the server names it, which is not always the one that was asked for.
   const std::string& model() const { return served_model_; }
   int max_tokens() const { return options_.max_tokens; }
+  void count_spent(std::size_t tokens) const { budget_.count(tokens); }
 
  private:
   /// Finds the name and the parameters that the server accepts.
   std::expected<Json, ChatFailure> try_out();
   Json body_of(const ChatRequest& request, int max_tokens) const;
-  /// Gives "model", "text" and "whole".
+  /// Gives "model", "text", "whole" and any "tokens".
   std::expected<Json, ChatFailure> post(const Json& body, double timeout_seconds) const;
 
   ChatOptions options_;
   const ResultCache* cache_;
+  mutable TokenBudget budget_;
   std::string key_;
   std::string served_model_;
   /// Reasoning models refuse a temperature, and some know the limit only by its newer name.

@@ -4,6 +4,13 @@
 
 namespace rulenav {
 
+Tokens tokens_in(const JsonValue& record) {
+  const auto tokens = record.find("tokens");
+  if (!tokens) return {};
+  return {static_cast<std::size_t>(tokens->at("prompt").integer()),
+          static_cast<std::size_t>(tokens->at("answer").integer())};
+}
+
 std::string_view answer_in(std::string_view reply) {
   constexpr std::string_view kEndOfThought = "</think>";
   reply = trimmed(reply);

@@ -12,10 +12,28 @@ struct ChatRequest {
   Json schema;  ///< Of the answer, if any. Some servers ignore it.
 };
 
+/// As the server counts them. They are estimated for one that does not say.
+struct Tokens {
+  std::size_t prompt = 0;
+  std::size_t answer = 0;
+
+  std::size_t total() const { return prompt + answer; }
+  Tokens& operator+=(const Tokens& more) {
+    return *this = {prompt + more.prompt, answer + more.answer};
+  }
+};
+
+inline Json to_json(const Tokens& tokens) {
+  return {{"prompt", tokens.prompt}, {"answer", tokens.answer}};
+}
+/// Of a stored object with "tokens". None if it lacks them.
+Tokens tokens_in(const JsonValue& record);
+
 struct ChatAnswer {
   std::string text;
   bool whole = false;  ///< Whether the model came to its own end.
   double seconds = 0;
+  Tokens tokens;
 };
 
 struct ChatFailure {

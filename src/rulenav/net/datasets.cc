@@ -21,20 +21,31 @@ struct RemoteFile {
   fs::path local;
 };
 
+std::string address_of(const FetchOptions& options, std::string_view source) {
+  const std::string& base = options.base_url;
+  return formatted("{}/{}", base.substr(0, base.find_last_not_of('/') + 1), source);
+}
+
 }  // namespace
+
+fs::path fetch_file(const FetchOptions& options, const std::string& source, const Progress& progress) {
+  const fs::path file = options.cache / "files" / source;
+  const FolderLock lock(file.parent_path());
+  if (!fs::exists(file)) download(address_of(options, source), file, progress);
+  return file;
+}
 
 fs::path fetch_dataset(const FetchOptions& options,
                        const std::function<Progress(const std::string&)>& progress_of) {
   const std::string name = formatted("{}_{}", name_of(options.dataset), name_of(options.scenario));
   const fs::path folder = options.cache / name;
   const FolderLock lock(folder);
-  const std::string base = options.base_url.substr(0, options.base_url.find_last_not_of('/') + 1);
 
   // What does not read is set aside, so that the next call downloads it again.
   const auto fetch = [&](const std::vector<RemoteFile>& files, const auto& read) {
     for (const auto& [source, local] : files) {
       if (fs::exists(local)) continue;
-      download(formatted("{}/{}", base, source), local,
+      download(address_of(options, source), local,
                progress_of ? progress_of(local.filename()) : Progress());
     }
     try {

@@ -21,10 +21,10 @@ function episodeOf(run, index) {
 function proposalsOf({ episode, path }) {
   const proposals = path.map(() => []);
   let at = 0;
-  for (const packed of episode.proposed ?? []) {
+  for (const [number, packed] of (episode.proposed ?? []).entries()) {
     const code = Math.floor(packed / 360);
     at += Math.floor(code / ACTIONS.length);
-    proposals[at].push({ action: ACTIONS[code % ACTIONS.length], heading: packed % 360 });
+    proposals[at].push({ action: ACTIONS[code % ACTIONS.length], heading: packed % 360, number });
   }
   return proposals;
 }
@@ -37,15 +37,20 @@ function stepsOf(shown) {
     const to = Math.min(Math.max(at, 1), path.length - 1);
     const arrival = headingBetween(streets.points[path[Math.max(to - 1, 0)]], streets.points[path[to]]);
     const broke = episode.violated_at.includes(at) ? ", which breaks a rule" : "";
-    const refusal = episode.interventions.findLast((each) => each.at === at);
-    proposals.forEach(({ action, heading }, index) => {
+    const refusal = episode.interventions.findLast((each) => each.at === at && each.vetoed === undefined);
+    proposals.forEach(({ action, heading, number }, index) => {
       const decisive = index === proposals.length - 1;
+      const veto = episode.interventions.find((each) => each.vetoed === number);
+      if (veto) {
+        steps.push({ at, heading, number, proposed: action, taken: `the shield refuses: ${veto.reason}`, saw: veto.saw });
+        return;
+      }
       if (!decisive || !refusal) {
-        steps.push({ at, heading, proposed: action, taken: action + (decisive ? broke : "") });
+        steps.push({ at, heading, number, proposed: action, taken: action + (decisive ? broke : "") });
         return;
       }
       const outcome = refusal.until > at ? `begins a detour${broke}` : refusal.resumed ? "hands back" : "halts";
-      steps.push({ at, heading, proposed: action, taken: `the shield ${outcome}: ${refusal.reason}`, saw: refusal.saw });
+      steps.push({ at, heading, number, proposed: action, taken: `the shield ${outcome}: ${refusal.reason}`, saw: refusal.saw });
     });
     if (proposals.length === 0 && at + 1 < path.length) {
       const paused = inDetour(episode, at);
@@ -60,10 +65,10 @@ function stepsOf(shown) {
 function storyOf({ run, episode, instruction, path }) {
   const verdict = episode.legal_tc ? "Reached the goal legally."
     : episode.tc ? "Reached the goal, but broke a rule." : `Ended ${count(episode.spd, "link")} from the goal.`;
-  const intervention = ({ at, until, reason, resumed, chance, distance, halt_reason: haltReason }) => html("li", {},
+  const intervention = ({ at, until, reason, resumed, vetoed, chance, distance, halt_reason: haltReason }) => html("li", {},
     `After ${count(at, "move")}: ${reason}${chance ? ` (${Math.round(100 * chance)}%, by a sign ${Math.round(distance)} m off)` : ""}. `,
     until > at ? `Detour of ${count(until - at, "move")}. ` : "",
-    resumed ? "The policy resumed." : `Halted: ${haltReason}.`);
+    resumed ? `The policy ${vetoed === undefined ? "resumed" : "was told so"}.` : `Halted: ${haltReason}.`);
   return html("div", { class: "story" },
     html("p", {}, badges(run.labels)),
     instruction ? html("blockquote", {}, instruction) : "",
@@ -109,11 +114,24 @@ function pictureAt(shown, step) {
   return [sketchOf(shown, step), "A sketch from the map, with the true signs"];
 }
 
+// What a language model was asked for this action, and said. A prompt is stored without the lines that it repeats.
+function exchangesAt({ episode }, { number }) {
+  let lines = [];
+  return (episode.exchanges ?? []).filter(([step]) => step <= number).flatMap(([step, repeated, rest, pictures, answer, tokensIn, tokensOut]) => {
+    lines = [...lines.slice(0, repeated), ...rest.split("\n")];
+    return step < number ? [] : html("div", { class: "exchange" },
+      html("details", {}, html("summary", { class: "note" },
+        `Prompt: ${count(tokensIn, "token")}${pictures ? `, with ${count(pictures, "picture")}` : ""}`), html("pre", {}, lines.join("\n"))),
+      html("p", { class: "note" }, `Answer: ${count(tokensOut, "token")}`), html("pre", {}, answer));
+  });
+}
+
 function stepOf(shown, step) {
   const [picture, caption] = pictureAt(shown, step);
   const row = (name, text) => html("p", {}, html("span", { class: "note" }, `${name}: `), html("b", {}, text));
   return html("figure", { class: "step" }, picture, html("figcaption", {},
     html("p", { class: "note" }, `${caption}, after ${count(step.at, "move")}`),
     step.last ? row("End", ENDINGS[shown.episode.ended]) : [row("Proposed", step.proposed), row("Taken", step.taken)],
-    shown.episode.risks ? row("Chance of being forbidden", risksAt(shown, step)) : ""));
+    shown.episode.risks ? row("Chance of being forbidden", risksAt(shown, step)) : "",
+    exchangesAt(shown, step)));
 }

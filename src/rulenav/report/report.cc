@@ -224,6 +224,14 @@ class PageData {
       episode["proposed"].push_back(action * 360 + std::lround(each.heading) % 360);
     }
     add_beliefs(line, streets, episode);
+    if (const auto exchanges = line.find("exchanges")) {
+      for (const JsonValue& each : exchanges->items()) {
+        episode["exchanges"].push_back({each.at("step").integer(), each.at("repeated_lines").integer(),
+                                        each.at("prompt").text(), each.at("pictures").integer(),
+                                        each.at("answer").text(), tokens_in(each).prompt,
+                                        tokens_in(each).answer});
+      }
+    }
     Data path = Data::array();
     for (const JsonValue& node : line.at("path").items()) path.push_back(streets.index_of(node));
     if (path != route) episode["path"] = std::move(path);

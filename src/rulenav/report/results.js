@@ -24,8 +24,8 @@ const METRICS = {
   sed: "SED", ndtw: "nDTW", sdtw: "SDTW", cls: "CLS", kpa: "KPA",
   legal_sed: "Legal SED", legal_ndtw: "Legal nDTW", legal_sdtw: "Legal SDTW", legal_cls: "Legal CLS", legal_kpa: "Legal KPA",
 };
-const SHIELDS = ["off", "stop", "greedy", "explore", "mapped"];
-const COLOURS = ["#7b8594", "#cc79a7", "#e69f00", "#0072b2", "#009e73", "#d55e00", "#56b4e9", "#000"];
+const SHIELDS = ["off", "stop", "veto", "greedy", "explore", "mapped"];
+const COLOURS = ["#7b8594", "#cc79a7", "#8c6d31", "#e69f00", "#0072b2", "#009e73", "#d55e00", "#56b4e9", "#000"];
 
 const scaleOf = (metric) => (metric === "spd" ? 1 : 100);
 const unitOf = (metric) => (metric === "spd" ? "links" : "%");
@@ -78,6 +78,19 @@ function table(group, metric) {
       html("tr", {}, heading(row), group.levels.map((level) => cell(row.cells.get(level)))))));
 }
 
+function byRule(group) {
+  const runs = group.levels.flatMap((level) => group.rows.map((row) => row.cells.get(level)))
+    .filter((run) => run?.by_rule?.some(([, figure]) => figure !== "-"));
+  if (runs.length === 0) return "";
+  return html("details", { class: "by-rule scroll", ...(runs.length <= 8 && { open: "" }) },
+    html("summary", {}, "Rules broken by kind, in % of those met"),
+    html("table", {},
+      html("thead", {}, html("tr", {}, html("th", {}, "Run"), runs[0].by_rule.map(([kind]) => html("th", {}, kind)))),
+      html("tbody", {}, runs.map((run) => html("tr", {},
+        html("th", { scope: "row" }, `Level ${run.options.level}, ${run.row.name}`),
+        run.by_rule.map(([, figure]) => html("td", {}, figure)))))));
+}
+
 function chart(group, metric) {
   const [left, right, top, bottom] = [30, 356, 28, 168];
   const highest = Math.max(...group.runs.map((run) => run.intervals[metric][1]));
@@ -123,7 +136,8 @@ function section(group, groups) {
       saveButton("CSV", "summary.csv", () => group.csv), saveButton("LaTeX", "table.tex", () => group.latex)),
     html("p", { class: "note" }, group.note),
     holder,
-    html("div", { class: "charts" }, ["legal_tc", "tc", "cvr"].map((metric) => chart(group, metric))));
+    html("div", { class: "charts" }, ["legal_tc", "tc", "cvr"].map((metric) => chart(group, metric))),
+    byRule(group));
 }
 
 const groups = data.tables.map(groupOf);

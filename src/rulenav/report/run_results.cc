@@ -50,6 +50,8 @@ std::vector<std::string> RunResults::remarks() const {
     found.push_back(formatted("episodes with no run, which count as failed: {}", count));
   if (const std::size_t count = total("unusable_answers"); count > 0)
     found.push_back(formatted("unusable answers of the agent: {}", count));
+  if (const std::size_t count = total("tokens/prompt"); count > 0)
+    found.push_back(formatted("tokens: {} in, {} out", count, total("tokens/answer")));
   return found;
 }
 
@@ -60,6 +62,7 @@ RunResults read_results(std::string name, const TextFile& summary, const TextFil
     all.check_format();
     run.setup = read_setup(all);
     run.totals = all.at("totals").raw();
+    add_encounters(all.at("totals"), run.by_rule);
     count = all.at("episodes").integer();
   });
   const std::vector<Scores> scores = scores_of(episodes);
@@ -127,6 +130,17 @@ std::vector<std::vector<std::size_t>> comparable_groups(
   return groups;
 }
 
+std::string suite_text(std::span<const RunResults> runs) {
+  std::set<std::string> suites;
+  std::set<std::string> departures;
+  for (const RunResults& run : runs) {
+    if (!run.setup.suite.empty()) suites.insert(run.setup.suite);
+    departures.insert_range(run.setup.departures);
+  }
+  return joined(suites, " and ") +
+         (departures.empty() ? "" : formatted(" (departing from it: {})", joined(departures, "; ")));
+}
+
 std::string task_text(std::span<const RunResults> runs) {
   RunSetup::Facts task;
   for (const RunResults& run : runs) task.insert_range(run.setup.task);
@@ -135,11 +149,14 @@ std::string task_text(std::span<const RunResults> runs) {
   const auto named = std::ranges::find_if(
       runs, [](const RunResults& run) { return run.setup.episodes_of_data_set > 0; });
   std::vector<std::string> facts{data_set_text(named != runs.end() ? *named : runs.front())};
-  for (const char* name : {"origin", "benchmark seed", "siting", "pictures", "conditions",
+  if (std::string suite = suite_text(runs); !suite.empty()) facts.push_back(std::move(suite));
+  for (const char* name : {"origin", "benchmark seed", "siting", "pictures", "pictures version", "conditions",
                            "protocol", "traveller", "u turns", "start heading", "max moves"}) {
     if (task.contains(name)) facts.push_back(fact_text(name, task[name]));
   }
-  return joined(facts);
+  const bool has_no_photographs = task.contains("pictures") && task["pictures"] != "photographs";
+  if (!has_no_photographs || !runs.front().setup.is_touchdown) return joined(facts);
+  return joined(facts) + ". Touchdown's instructions cannot be followed in rendered streets";
 }
 
 std::string_view title_of(Metric metric) {
@@ -148,6 +165,17 @@ std::string_view title_of(Metric metric) {
                                            "SDTW",       "CLS",        "KPA",       "Legal SED",
                                            "Legal nDTW", "Legal SDTW", "Legal CLS", "Legal KPA"};
   return kTitles[std::to_underlying(metric)];
+}
+
+std::string_view title_of(RuleKind kind) {
+  constexpr Names<4> kTitles{"Closures", "One-way streets", "Turns", "U-turns"};
+  return kTitles[std::to_underlying(kind)];
+}
+
+std::string figure_of(const EncounterCount& count) {
+  if (count.met == 0) return "-";
+  const double share = static_cast<double>(count.broken) / static_cast<double>(count.met);
+  return formatted("{} ({} of {})", figure_of(Metric::kCvr, share), count.broken, count.met);
 }
 
 std::string figure_of(Metric metric, double value) {

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "rulenav/metrics/encounters.h"
 #include "rulenav/metrics/intervals.h"
 #include "rulenav/report/run_setup.h"
 
@@ -22,6 +23,7 @@ struct RunResults {
   /// From the episodes, since older summaries hold intervals of another method.
   PerMetric<Estimate> metrics;
   nlohmann::json totals;
+  std::optional<Encounters> by_rule;  ///< Older runs, and the release's protocol, have none.
 
   /// One of the totals. 0 if the run has none such.
   std::size_t total(const std::string& key) const;
@@ -44,12 +46,17 @@ std::vector<std::vector<std::size_t>> comparable_groups(
     std::span<const RunResults> runs,
     const std::function<bool(const RunResults&, const RunResults&)>& also = {});
 
-/// The data set, pictures, siting, conditions and protocol of runs that may share a table.
+/// Their suite, and every way in which one of them departs from it.
+std::string suite_text(std::span<const RunResults> runs);
+/// The suite, data set, pictures, siting, conditions and protocol of runs that may share a table.
 std::string task_text(std::span<const RunResults> runs);
 inline std::string task_text(const RunResults& run) { return task_text({&run, 1}); }
 
 /// As a reader sees it: "Legal TC".
 std::string_view title_of(Metric metric);
+std::string_view title_of(RuleKind kind);
+/// As "12.5 (1 of 8)". A dash if none was met.
+std::string figure_of(const EncounterCount& count);
 /// To one decimal, in percent, but for SPD. A dash if it is not scored.
 std::string figure_of(Metric metric, double value);
 

@@ -63,6 +63,16 @@ void read_data_set(const JsonValue& benchmark, RunSetup& setup) {
   setup.task["benchmark seed"] = value_text(benchmark.at("seed").raw());
   setup.task["u turns"] = benchmark.at("u_turns").text();
   for (const char* key : {"origin", "mix", "siting"}) setup.task[key] = benchmark.at(key).text();
+  const auto version = benchmark.find("pictures_version");
+  if (!version) return;
+  if (setup.task.contains("pictures") && setup.task["pictures"] == "rendered")
+    setup.task["pictures version"] = version->id();
+  setup.is_touchdown = benchmark.at("touchdown").boolean();
+  setup.suite = "no suite";
+  if (const auto suite = benchmark.find("suite")) {
+    setup.suite = formatted("suite {}{}", suite->at("name").text(), suite->at("mini").boolean() ? " mini" : "");
+    for (const JsonValue& each : suite->at("departures").items()) setup.departures.push_back(each.text());
+  }
 }
 
 }  // namespace
@@ -133,7 +143,7 @@ std::vector<std::string> task_differences(const RunSetup& first, const RunSetup&
 
 bool is_notable(const std::string& name, const std::string& value) {
   constexpr std::array kModels{"sight", "reader", "detector",       "grounder",
-                               "vlm",   "llm",    "landmark source"};
+                               "vlm",   "llm",    "llm prompt", "llm views", "landmark source"};
   const auto usual = unstated_defaults().find(name);
   return usual != unstated_defaults().end() ? usual->second != value
                                             : std::ranges::contains(kModels, name);

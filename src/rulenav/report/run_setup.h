@@ -15,6 +15,10 @@ struct RunSetup {
   std::vector<std::string> labels;
   std::string data_set;                  ///< Empty if the run does not name it.
   std::size_t episodes_of_data_set = 0;  ///< 0 if unknown.
+  /// As "suite town-v1" or "no suite". Empty for a run from before there were suites.
+  std::string suite;
+  std::vector<std::string> departures;  ///< From that suite.
+  bool is_touchdown = false;
   /// The test that was set. Figures are comparable only where these agree.
   Facts task;
   /// What took the test: the agent, the shield, its sight, and their options.

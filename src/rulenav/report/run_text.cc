@@ -27,6 +27,12 @@ std::string figures_text(const RunResults& run) {
     text += formatted("{:<10}{:>8.2f}{:<6}{:>6.2f} to {:.2f}\n", name_of(metric), scale * mean,
                       is_rate ? "%" : " links", scale * low, scale * high);
   }
+  std::string kinds;
+  for (const auto& [kind, count] : std::views::enumerate(run.by_rule.value_or(Encounters()))) {
+    if (count.met > 0)
+      kinds += formatted("{:<17}{}\n", title_of(static_cast<RuleKind>(kind)), figure_of(count));
+  }
+  if (!kinds.empty()) text += "\nRules broken, in % of those met\n" + kinds;
   if (const std::string credit = run.setup.option("credit"); !credit.empty())
     text += formatted("\n{}\n", plain_line(credit));
   return text;

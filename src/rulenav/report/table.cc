@@ -22,6 +22,7 @@ struct TableRow {
 
 struct Table {
   std::vector<TableRow> rows;
+  Figures figures;
   std::string caption;
 };
 
@@ -85,8 +86,8 @@ std::optional<std::string> setting_text(const std::string& name, const RunSetup&
 }
 
 /// Of runs that are comparable.
-Table table_of(std::span<const RunResults> runs) {
-  Table table{rows_in_order(runs)};
+Table table_of(std::span<const RunResults> runs, Figures figures) {
+  Table table{rows_in_order(runs), figures};
   Cells settings;
   for (const std::string& name : settings_to_state(runs))
     state(table, std::bind_front(setting_text, name), settings);
@@ -114,8 +115,11 @@ Table table_of(std::span<const RunResults> runs) {
     row.notes.append_range(row.run->remarks());
   }
 
-  table.caption = formatted(
-      "Means and 95% Wilson intervals, in %, and SPD in links. Measured on {}.", task_text(runs));
+  table.caption = formatted("{} Measured on {}.",
+                            figures == Figures::kByRule
+                                ? "Rules broken, in % of those met."
+                                : "Means and 95% Wilson intervals, in %, and SPD in links.",
+                            task_text(runs));
   if (!settings.empty()) table.caption += formatted(" Setting: {}.", joined(settings));
   if (!privileges.empty()) table.caption += formatted(" Privileged: {}.", joined(privileges, "; "));
   for (const std::string& credit : credits) table.caption += ' ' + credit;
@@ -131,26 +135,43 @@ std::string reason_apart(std::span<const RunResults> first, std::span<const RunR
   return "the episodes played";
 }
 
-/// The titles, and then each run. `with_interval` takes a mean and its interval's ends.
-std::vector<Cells> cells_of(
-    const Table& table, std::string (*escaped)(std::string_view),
-    std::format_string<std::string, std::string, std::string> with_interval) {
+/// Takes a mean and its interval's ends.
+using WithInterval = std::format_string<std::string, std::string, std::string>;
+
+/// Each with its column's title.
+std::vector<std::pair<std::string_view, std::string>> figures_of(const RunResults& run, Figures figures,
+                                                                 WithInterval with_interval) {
+  std::vector<std::pair<std::string_view, std::string>> cells;
+  if (figures == Figures::kByRule) {
+    for (const auto& [kind, count] : std::views::enumerate(run.by_rule.value_or(Encounters())))
+      cells.emplace_back(title_of(static_cast<RuleKind>(kind)), run.by_rule ? figure_of(count) : "unknown");
+    return cells;
+  }
+  for (const Metric metric : kPaperMetrics) {
+    const auto [mean, low, high] = run.metrics[metric];
+    cells.emplace_back(title_of(metric), formatted(with_interval, figure_of(metric, mean),
+                                                   figure_of(metric, low), figure_of(metric, high)));
+  }
+  return cells;
+}
+
+/// The titles, and then each run.
+std::vector<Cells> cells_of(const Table& table, std::string (*escaped)(std::string_view),
+                            WithInterval with_interval) {
   const bool has_notes =
       std::ranges::any_of(table.rows, [](const TableRow& row) { return !row.notes.empty(); });
   std::vector<Cells> lines{{"Level", "Agent", "Shield"}};
-  for (const Metric metric : kPaperMetrics) lines.front().emplace_back(title_of(metric));
-  if (has_notes) lines.front().emplace_back("Notes");
   for (const auto& [run, notes] : table.rows) {
     Cells& cells = lines.emplace_back();
     for (const char* key : {"level", "agent", "shield"})
       cells.push_back(escaped(run->setup.option(key)));
-    for (const Metric metric : kPaperMetrics) {
-      const auto [mean, low, high] = run->metrics[metric];
-      cells.push_back(formatted(with_interval, figure_of(metric, mean), figure_of(metric, low),
-                                figure_of(metric, high)));
+    for (const auto& [title, figure] : figures_of(*run, table.figures, with_interval)) {
+      if (lines.size() == 2) lines.front().emplace_back(title);
+      cells.push_back(figure);
     }
     if (has_notes) cells.push_back(escaped(joined(notes, "; ")));
   }
+  if (has_notes) lines.front().emplace_back("Notes");
   return lines;
 }
 
@@ -174,7 +195,7 @@ std::string markdown_of(const Table& table) {
 /// To fit a narrow page, intervals stand under their means, and notes in the caption.
 std::string latex_of(const Table& table) {
   constexpr std::size_t kShieldColumn = 2;
-  constexpr std::size_t kColumns = 3 + kPaperMetrics.size();
+  const std::size_t figures = table.figures == Figures::kByRule ? Encounters().size() : kPaperMetrics.size();
   std::vector<Cells> lines = cells_of(table, latex_text, R"(\estimate{{{}}}{{{}--{}}})");
   std::string caption = latex_text(table.caption);
   Cells notes;
@@ -189,20 +210,20 @@ std::string latex_of(const Table& table) {
         caption += formatted(" {}~{}.", mark, notes.emplace_back(note));
     }
     if (i > 0 && lines[i].front() != lines[i - 1].front()) body += "\\midrule\n";
-    body += joined(lines[i] | std::views::take(kColumns), " & ") + " \\\\\n";
+    body += joined(lines[i] | std::views::take(kShieldColumn + 1 + figures), " & ") + " \\\\\n";
   }
   return formatted(R"(% Needs \usepackage{{booktabs}}
 \begin{{table*}}
 \centering\footnotesize\setlength{{\tabcolsep}}{{3pt}}
 \def\estimate#1#2{{\begin{{tabular}}[t]{{@{{}}r@{{}}}}#1\\[-3pt]\tiny #2\end{{tabular}}}}
 \caption{{{}}}
-\begin{{tabular}}{{lllrrrrr}}
+\begin{{tabular}}{{lll{}}}
 \toprule
 {}\bottomrule
 \end{{tabular}}
 \end{{table*}}
 )",
-                   caption, body);
+                   caption, std::string(figures, 'r'), body);
 }
 
 constexpr std::array kCsvOptions{"agent", "level", "shield", "protocol"};
@@ -213,10 +234,11 @@ std::string csv_titles() {
   // The mark at the start tells a spreadsheet of UTF-8.
   std::string text = "\uFEFFrun,episodes";
   for (const Metric metric : kMetrics) text += formatted(",{0},{0}_low,{0}_high", name_of(metric));
-  return text + formatted(
-                    ",{},{},credit,privileges,notes,table,data_set,{},unusable_answers,"
-                    "measured_on\r\n",
+  text += formatted(",{},{},credit,privileges,notes,table,data_set,{},unusable_answers,measured_on",
                     joined(kCsvOptions, ","), joined(kCsvSystem, ","), joined(kCsvTask, ","));
+  for (const char* kind : {"closure", "one_way", "turn", "u_turn"})
+    text += formatted(",{0}_broken,{0}_met", kind);
+  return text + ",prompt_tokens,answer_tokens,suite\r\n";
 }
 
 std::string csv_row(const TableRow& row, std::size_t table_number) {
@@ -238,12 +260,16 @@ std::string csv_row(const TableRow& row, std::size_t table_number) {
   for (const char* name : kCsvTask) cells.push_back(cell_of(setup.task, name));
   cells.insert(cells.end(),
                {std::to_string(run.total("unusable_answers")), csv_text(task_text(run))});
+  for (const auto& [broken, met] : run.by_rule.value_or(Encounters()))
+    cells.push_back(run.by_rule ? formatted("{},{}", broken, met) : ",");
+  cells.insert(cells.end(), {std::to_string(run.total("tokens/prompt")),
+                             std::to_string(run.total("tokens/answer")), csv_text(suite_text({&run, 1}))});
   return joined(cells, ",") + "\r\n";
 }
 
 }  // namespace
 
-std::string table_text(std::span<const RunResults> runs, TableFormat format) {
+std::string table_text(std::span<const RunResults> runs, TableFormat format, Figures figures) {
   if (runs.empty()) throw Error("a table needs a run", "Name one or more");
   std::vector<std::vector<RunResults>> groups;
   for (const std::vector<std::size_t>& indices : comparable_groups(runs)) {
@@ -252,7 +278,7 @@ std::string table_text(std::span<const RunResults> runs, TableFormat format) {
   }
   std::string text = format == TableFormat::kCsv ? csv_titles() : "";
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    Table table = table_of(groups[i]);
+    Table table = table_of(groups[i], figures);
     if (format == TableFormat::kCsv) {
       for (const TableRow& row : table.rows) text += csv_row(row, i + 1);
       continue;

@@ -11,6 +11,7 @@ std::unique_ptr<Planner> planner_for(const ShieldOptions& options, const Graph* 
     case ShieldKind::kOff:
       return nullptr;
     case ShieldKind::kStop:
+    case ShieldKind::kVeto:
       return std::make_unique<StopPlanner>();
     case ShieldKind::kGreedy:
       return std::make_unique<GreedyPlanner>(options.greedy, options.loop_similarity);

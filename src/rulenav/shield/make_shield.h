@@ -7,8 +7,8 @@
 
 namespace rulenav {
 
-enum class ShieldKind : std::uint8_t { kOff, kStop, kGreedy, kExplore, kMapped };
-constexpr Names<5> names_of(ShieldKind) { return {"off", "stop", "greedy", "explore", "mapped"}; }
+enum class ShieldKind : std::uint8_t { kOff, kStop, kVeto, kGreedy, kExplore, kMapped };
+constexpr Names<6> names_of(ShieldKind) { return {"off", "stop", "veto", "greedy", "explore", "mapped"}; }
 
 struct ShieldOptions {
   ShieldKind kind = ShieldKind::kExplore;

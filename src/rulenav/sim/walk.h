@@ -50,6 +50,8 @@ class Walk {
   void act(Action action);
   /// Counts an action of the policy that a shield refused.
   void forfeit_action() { ++actions_; }
+  /// After such an action, with no detour: it stands as if the way had been blocked.
+  void stay() { state_.just_took = {}; }
   /// Makes a move that is not the policy's action: a step of a detour, or of a recorded path.
   void take(LinkId link);
   /// Turns on the spot, to stand as if just come by the link whose heading is nearest `heading`.

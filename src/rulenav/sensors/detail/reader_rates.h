@@ -4,7 +4,7 @@
 
 #include "rulenav/core/random.h"
 #include "rulenav/detection/sign_reader.h"
-#include "rulenav/sensors/detail/street_geometry.h"
+#include "rulenav/sensors/street_geometry.h"
 
 namespace rulenav {
 

@@ -20,6 +20,7 @@ struct ThingInView {
   std::string_view kind;
   Corners corners;
   std::uint64_t id = 0;  ///< The same in every view of this side of it.
+  const Regulation* regulation = nullptr;  ///< That a sign's face stands for, if any.
 };
 
 /// Where a level's signs and clutter stand, without their pixels. The benchmark must outlive it.
@@ -39,6 +40,7 @@ class StreetGeometry {
     const Category* category;
     std::string_view kind;
     NodeId node;
+    const Regulation* regulation = nullptr;
   };
 
   Buildings buildings_;

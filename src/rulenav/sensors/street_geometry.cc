@@ -1,4 +1,4 @@
-#include "rulenav/sensors/detail/street_geometry.h"
+#include "rulenav/sensors/street_geometry.h"
 
 #include "rulenav/core/hash.h"
 #include "rulenav/render/buildings.h"
@@ -26,7 +26,7 @@ StreetGeometry::StreetGeometry(const Benchmark& benchmark, int level, Conditions
     if (is_one_way_arrow(category.name) && design != category.designs.end()) kind = design->id;
     const Vec2 position = benchmark.graph.plane().project(sign.position);
     signs_.add(position, {position, unit_vector(sign.facing), sign.height,
-                          size->second * sign.scale, &category, kind, sign.node});
+                          size->second * sign.scale, &category, kind, sign.node, sign.regulation.get()});
   };
   std::ranges::for_each(benchmark.levels.at(level), add);
   std::ranges::for_each(clutter_.backs, add);
@@ -100,7 +100,7 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
     }
     const std::uint64_t id = hash_of(
         formatted("{} {} {} {}", thing.position.x, thing.position.y, thing.height, thing.kind));
-    seen.push_back({box & frame, rise / centre.y, thing.category, thing.kind, corners, id});
+    seen.push_back({box & frame, rise / centre.y, thing.category, thing.kind, corners, id, thing.regulation});
   }
   return seen;
 }
