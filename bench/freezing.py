@@ -43,7 +43,7 @@ CITIES = {
         "/test/data/monaco.osm.pbf",
     ),
 }
-TURNS = ("--mix", "junctions")
+MIX = ("--mix", "even")
 
 
 def built(family: str, data: Data, scratch: Path) -> Iterator[tuple[dict[str, str], tuple[str, ...]]]:
@@ -53,7 +53,7 @@ def built(family: str, data: Data, scratch: Path) -> Iterator[tuple[dict[str, st
         graph, episodes = scratch / "town", scratch / "town.jsonl"
         rulenav("town", "--out", graph)
         rulenav("episodes", "--graph", graph, "--count", 200, "--out", episodes)
-        rulenav("build", "--graph", graph, "--episodes", episodes, *TURNS, *out)
+        rulenav("build", "--graph", graph, "--episodes", episodes, *MIX, *out)
         yield {"name": family, "summary": "200 routes in a generated town, with no download"}, ()
     elif family == "cities-v1":
         for city, (file, siting, source) in CITIES.items():
@@ -63,7 +63,7 @@ def built(family: str, data: Data, scratch: Path) -> Iterator[tuple[dict[str, st
     else:
         name = family.removesuffix("-v1")
         landmarks = ("--pois", SHARED / "map2seq/pois.txt")
-        rulenav("build", *data.inputs(name), *landmarks, "--siting", "us", *TURNS, *out)
+        rulenav("build", *data.inputs(name), *landmarks, "--siting", "us", *MIX, *out)
         summary = f"The 800 unseen dev episodes of {name.replace('touch', 'Touch')}, with landmarks"
         yield {"name": family, "summary": summary, "data_set": name}, OF_A_DATA_SET
 

@@ -9,9 +9,13 @@ from time import monotonic
 MODEL = "scripted"
 
 
-def completion(text, finish="stop", model=MODEL):
+def completion(text, finish="stop", model=MODEL, **more):
     choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
-    return 200, {}, json.dumps({"model": model, "choices": [choice]})
+    return 200, {}, json.dumps({"model": model, "choices": [choice]} | more)
+
+
+def prompt_of(body):
+    return body["messages"][0]["content"][-1]["text"]
 
 
 def verdict(word, reasoning="as I see it"):
@@ -29,6 +33,8 @@ class Handler(BaseHTTPRequestHandler):
         elif body.get("max_tokens", body.get("max_completion_tokens")) > 1:
             server.requests.append(body | {"at": monotonic(), "headers": dict(self.headers)})
             reply = server.script.pop(0) if len(server.script) > 1 else server.script[0]
+        if callable(reply):
+            reply = reply(body)
         if reply == "hang":
             server.closing.wait()
         elif reply == "die":
@@ -50,14 +56,22 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
 @contextmanager
 def serving(*script, refuse=lambda body: None):
-    """Gives each reply in turn, and the last for ever, unless `refuse` has one for the request."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    """Gives each reply in turn, and the last for ever, unless `refuse` has one for the request.
+
+    A reply may be a function of the request.
+    """
+    with Server(("127.0.0.1", 0), Handler) as server:
         server.script, server.requests, server.closing = list(script), [], threading.Event()
         server.refuse = refuse
         server.options = ["--vlm-url", f"http://127.0.0.1:{server.server_port}"]
         server.options += ["--vlm-model", MODEL]
+        server.llm = ["--llm-url", server.options[1], "--llm-model", MODEL]
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

@@ -17,7 +17,7 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 
 
 # The fixtures of what `./run test-models` installs.
-OF_MODELS = {"ml_python", "train_python", "rl_python", "ocr", "ray_python"}
+OF_MODELS = {"ml_python", "train_python", "rl_python", "ocr", "ray_python", "harness_python"}
 
 
 def pytest_addoption(parser):
@@ -63,6 +63,29 @@ def bench(tmp_path_factory):
     )
     rulenav("build", *inputs(folder), "--siting", "fixed", "--out", folder / "bench")
     return folder / "bench"
+
+
+@pytest.fixture(scope="session")
+def town_suite(tmp_path_factory):
+    """Its small subset. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("suite") / "town"
+    rulenav("suite", "town-v1", "--mini", "--out", folder)
+    return folder
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """For a scripted server, whose answers must not come from another test's."""
+    monkeypatch.setenv("RULENAV_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture(scope="session")
+def harness_python():
+    python = ROOT / ".pixi/envs/harness/bin/python"
+    if not python.exists():
+        unavailable("Inspect and datasets are not installed: ./run test-models")
+    return python
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import signal
 import subprocess
@@ -56,6 +57,11 @@ def read_tsv(text):
 
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def digest(folder):
+    files = sorted(contents(folder).items())
+    return hashlib.sha256(b"".join(bytes(name) + data for name, data in files)).hexdigest()[:16]
 
 
 def inputs(folder):

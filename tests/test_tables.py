@@ -158,3 +158,18 @@ def test_the_latex_compiles(swept, hostile, tmp_path):
         stdin=subprocess.DEVNULL,
     )
     assert done.returncode == 0, done.stdout.decode(errors="replace")
+
+
+def test_the_rules_broken_are_given_by_kind(town_suite, tmp_path, draw):
+    result = rulenav.evaluate("follower", town_suite, 4, shield="off", out=tmp_path / "run")
+    kinds = result.summary["totals"]["by_rule"]
+    assert sum(each["broken"] for each in kinds.values()) == result.summary["totals"]["violations"]
+    turns = kinds["turn"]
+    assert 0 < turns["broken"] < turns["met"]
+    cell = f"({turns['broken']} of {turns['met']})"
+    rulenav.report(tmp_path / "run", out=tmp_path / "report.html")
+    texts = [rulenav.table(result, by_rule=True, format=each) for each in ("markdown", "latex")]
+    for text in (*texts, str(result), draw(tmp_path / "report.html")):
+        assert cell in text
+    [row] = csv.DictReader(rulenav.table(result, format="csv").splitlines())
+    assert (row["turn_broken"], row["suite"]) == (str(turns["broken"]), "suite town-v1 mini")

@@ -6,9 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
-from support import ROOT
+from support import ROOT, contents, rulenav
 
 if not os.environ.get("RULENAV_WHEEL_TESTS"):
     pytest.skip("it downloads gigabytes: ./run test-wheels", allow_module_level=True)
@@ -89,6 +90,14 @@ def test_the_command_works_and_reports_errors(installed, bench):
     installed("rulenav", "artwork", "stop", "--out", "stop.png")
     with pytest.raises(subprocess.CalledProcessError, match="status 1"):
         installed("rulenav", "read", "missing.jpg")
+
+
+def test_a_suite_and_its_pictures_are_the_checkouts(installed, tmp_path):
+    for name, program in (("wheel", partial(installed, "rulenav")), ("checkout", rulenav)):
+        program("suite", "town-v1", "--out", tmp_path / name / "town")
+        options = ("--level", "4", "--count", "10", "--out", tmp_path / name / "questions")
+        program("questions", tmp_path / name / "town", *options)
+    assert contents(tmp_path / "wheel") == contents(tmp_path / "checkout")
 
 
 def test_the_command_finds_the_models_worker(installed, tmp_path):

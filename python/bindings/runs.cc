@@ -228,9 +228,7 @@ class OpenFolder {
   OpenFolder(const OpenLevel& run, const fs::path& out, bool overwrite, bool may_resume)
       : run_(&run),
         folder_(std::make_unique<RunFolder>(out, identity_of(run, may_resume), overwrite)),
-        missing_(folder_->resume(run.setting())) {
-    if (const Policy* policy = run.runner().options().policy) policy->count_spent(folder_->tokens_spent());
-  }
+        missing_(folder_->resume(run.setting())) {}
 
   const std::vector<std::size_t>& missing() const { return missing_; }
   void add(const Record& record) const {

@@ -85,8 +85,6 @@ class Policy : public std::enable_shared_from_this<Policy> {
   virtual bool was_trained_on(const Episode& /*episode*/) const { return false; }
   /// The episodes to play at once, where each mostly waits for a server. 0 means one a core.
   virtual int episodes_at_once() const { return 0; }
-  /// A resumed run tells it what its finished episodes cost.
-  virtual void count_spent(std::size_t /*tokens*/) const {}
 };
 
 /// Refuses the kinds that need a Policy. The graph must outlive the agent.

@@ -178,7 +178,6 @@ class LlmPolicy final : public Policy {
   }
 
   int episodes_at_once() const override { return options_.requests; }
-  void count_spent(std::size_t tokens) const override { client_.count_spent(tokens); }
 
   std::vector<std::string> privileges() const override {
     return options_.sight ? options_.sight->privileges() : std::vector<std::string>();

@@ -133,7 +133,7 @@ void add_build(Command& command) {
   }
   command.choice("--traveller", arguments.traveller, "Whom the signs must bind");
   command.choice("--mix", arguments.mix,
-                 "Which moves are blocked; junctions makes half of them turns");
+                 "Which moves are blocked: mostly by closures, mostly turns, or both");
   arguments.streets.bind(command);
   arguments.inputs.bind_catalogues(command);
   arguments.inputs.bind_pois(command);

@@ -113,7 +113,7 @@ Option& LlmArguments::bind_server(Command& command) {
                  "Longest answer (default 256, or 4096 for a reasoning model)");
   command.number("--llm-timeout", chat.timeout_seconds, 0.1, 3600, "Seconds to wait for an answer");
   command.number("--llm-requests", requests, 1, 64, "Requests at once");
-  command.number("--llm-budget", chat.budget, 1, 1e15, "Stop before the tokens in and out exceed this");
+  command.number("--llm-budget", chat.budget, 1, 1e15, "The most tokens, in and out, that this command may pay for");
   return url;
 }
 

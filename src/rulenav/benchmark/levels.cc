@@ -15,11 +15,14 @@ class Calibration {
   const std::vector<NodeId>& nodes() const { return nodes_; }
 
   /// Takes nodes in order, but none that would leave the count further from its target.
-  void draw_from(std::span<const NodeId> pool) {
+  /// It leaves so many routes to `spare` for a later call.
+  void draw_from(std::span<const NodeId> pool, double spare = 0) {
     for (const NodeId node : pool) {
-      if (shortfall() <= 0.5) return;
+      if (shortfall() - spare <= 0.5) return;
       const std::set<std::size_t> routes = new_routes(node);
-      if (static_cast<double>(routes.size()) > 2 * shortfall()) continue;
+      if (static_cast<double>(routes.size()) > 2 * (shortfall() - spare) ||
+          (routes.empty() && std::ranges::contains(nodes_, node)))
+        continue;
       nodes_.push_back(node);
       met_count_ += routes.size();
       for (const std::size_t route : routes) met_[route] = true;
@@ -73,6 +76,13 @@ std::size_t place_signs(SignPlacer& placer, std::vector<NodeId> nodes, double il
     // The margin is for the reference routes' own U-turns, which may be blocked too.
     placer.keep_blocked_turns_at(kLeastBlockedTurns + 0.1);
     place_while(kBlocksTurn, too_few_illegal);
+  }
+  if (mix == Mix::kEven) {
+    place_while(kBlocksTurn, [&] {
+      return 2 * placer.signs().size() < quota && 2 * static_cast<double>(placer.illegal_routes()) < illegal;
+    });
+    // Those in mid-block were drawn last.
+    std::ranges::reverse(nodes);
   }
   place_while(kBlocksLegalRoute, too_few_illegal);
   place_while(kRestricts, below_quota);
@@ -128,8 +138,14 @@ struct LevelDrawer {
     random.shuffle(pool);
     const bool at_junctions = options.mix == Mix::kJunctions;
     const auto turns_here = [&](NodeId node) { return has_turn(node); };
-    if (at_junctions) std::ranges::stable_partition(pool, turns_here);
     Calibration calibration(passages, episodes.size(), kRoutesMeetingSign[level]);
+    if (options.mix != Mix::kPaper) {
+      const auto others = std::ranges::stable_partition(pool, turns_here);
+      if (options.mix == Mix::kEven) {
+        calibration.draw_from({pool.begin(), others.begin()}, calibration.shortfall() / 3);
+        calibration.draw_from(others);
+      }
+    }
     calibration.draw_from(pool);
     if (at_junctions) {
       // A ban blocks only the few routes that make its turn, so it takes many.
@@ -193,7 +209,7 @@ std::array<std::vector<Sign>, kLevels> build_levels(const Graph& graph,
                    std::ranges::to<std::vector>();
   // Junctions rank above nearly all other nodes, so the lower levels need a quartile of them too.
   std::vector<NodeId> junctions;
-  if (options.mix == Mix::kJunctions)
+  if (options.mix != Mix::kPaper)
     std::ranges::copy_if(all, std::back_inserter(junctions),
                          [&](NodeId node) { return drawer.has_turn(node); });
   std::array<std::vector<Sign>, kLevels> levels;

@@ -113,7 +113,6 @@ Summary run_level(const Benchmark& benchmark, const RunOptions& options, const f
     return run.line_of(index, outcome);
   };
   Summary summary;
-  if (options.policy != nullptr) options.policy->count_spent(folder.tokens_spent());
   with_threads(options.policy != nullptr ? options.policy->episodes_at_once() : 0,
                [&] { summary = folder.complete(run.setting(), line_of, progress); });
   return summary;

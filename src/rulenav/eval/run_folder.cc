@@ -143,7 +143,6 @@ void RunFolder::take_up(const TextFile& lines) {
   const std::vector<std::string_view> texts = lines_of(lines.text);
   for_each_record(lines, [&](const JsonValue& line) {
     finished_[line.at("id").id()] = texts[line.source().line - 1];
-    tokens_spent_ += tokens_in(line).total();
   });
 }
 

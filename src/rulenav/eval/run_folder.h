@@ -57,8 +57,6 @@ class RunFolder {
   Summary finish(const Setting& setting);
 
   const fs::path& path() const { return folder_; }
-  /// By the language model of the episodes that it took up.
-  std::size_t tokens_spent() const { return tokens_spent_; }
 
  private:
   Json identity_json() const;
@@ -72,7 +70,6 @@ class RunFolder {
   RunIdentity identity_;
   std::map<std::string, std::string> finished_;  ///< Lines by episode id.
   std::vector<std::string> lines_;               ///< In the order of the episodes.
-  std::size_t tokens_spent_ = 0;
   std::ofstream journal_;
   std::mutex mutex_;
 };

@@ -196,20 +196,23 @@ std::expected<Json, ChatFailure> ChatClient::post(const Json& body, double timeo
 
 std::expected<ChatAnswer, ChatFailure> ChatClient::ask(const ChatRequest& request) const {
   const Json body = body_of(request, options_.max_tokens);
-  const auto answer = [&] {
-    const auto [value, seconds] = cache_->get(fingerprint_of({served_model_, json_text(body)}), [&] {
-      auto completion = post(body, options_.timeout_seconds);
+  const auto tokens_of = [&](const Json& completion) {
+    const auto counted = completion.find("tokens");
+    return counted != completion.end() ? Tokens{counted->at("prompt"), counted->at("answer")}
+                                       : estimated_tokens(request, completion["text"].get<std::string>());
+  };
+  const auto ask_the_server = [&] {
+    std::expected<Json, ChatFailure> completion;
+    budget_.spend(request, options_.max_tokens, [&] {
+      completion = post(body, options_.timeout_seconds);
       if (!completion) throw Unanswered(completion.error());
-      return std::move(*completion);
+      return tokens_of(*completion);
     });
-    const std::string text = value["text"];
-    return ChatAnswer{text, value["whole"], seconds,
-                      value.contains("tokens")
-                          ? Tokens{value["tokens"]["prompt"], value["tokens"]["answer"]}
-                          : estimated_tokens(request, text)};
+    return *std::move(completion);
   };
   try {
-    return budget_.spend(request, options_.max_tokens, answer);
+    const auto [answer, seconds] = cache_->get(fingerprint_of({served_model_, json_text(body)}), ask_the_server);
+    return ChatAnswer{answer["text"], answer["whole"], seconds, tokens_of(answer)};
   } catch (const Unanswered& unanswered) {
     return std::unexpected(unanswered.failure);
   }

@@ -21,7 +21,7 @@ struct ChatOptions {
   std::string fallback_model;
   /// In place of `max_tokens`, for a server that counts a model's hidden reasoning too.
   std::optional<int> max_reasoning_tokens;
-  /// The tokens of all its prompts and answers. Those from the cache count as they first did.
+  /// The tokens of all its prompts and answers. Those from the cache are free.
   std::optional<std::size_t> budget;
 };
 
@@ -44,7 +44,6 @@ class ChatClient : public ChatModel {
   /// As the server names it, which is not always the one that was asked for.
   const std::string& model() const { return served_model_; }
   int max_tokens() const { return options_.max_tokens; }
-  void count_spent(std::size_t tokens) const { budget_.count(tokens); }
 
  private:
   /// Finds the name and the parameters that the server accepts.

@@ -11,10 +11,13 @@ Tokens estimated_tokens(const ChatRequest& request, std::string_view answer) {
           answer.size() / kBytesAToken};
 }
 
-ChatAnswer TokenBudget::spend(const ChatRequest& request, std::size_t longest_answer,
-                              const std::function<ChatAnswer()>& ask) {
+void TokenBudget::spend(const ChatRequest& request, std::size_t longest_answer,
+                              const std::function<Tokens()>& ask) {
   constexpr double kMargin = 1.1;
-  if (!limit_) return ask();
+  if (!limit_) {
+ ask();
+ return;
+ }
   const auto estimate = static_cast<double>(estimated_tokens(request, "").prompt);
   std::unique_lock lock(mutex_);
   std::size_t most = 0;
@@ -26,7 +29,7 @@ ChatAnswer TokenBudget::spend(const ChatRequest& request, std::size_t longest_an
   if (!fits()) {
     throw Error(formatted("{} tokens are spent, and the next request may not fit the budget of {}",
                           spent_, *limit_),
-                formatted("Raise {}, and run this again to resume", flag_));
+                formatted("Run this again to resume. {} is what each command may spend", flag_));
   }
   reserved_ += most;
   lock.unlock();
@@ -37,20 +40,14 @@ ChatAnswer TokenBudget::spend(const ChatRequest& request, std::size_t longest_an
     settled_.notify_all();
   };
   try {
-    ChatAnswer answer = ask();
+    const Tokens paid = ask();
     release();
-    spent_ += answer.tokens.total();
-    dearest_ = std::max(dearest_.value_or(0), static_cast<double>(answer.tokens.prompt) / estimate);
-    return answer;
+    spent_ += paid.total();
+    dearest_ = std::max(dearest_.value_or(0), static_cast<double>(paid.prompt) / estimate);
   } catch (...) {
     release();
     throw;
   }
-}
-
-void TokenBudget::count(std::size_t tokens) {
-  const std::scoped_lock lock(mutex_);
-  spent_ += tokens;
 }
 
 }  // namespace rulenav

@@ -17,12 +17,10 @@ class TokenBudget {
   TokenBudget(std::optional<std::size_t> limit, std::string flag)
       : limit_(limit), flag_(std::move(flag)) {}
 
-  /// Calls `ask` once the dearest answer to the request fits beside those under way, and throws if
-  /// it never can. Only a server knows what a picture costs, so the first request goes alone.
-  ChatAnswer spend(const ChatRequest& request, std::size_t longest_answer,
-                   const std::function<ChatAnswer()>& ask);
-  /// Those of an earlier job that this one resumes.
-  void count(std::size_t tokens);
+  /// Calls `ask`, which returns what it cost, once the dearest answer to the request fits beside
+  /// those under way. Throws if it never can. Only a server knows what a picture costs, so the first
+  /// request goes alone.
+  void spend(const ChatRequest& request, std::size_t longest_answer, const std::function<Tokens()>& ask);
 
  private:
   std::optional<std::size_t> limit_;
