@@ -55,7 +55,7 @@ def test_a_veto_is_told_to_the_model_and_shown_in_the_replay(town_suite, tmp_pat
     blind = replaying(town_suite, 0)
 
     def reply(body):
-        return completion("<b>Then</b>: stop") if "refused" in prompt_of(body) else blind(body)
+        return completion("<b>Closed</b>. I choose stop.") if "refused" in prompt_of(body) else blind(body)
 
     with serving(reply) as server:
         play(server, town_suite, tmp_path / "run", shield="veto")
@@ -73,7 +73,7 @@ def test_a_veto_is_told_to_the_model_and_shown_in_the_replay(town_suite, tmp_pat
     with browsing(browser, tmp_path) as page:
         page.open(tmp_path / "report.html", f"#run=0&episode={line['id']}&step={veto['vetoed'] + 1}")
         last = result.exchanges(line["id"])[-1]
-        assert page.each(".exchange pre") == [last["prompt"], "<b>Then</b>: stop"]
+        assert page.each(".exchange pre") == [last["prompt"], "<b>Closed</b>. I choose stop."]
 
 
 def test_a_policy_finds_its_own_way_round_a_veto_or_is_halted(town_suite):

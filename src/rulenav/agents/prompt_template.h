@@ -10,7 +10,7 @@ namespace rulenav {
 /// As in "You are driving a car".
 std::string_view activity_of(Traveller traveller);
 
-/// The `llm` agent's prompt, with slots such as {directions}. docs/agents.md lists them.
+/// The `llm` agent's prompt, with slots such as {directions}. docs/questions.md lists them.
 class PromptTemplate {
  public:
   /// The built-in one.

@@ -1,0 +1,90 @@
+"""The parts of the benchmark that test a multimodal model, and the shield beside it."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from baselines import benchmarks_of
+from measuring import ROOT, Data, header, measure, percent, row, rulenav, summary
+
+MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+EPISODES = 3
+
+
+@contextmanager
+def small_vlm() -> Iterator[str]:
+    rulenav("models", "pull", "smolvlm")
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    python = os.environ.get("RULENAV_PYTHON") or str(ROOT / ".pixi/envs/ml/bin/python")
+    worker = ROOT / "python/rulenav/_worker"
+    command = [python, "-m", "rulenav_ml.serve", "small", "--port", str(port)]
+    with subprocess.Popen(command, cwd=worker, stdout=subprocess.DEVNULL) as server:
+        try:
+            while True:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                if server.poll() is not None:
+                    sys.exit("The VLM's server did not start.")
+                time.sleep(1)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.terminate()
+
+
+def score_of(questions: Path, *options: str | int | Path) -> Any:
+    rulenav("answer", questions, *options, "--score", questions / "score.json")
+    return json.loads((questions / "score.json").read_text())
+
+
+def accuracy(score: Any) -> str:
+    low, high = score["interval"]
+    return f"{100 * score['accuracy']:.1f} ({100 * low:.0f} to {100 * high:.0f})"
+
+
+def shield_questions(data: Data, scratch: Path) -> None:
+    header("200 questions of the hardest level", "Suite", "The shield", "Baselines", "Kinds")
+    for family in ("town-v1", "touchdown-v1", "map2seq-v1", "cities-v1"):
+        for name, files in benchmarks_of(family, data):
+            bench, questions = scratch / name / "bench", scratch / name / "questions"
+            rulenav("suite", name, *files, "--out", bench)
+            rulenav("questions", bench, "--level", 1 if "/" in name else 4, "--out", questions)
+            score = score_of(questions)
+            kinds = (f"{kind} {n['right']}/{n['questions']}" for kind, n in score["kinds"].items())
+            row(name, accuracy(score), score["baselines"], ", ".join(kinds))
+
+
+def model_questions(_: Data, scratch: Path) -> None:
+    questions, answers = scratch / "questions", scratch / "answers.jsonl"
+    rulenav("suite", "town-v1", "--out", scratch / "bench")
+    rulenav("questions", scratch / "bench", "--level", 4, "--out", questions)
+    header("SmolVLM, on 200 questions of town-v1", "Asked", "Accuracy", "Details")
+    with small_vlm() as url:
+        server = ("--llm-url", url, "--llm-timeout", 600, "--llm-requests", 2)
+        score = score_of(questions, *server, "--out", answers)
+        row("Directly", accuracy(score), {key: score[key] for key in ("unclear", "kinds", "tokens")})
+        harness = (ROOT / "run", "--skip-deps", "py-harness", ROOT / "bench/harness.py")
+        found = json.loads(measure(*harness, questions, url, MODEL).output.splitlines()[-1])
+    direct = map(json.loads, answers.read_text().splitlines())
+    same = sum(found["answers"][each["id"]] == each["answer"] for each in direct)
+    row("Through Inspect", f"{100 * found['accuracy']:.1f}", f"{same} replies are the same")
+
+
+def llm(_: Data, scratch: Path) -> None:
+    rulenav("suite", "town-v1", "--mini", "--out", scratch)
+    header(f"SmolVLM with views, on {EPISODES} episodes of town-v1", "Shield", "Legal TC", "Totals")
+    with small_vlm() as url:
+        agent = ("--agent", "llm", "--llm-url", url, "--llm-timeout", 600, "--llm-views")
+        # VELMA's limit. A small model may never stop, and each action takes it seconds.
+        limits = ("--limit", EPISODES, "--max-actions", 55, "--llm-requests", 2)
+        for shield in ("off", "veto", "explore"):
+            result = summary(scratch, *agent, *limits, "--level", 4, "--shield", shield)
+            row(f"`{shield}`", percent(result), json.dumps(result["totals"]))
