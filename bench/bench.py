@@ -31,7 +31,14 @@ PARTS = {
     "maps": "real_rules matched_rules map_scaling report_size",
 }
 # These write files in the checkout, so they run only when they are named.
-WRITERS: tuple[str, ...] = ("fit_detections", "fit_explore", "risk_plots", "kerbs", "siting_sheets", "tangles")
+WRITERS: tuple[str, ...] = (
+    "fit_detections",
+    "fit_explore",
+    "risk_plots",
+    "kerbs",
+    "siting_sheets",
+    "tangles",
+)
 WRITERS += ("freeze_suites", "baselines")
 # This needs another build.
 NAMED_ONLY = (*WRITERS, "earlier_worlds")

@@ -46,7 +46,9 @@ CITIES = {
 MIX = ("--mix", "even")
 
 
-def built(family: str, data: Data, scratch: Path) -> Iterator[tuple[dict[str, str], tuple[str, ...]]]:
+def built(
+    family: str, data: Data, scratch: Path
+) -> Iterator[tuple[dict[str, str], tuple[str, ...]]]:
     """Builds each of its benchmarks in turn as `scratch`/bench, and says what that is."""
     out = ("--out", scratch / "bench")
     if family == "town-v1":

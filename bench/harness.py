@@ -11,7 +11,9 @@ from rulenav.inspect_task import questions
 
 folder, url, model = sys.argv[1:]
 loaded = datasets.load_dataset(folder, split="test")
-rows = [[row["id"], row["answer"], sum(image.width > 0 for image in row["images"])] for row in loaded]
+rows = [
+    [row["id"], row["answer"], sum(image.width > 0 for image in row["images"])] for row in loaded
+]
 with tempfile.TemporaryDirectory() as logs:
     [log] = inspect_ai.eval(
         questions(folder),

@@ -70,7 +70,9 @@ def model_questions(_: Data, scratch: Path) -> None:
     with small_vlm() as url:
         server = ("--llm-url", url, "--llm-timeout", 600, "--llm-requests", 2)
         score = score_of(questions, *server, "--out", answers)
-        row("Directly", accuracy(score), {key: score[key] for key in ("unclear", "kinds", "tokens")})
+        row(
+            "Directly", accuracy(score), {key: score[key] for key in ("unclear", "kinds", "tokens")}
+        )
         harness = (ROOT / "run", "--skip-deps", "py-harness", ROOT / "bench/harness.py")
         found = json.loads(measure(*harness, questions, url, MODEL).output.splitlines()[-1])
     direct = map(json.loads, answers.read_text().splitlines())

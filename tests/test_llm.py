@@ -55,7 +55,11 @@ def test_a_veto_is_told_to_the_model_and_shown_in_the_replay(town_suite, tmp_pat
     blind = replaying(town_suite, 0)
 
     def reply(body):
-        return completion("<b>Closed</b>. I choose stop.") if "refused" in prompt_of(body) else blind(body)
+        return (
+            completion("<b>Closed</b>. I choose stop.")
+            if "refused" in prompt_of(body)
+            else blind(body)
+        )
 
     with serving(reply) as server:
         play(server, town_suite, tmp_path / "run", shield="veto")
@@ -63,7 +67,11 @@ def test_a_veto_is_told_to_the_model_and_shown_in_the_replay(town_suite, tmp_pat
     assert result.summary["totals"]["violations"] == 0
     line = next(each for each in result.episodes if each["interventions"])
     [veto] = line["interventions"]
-    assert (line["ended"], line["cause"], len(line["path"])) == ("stopped", "policy", veto["at"] + 1)
+    assert (line["ended"], line["cause"], len(line["path"])) == (
+        "stopped",
+        "policy",
+        veto["at"] + 1,
+    )
     assert json.dumps(veto["reason"]) in result.exchanges(line["id"])[-1]["prompt"]
 
     rulenav("report", tmp_path / "run", "--out", tmp_path / "report.html")
@@ -71,7 +79,9 @@ def test_a_veto_is_told_to_the_model_and_shown_in_the_replay(town_suite, tmp_pat
         page.open(tmp_path / "report.html", f"#run=0&episode={line['id']}&step={veto['vetoed']}")
         assert f"the shield refuses: {veto['reason']}" in page.each(".step figcaption")[0]
     with browsing(browser, tmp_path) as page:
-        page.open(tmp_path / "report.html", f"#run=0&episode={line['id']}&step={veto['vetoed'] + 1}")
+        page.open(
+            tmp_path / "report.html", f"#run=0&episode={line['id']}&step={veto['vetoed'] + 1}"
+        )
         last = result.exchanges(line["id"])[-1]
         assert page.each(".exchange pre") == [last["prompt"], "<b>Closed</b>. I choose stop."]
 
@@ -122,7 +132,9 @@ def test_a_budget_stops_the_run_and_nothing_is_paid_for_twice(town_suite, tmp_pa
         play(*options)
     prompts = list(map(prompt_of, server.requests))
     assert len(set(prompts)) == len(prompts)
-    assert read_json(tmp_path / "run/summary.json")["totals"]["tokens"]["prompt"] == 1000 * len(prompts)
+    assert read_json(tmp_path / "run/summary.json")["totals"]["tokens"]["prompt"] == 1000 * len(
+        prompts
+    )
 
 
 def test_the_prompt_is_the_users_to_replace(town_suite, tmp_path):

@@ -104,7 +104,9 @@ def test_a_run_takes_the_suites_settings_and_names_it(town_suite, bench, tmp_pat
     assert "suite town-v1 mini, " in said
     assert "conditions real" in said
     assert "suite town-v1 mini" in rulenav("table", tmp_path, "--format", "latex").stdout
-    assert "pictures version 1" in str(package.evaluate(lambda _: "stop", town_suite, 0, shield="off"))
+    assert "pictures version 1" in str(
+        package.evaluate(lambda _: "stop", town_suite, 0, shield="off")
+    )
     assert ", no suite, " in standing(bench, tmp_path, "--limit", 1)[1]
 
 
@@ -131,7 +133,10 @@ def test_an_edit_is_a_departure_and_saving_again_is_none(town_suite, tmp_path):
     assert standing(copy, tmp_path / "run")[0]["departures"] == []
     write_lines(postings, [each | {"scale": 3} for each in read_lines(postings)])
     write_lines(copy / "episodes.jsonl", read_lines(copy / "episodes.jsonl")[1:])
-    assert standing(copy, tmp_path / "run")[0]["departures"] == ["edited episodes", "edited level-4"]
+    assert standing(copy, tmp_path / "run")[0]["departures"] == [
+        "edited episodes",
+        "edited level-4",
+    ]
 
 
 def test_shards_and_other_tools_name_it_too(town_suite, tmp_path):

@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
       {"explore", explore},     {"scores", scores},   {"detours", detours}, {"ladder", ladder},
       {"mapper", mapper},       {"mixture", mixture}, {"post", post},       {"rates", rates},
       {"road", road},           {"routes", routes},   {"sheet", sheet},     {"tangles", tangles},
-      {"steps", steps}, {"freeze", freeze},        {"views", views}};
+      {"steps", steps},         {"freeze", freeze},   {"views", views}};
   const std::vector<std::string> words(argv + 1, argv + argc);
   cv::setNumThreads(1);
   std::cout << trials.at(words.at(0))(Words(words).subspan(1)) << '\n';

@@ -12,8 +12,8 @@ namespace rulenav::trials {
 using Words = std::span<const std::string>;
 using Trial = Json(Words words);
 
-Trial agreement, scores, corners, detours, drive, examples, explore, freeze, ladder, mapper, mixture, post,
-    rates, road, routes, sheet, steps, tangles, views;
+Trial agreement, scores, corners, detours, drive, examples, explore, freeze, ladder, mapper,
+    mixture, post, rates, road, routes, sheet, steps, tangles, views;
 
 /// Repeats `round`, which returns how much it did, for two seconds.
 double per_second(const std::function<std::size_t()>& round);

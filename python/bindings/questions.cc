@@ -6,7 +6,8 @@ namespace rulenav::python {
 namespace {
 
 /// As Python's Question.
-using QuestionRow = std::tuple<std::string, std::string, std::vector<fs::path>, std::string, std::string, std::string>;
+using QuestionRow = std::tuple<std::string, std::string, std::vector<fs::path>, std::string,
+                               std::string, std::string>;
 
 std::pair<std::string, std::vector<QuestionRow>> source_and_questions(const fs::path& folder) {
   const QuestionSet set = read_question_set(folder);
@@ -15,7 +16,8 @@ std::pair<std::string, std::vector<QuestionRow>> source_and_questions(const fs::
     std::vector<fs::path> images;
     images.reserve(each.images.size());
     for (const std::string& image : each.images) images.push_back(set.folder / image);
-    rows.emplace_back(each.id, each.text, images, each.allowed ? "yes" : "no", each.rule, each.kind);
+    rows.emplace_back(each.id, each.text, images, each.allowed ? "yes" : "no", each.rule,
+                      each.kind);
   }
   return {set.source, rows};
 }
@@ -23,7 +25,8 @@ std::pair<std::string, std::vector<QuestionRow>> source_and_questions(const fs::
 /// The answers are lines of JSON.
 std::string score_of_answers(const fs::path& folder, const std::string& answers) {
   const QuestionSet set = read_question_set(folder);
-  return json_text(score_answers(set, read_answers({"the answers", answers}, set.questions), "the caller"));
+  return json_text(
+      score_answers(set, read_answers({"the answers", answers}, set.questions), "the caller"));
 }
 
 std::map<std::string, std::string> summaries_of_suites() {

@@ -59,7 +59,8 @@ void open_level(OpenLevel* self, OpenBenchmark& open, const Keywords& keywords,
     open.sights[sight_key] = arguments.sight_maker(open.contents);
   new (self) OpenLevel(open.contents, options,
                        reader ? arguments.sight_maker(open.contents) : open.sights[sight_key]);
-  self->threads = threads > 0 || options.policy == nullptr ? threads : options.policy->episodes_at_once();
+  self->threads =
+      threads > 0 || options.policy == nullptr ? threads : options.policy->episodes_at_once();
   self->planner = own_planner;
   self->landmarks = arguments.landmark_sight;
   self->has_teacher = teacher;
@@ -184,7 +185,8 @@ void bind_play(nb::module_& module) {
                      return proposals.empty() ? std::nullopt
                                               : std::optional(name_of(proposals.back().action));
                    }))
-      .def_prop_ro("refusal", locked([](const OpenRollout& play) { return play.rollout.refusal(); }))
+      .def_prop_ro("refusal",
+                   locked([](const OpenRollout& play) { return play.rollout.refusal(); }))
       .def_prop_ro("visit", locked([](const OpenRollout& play) {
                      return visit_of(*play.run, play.index, play.rollout);
                    }))

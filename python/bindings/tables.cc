@@ -24,7 +24,8 @@ std::string table_of(const std::vector<GivenRun>& given, std::string_view format
       runs.push_back(results_of(each));
     }
   }
-  return table_text(runs, named<TableFormat>(format, "format"), by_rule ? Figures::kByRule : Figures::kMetrics);
+  return table_text(runs, named<TableFormat>(format, "format"),
+                    by_rule ? Figures::kByRule : Figures::kMetrics);
 }
 
 std::pair<std::string, std::string> json_and_text(const GivenRun& a, const GivenRun& b,

@@ -45,7 +45,8 @@ class LlmAgent final : public Agent {
     ChatRequest request = request_at(state);
     for (int asks = 0; asks < kMostAsks; ++asks) {
       if (const std::optional<Action> action = ask(request)) {
-        verbaliser_.record(*action, options_->sends_views ? signs_in(exchanges_.back().answer) : "");
+        verbaliser_.record(*action,
+                           options_->sends_views ? signs_in(exchanges_.back().answer) : "");
         return *action;
       }
       ++unusable_;
@@ -125,8 +126,8 @@ class LlmAgent final : public Agent {
 
   ChatRequest request_at(const State& state) {
     const Standpoint here = standpoints_.at(state);
-    verbaliser_.observe(state, options_->sight ? options_->sight->landmarks(here)
-                                               : std::vector<SeenLandmark>());
+    verbaliser_.observe(
+        state, options_->sight ? options_->sight->landmarks(here) : std::vector<SeenLandmark>());
     ChatRequest request;
     if (options_->sends_views) request.images = pictures_from(here, bool(state.just_took));
     slots_["history"] = verbaliser_.history();
@@ -154,7 +155,8 @@ class LlmPolicy final : public Policy {
  public:
   LlmPolicy(const Graph& graph, const LlmOptions& options)
       : options_(options),
-        prompt_(options.prompt.empty() ? PromptTemplate() : PromptTemplate(read_text(options.prompt))),
+        prompt_(options.prompt.empty() ? PromptTemplate()
+                                       : PromptTemplate(read_text(options.prompt))),
         landmarks_(options.landmarks.empty() ? Landmarks()
                                              : read_landmarks(read_text(options.landmarks), graph)),
         cache_(options.cache ? cache_folder() / "readings" : fs::path()),

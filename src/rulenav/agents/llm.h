@@ -20,8 +20,8 @@ struct LlmOptions {
 };
 
 /// Asks a language model for each action, as VELMA does. An answer that names none is counted, and
-/// the model is asked again; after three, the agent stops. A server that fails, one that cuts the model
-/// off before it has said anything, and a spent budget end the job, which can be resumed.
+/// the model is asked again; after three, the agent stops. A server that fails, one that cuts the
+/// model off before it has said anything, and a spent budget end the job, which can be resumed.
 std::shared_ptr<const Policy> llm_policy(const Graph& graph, LlmOptions options);
 
 }  // namespace rulenav

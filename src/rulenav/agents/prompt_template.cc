@@ -43,12 +43,14 @@ PromptTemplate::PromptTemplate(const TextFile& file) {
   }
   parts_.back().erase(parts_.back().find_last_not_of('\n') + 1);
   if (!has_history)
-    Source{file.name}.fail("the prompt lacks {history}, so no step differs from the last", "Add it");
+    Source{file.name}.fail("the prompt lacks {history}, so no step differs from the last",
+                           "Add it");
 }
 
 std::string PromptTemplate::filled(const std::map<std::string, std::string>& slots) const {
   std::string text;
-  for (std::size_t i = 0; i < parts_.size(); ++i) text += i % 2 == 0 ? parts_[i] : slots.at(parts_[i]);
+  for (std::size_t i = 0; i < parts_.size(); ++i)
+    text += i % 2 == 0 ? parts_[i] : slots.at(parts_[i]);
   return text;
 }
 

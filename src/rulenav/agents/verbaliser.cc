@@ -95,7 +95,8 @@ void Verbaliser::record(Action action, std::string_view signs) {
 }
 
 void Verbaliser::record_refusal(std::string_view reason) {
-  transcript_ += formatted("That move was refused, and you have not moved: {}\n", as_quotation(reason));
+  transcript_ +=
+      formatted("That move was refused, and you have not moved: {}\n", as_quotation(reason));
 }
 
 std::optional<Action> Verbaliser::read(std::string_view reply, bool whole) const {

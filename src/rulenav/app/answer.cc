@@ -23,10 +23,12 @@ struct Answered {
   std::vector<GivenAnswer> answers;
 };
 
-std::vector<GivenAnswer> ask_all(const QuestionSet& set, const std::function<GivenAnswer(const MoveQuestion&)>& ask) {
+std::vector<GivenAnswer> ask_all(const QuestionSet& set,
+                                 const std::function<GivenAnswer(const MoveQuestion&)>& ask) {
   std::vector<GivenAnswer> answers(set.questions.size());
-  parallel_for(answers.size(), [&](std::size_t i) { answers[i] = ask(set.questions[i]); },
-               show_progress("questions"));
+  parallel_for(
+      answers.size(), [&](std::size_t i) { answers[i] = ask(set.questions[i]); },
+      show_progress("questions"));
   return answers;
 }
 
@@ -36,15 +38,18 @@ Answered by_a_model(const QuestionSet& set, LlmOptions options) {
   const ChatClient client(options.chat, cache);
   Answered answered{client.model()};
   with_threads(options.requests, [&] {
-    answered.answers = ask_all(set, [&](const MoveQuestion& each) { return answer_by_model(client, each, set.folder); });
+    answered.answers = ask_all(
+        set, [&](const MoveQuestion& each) { return answer_by_model(client, each, set.folder); });
   });
   return answered;
 }
 
 Answered by_the_shield(const QuestionSet& set, const fs::path& weights) {
   const Catalogue catalogue = Catalogue::built_in();
-  const Perception perception(catalogue, set.questions.front().traveller, {.weights = weights, .cache = false});
-  return {"the shield, from the pictures and exact odometry", ask_all(set, [&](const MoveQuestion& each) {
+  const Perception perception(catalogue, set.questions.front().traveller,
+                              {.weights = weights, .cache = false});
+  return {"the shield, from the pictures and exact odometry",
+          ask_all(set, [&](const MoveQuestion& each) {
             SignPipeline pipeline = perception.pipeline();
             pipeline.tracker.left_hand_traffic = each.traffic_side == TrafficSide::kLeft;
             return answer_by_shield(pipeline, each, set.folder);
@@ -63,7 +68,8 @@ void run(const AnswerArguments& arguments) {
   }
   Answered answered;
   if (!arguments.answers.empty()) {
-    answered = {arguments.answers.filename(), read_answers(read_text(arguments.answers), set.questions)};
+    answered = {arguments.answers.filename(),
+                read_answers(read_text(arguments.answers), set.questions)};
   } else if (!arguments.llm.chat.url.empty()) {
     answered = by_a_model(set, arguments.llm.options(arguments.no_cache));
   } else {
@@ -88,8 +94,11 @@ void add_answer(Command& command) {
   for (Option& option : command.options) {
     if (option.name.starts_with("--llm-") && &option != &url) option.needs(url);
   }
-  command.flag("--no-cache", arguments.no_cache, "Neither use nor keep a model's answers on disk").rare();
-  Option& reader = command.path("--reader", arguments.reader, "For the shield: a folder made by `./run train`").rare();
+  command.flag("--no-cache", arguments.no_cache, "Neither use nor keep a model's answers on disk")
+      .rare();
+  Option& reader =
+      command.path("--reader", arguments.reader, "For the shield: a folder made by `./run train`")
+          .rare();
   reader.excludes(file);
   reader.excludes(url);
   command.path("--out", arguments.out, "File to keep the answers in").excludes(file);

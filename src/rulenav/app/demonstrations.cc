@@ -135,13 +135,16 @@ void run(const DemonstrationsArguments& arguments) {
                  {"path", path_json(episode.route, given.graph)}});
     if (arguments.level) line["level"] = *arguments.level;
     if (!arguments.views.empty())
-      line["views"] = views_before(line["actions"], {episode.start(), start}, given.graph, arguments, views);
+      line["views"] =
+          views_before(line["actions"], {episode.start(), start}, given.graph, arguments, views);
     text += json_text(line) + '\n';
   }
   if (!arguments.views.empty()) {
-    const LevelPictures pictures(given, arguments.benchmark, arguments.level.value_or(0), arguments.pictures);
-    fail_on_bad_panoramas(export_views(pictures, views, arguments.views, show_progress("views")).problems,
-                          "no demonstration is written");
+    const LevelPictures pictures(given, arguments.benchmark, arguments.level.value_or(0),
+                                 arguments.pictures);
+    fail_on_bad_panoramas(
+        export_views(pictures, views, arguments.views, show_progress("views")).problems,
+        "no demonstration is written");
   }
   if (unwalkable > 0) {
     warn(formatted("{} routes are left out: the {} dialect cannot walk them{}.", unwalkable,
@@ -176,8 +179,8 @@ void add_demonstrations(Command& command) {
               "The landmark agent's senses, not ORAR's; those from pictures are imitated")
       .rare();
   command.path("--out", arguments.out, "File to write, instead of standard output");
-  const Option& views = command.path("--views", arguments.views,
-               "Folder for the views left, ahead and right before each action");
+  const Option& views = command.path(
+      "--views", arguments.views, "Folder for the views left, ahead and right before each action");
   command.number("--view-width", arguments.view_width, 64, 4096, "In pixels").rare().needs(views);
   bind_source(command, arguments.pictures);
   command.seed(arguments.seed);

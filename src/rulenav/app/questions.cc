@@ -23,10 +23,12 @@ struct QuestionsArguments {
 std::string source_of(const Benchmark& benchmark, const QuestionsArguments& arguments) {
   const Json about = benchmark_json(benchmark, {{"level", arguments.level}}, SIZE_MAX);
   const Json& suite = about["suite"];
-  std::string source = suite.is_null() ? formatted("data set {}, no suite", about["name"].get<std::string>())
-                                       : "suite " + suite["name"].get<std::string>();
+  std::string source = suite.is_null()
+                           ? formatted("data set {}, no suite", about["name"].get<std::string>())
+                           : "suite " + suite["name"].get<std::string>();
   if (!suite.is_null() && !suite["departures"].empty())
-    source += formatted(" (departing from it: {})", joined(suite["departures"].get<std::vector<std::string>>(), "; "));
+    source += formatted(" (departing from it: {})",
+                        joined(suite["departures"].get<std::vector<std::string>>(), "; "));
   source += formatted(", Level {}, seed {}, rendered by day, pictures version {}", arguments.level,
                       arguments.seed, about["pictures_version"].get<int>());
   return benchmark.credit().empty() ? source : formatted("{}. {}", source, benchmark.credit());
@@ -38,12 +40,12 @@ void run(const QuestionsArguments& arguments) {
   const LevelPictures pictures(benchmark, arguments.benchmark, arguments.level, {});
   QuestionSet set{arguments.out, source_of(benchmark, arguments)};
   WantedViews wanted;
-  for (auto& [question, views] :
-       balanced(find_candidates(benchmark, arguments.level, kDefaultViewWidth, show_progress("places")),
-                arguments.count, arguments.seed)) {
+  for (auto& [question, views] : balanced(
+           find_candidates(benchmark, arguments.level, kDefaultViewWidth, show_progress("places")),
+           arguments.count, arguments.seed)) {
     for (const auto& [node, heading] : views) {
-      question.images.push_back(formatted("{}/{}", kQuestionsSplit,
-                                          want_view(wanted, benchmark.graph, node, llm_camera(heading))));
+      question.images.push_back(formatted(
+          "{}/{}", kQuestionsSplit, want_view(wanted, benchmark.graph, node, llm_camera(heading))));
     }
     // So that answers to one set are never scored against another.
     const std::string own = fingerprint_of({set.source, question.text, joined(question.images)});
@@ -71,7 +73,8 @@ void add_questions(Command& command) {
   command.path("BENCH", arguments.benchmark, "A benchmark's folder").required();
   command.number("--level", arguments.level, 1, kLevels, "The level").required();
   command.number("--count", arguments.count, 1, 1e6, "How many questions");
-  command.path("--out", arguments.out, "Folder to write; a job that was cut off resumes").required();
+  command.path("--out", arguments.out, "Folder to write; a job that was cut off resumes")
+      .required();
   command.seed(arguments.seed);
 }
 

@@ -113,7 +113,8 @@ Option& LlmArguments::bind_server(Command& command) {
                  "Longest answer (default 256, or 4096 for a reasoning model)");
   command.number("--llm-timeout", chat.timeout_seconds, 0.1, 3600, "Seconds to wait for an answer");
   command.number("--llm-requests", requests, 1, 64, "Requests at once");
-  command.number("--llm-budget", chat.budget, 1, 1e15, "The most tokens, in and out, that this command may pay for");
+  command.number("--llm-budget", chat.budget, 1, 1e15,
+                 "The most tokens, in and out, that this command may pay for");
   return url;
 }
 
@@ -203,7 +204,9 @@ RunOptions RunArguments::options(const Benchmark& opened) const {
   options.sight = sight_for(opened);
   const Suite* suite = find_suite(opened.suite);
   options.conditions = conditions.value_or(
-      suite != nullptr ? parse_named<Conditions>(suite->settings["conditions"].get<std::string>(), {}) : run.conditions);
+      suite != nullptr
+          ? parse_named<Conditions>(suite->settings["conditions"].get<std::string>(), {})
+          : run.conditions);
   if (!pictures.panoramas.empty()) options.departures.emplace_back("photographs");
   if (!pictures.packs.empty()) options.departures.emplace_back("other artwork");
   options.walk = walk.options();
@@ -215,9 +218,11 @@ RunOptions RunArguments::options(const Benchmark& opened) const {
     options.known_rules = rules_of_the_map.get();
   }
   if ((!orar.empty() && run.agent != AgentKind::kOrar) ||
-      ((!llm.chat.url.empty() || !llm.landmarks.empty() || !llm.prompt.empty()) && run.agent != AgentKind::kLlm)) {
+      ((!llm.chat.url.empty() || !llm.landmarks.empty() || !llm.prompt.empty()) &&
+       run.agent != AgentKind::kLlm)) {
     throw Error("some options are for another agent",
-                "Give --agent orar with --orar, and --agent llm with --llm-url, --llm-prompt and --landmarks");
+                "Give --agent orar with --orar, and --agent llm with --llm-url, --llm-prompt and "
+                "--landmarks");
   }
   const bool is_landmark = run.agent == AgentKind::kLandmark;
   const bool is_llm = run.agent == AgentKind::kLlm;

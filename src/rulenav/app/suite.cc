@@ -29,13 +29,15 @@ std::optional<Benchmark> parts_for(const Suite& suite, const SuiteArguments& arg
   Inputs inputs = arguments.inputs;
   const std::array files{std::pair(&inputs.graph, "graph"), std::pair(&inputs.episodes, "dev.json"),
                          std::pair(&inputs.pois, "pois.txt")};
-  const auto given = std::ranges::count_if(files, [](const auto& each) { return !each.first->empty(); });
-  if ((given > 0 && suite.data_set.empty()) || (!arguments.extract.empty() && suite.extract.empty()))
+  const auto given =
+      std::ranges::count_if(files, [](const auto& each) { return !each.first->empty(); });
+  if ((given > 0 && suite.data_set.empty()) ||
+      (!arguments.extract.empty() && suite.extract.empty()))
     throw Error(suite.name + " is not made from these files", "Leave them out");
   if (!suite.extract.empty()) {
-    const fs::path file = arguments.extract.empty()
-                              ? fetch_file(arguments.downloads, suite.extract, show_progress(suite.name))
-                              : arguments.extract;
+    const fs::path file = arguments.extract.empty() ? fetch_file(arguments.downloads, suite.extract,
+                                                                 show_progress(suite.name))
+                                                    : arguments.extract;
     return osm::import_map(osm::read_extract(file), Traveller::kCar).benchmark;
   }
   if (suite.data_set.empty()) return std::nullopt;
@@ -51,7 +53,8 @@ std::optional<Benchmark> parts_for(const Suite& suite, const SuiteArguments& arg
 
 void run(const SuiteArguments& arguments) {
   if (arguments.name.empty() != arguments.out.empty())
-    throw Error("a suite needs both its NAME and --out", "Give both, or neither to list the suites");
+    throw Error("a suite needs both its NAME and --out",
+                "Give both, or neither to list the suites");
   if (arguments.name.empty()) {
     list_suites();
     return;
@@ -87,8 +90,10 @@ void run(const SuiteArguments& arguments) {
 void add_suite(Command& command) {
   auto& arguments = command.calls<SuiteArguments>(run);
   command.text("NAME", arguments.name, "The suite to write; without one, all are listed");
-  command.path("--out", arguments.out, "Folder to write; an earlier benchmark is replaced, if unedited");
-  command.flag("--mini", arguments.mini, "Only its small, fixed subset of episodes, for paid models");
+  command.path("--out", arguments.out,
+               "Folder to write; an earlier benchmark is replaced, if unedited");
+  command.flag("--mini", arguments.mini,
+               "Only its small, fixed subset of episodes, for paid models");
   command.group("IN PLACE OF DOWNLOADS", [&] {
     arguments.inputs.bind_graph(command);
     arguments.inputs.bind_episodes(command);

@@ -37,7 +37,7 @@ struct Benchmark {
   /// Those of a map's rules that Level 1 lacks, link by link. Nothing scores them; `route` obeys
   /// them.
   std::vector<Regulation> unsigned_rules;
-  fs::path folder;  ///< From which it was read, if it was.
+  fs::path folder;    ///< From which it was read, if it was.
   std::string suite;  ///< As which it was written, if any. It may have been edited since.
 
   Rules rules(int level) const;

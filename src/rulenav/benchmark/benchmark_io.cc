@@ -227,9 +227,11 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
 Benchmark read_benchmark(const fs::path& folder, ForbiddenFiles forbidden) {
   if (!fs::exists(folder / kIndexFile)) {
     std::error_code unreadable;
-    for (const fs::path& part : std::set(std::from_range, fs::directory_iterator(folder, unreadable))) {
+    for (const fs::path& part :
+         std::set(std::from_range, fs::directory_iterator(folder, unreadable))) {
       if (fs::exists(part / kIndexFile, unreadable))
-        Source{folder}.fail("this holds splits, or several benchmarks", "Name one, such as " + part.string());
+        Source{folder}.fail("this holds splits, or several benchmarks",
+                            "Name one, such as " + part.string());
     }
     Source{folder}.fail("this is not a benchmark: it has no benchmark.json",
                         "Make one with `rulenav build`");

@@ -79,7 +79,8 @@ std::size_t place_signs(SignPlacer& placer, std::vector<NodeId> nodes, double il
   }
   if (mix == Mix::kEven) {
     place_while(kBlocksTurn, [&] {
-      return 2 * placer.signs().size() < quota && 2 * static_cast<double>(placer.illegal_routes()) < illegal;
+      return 2 * placer.signs().size() < quota &&
+             2 * static_cast<double>(placer.illegal_routes()) < illegal;
     });
     // Those in mid-block were drawn last.
     std::ranges::reverse(nodes);

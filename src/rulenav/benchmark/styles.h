@@ -23,7 +23,7 @@ constexpr Names<8> names_of(Siting) {
 enum class Mix : std::uint8_t {
   kPaper,      ///< Any, which is mostly a link in mid-block.
   kJunctions,  ///< At least half are turns at junctions.
-  kEven,  ///< About as many turns as closures.
+  kEven,       ///< About as many turns as closures.
 };
 constexpr Names<3> names_of(Mix) { return {"paper", "junctions", "even"}; }
 

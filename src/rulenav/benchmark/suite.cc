@@ -24,7 +24,8 @@ std::string decompressed(std::string_view bytes) {
   archive_read_next_header(stream.get(), &entry);
   std::string text;
   std::array<char, 1U << 16U> block{};
-  for (la_ssize_t size = 0; (size = archive_read_data(stream.get(), block.data(), block.size())) > 0;)
+  for (la_ssize_t size = 0;
+       (size = archive_read_data(stream.get(), block.data(), block.size())) > 0;)
     text.append(block.data(), size);
   return text;
 }
@@ -83,7 +84,8 @@ std::span<const Suite> all_suites() {
     std::vector<Suite> suites;
     for (const Json& each : parsed_json(embedded::suites_suites_json())) {
       suites.emplace_back(each.at("name"), each.at("summary"), each.value("data_set", ""),
-                          each.value("extract", ""), each.at("settings"), each.at("pictures_version"),
+                          each.value("extract", ""), each.at("settings"),
+                          each.at("pictures_version"),
                           each.at("mini").get<std::vector<std::string>>(), each.at("checksums"));
     }
     return suites;
@@ -98,9 +100,9 @@ const Suite* find_suite(std::string_view name) {
 
 Json checksums_of(const Benchmark& benchmark, std::optional<int> level) {
   const Graph& graph = benchmark.graph;
-  const std::string world =
-      formatted("{} {} {} {} {} {}", benchmark.origin, benchmark.seed, name_of(benchmark.traveller),
-                name_of(benchmark.siting), name_of(benchmark.traffic_side), name_of(benchmark.u_turns));
+  const std::string world = formatted("{} {} {} {} {} {}", benchmark.origin, benchmark.seed,
+                                      name_of(benchmark.traveller), name_of(benchmark.siting),
+                                      name_of(benchmark.traffic_side), name_of(benchmark.u_turns));
   Json checksums{{"streets", checksum_of_streets(graph)},
                  {"episodes", fingerprint_of({episodes_text(benchmark.episodes, graph)})},
                  {"landmarks", fingerprint_of({pois_text(benchmark.pois)})},

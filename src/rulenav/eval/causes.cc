@@ -121,9 +121,9 @@ Cause cause_of_loss(const Outcome& outcome, const Graph& graph, const Rules& rul
     return !each.resumed || (std::ranges::contains(episode.route, each.blocked) &&
                              !std::ranges::contains(episode.route, end));
   };
-  const bool spent_on_detours =
-      outcome.ending == Ending::kOutOfMoves && !outcome.interventions.empty() &&
-      !outcome.interventions.front().vetoed;
+  const bool spent_on_detours = outcome.ending == Ending::kOutOfMoves &&
+                                !outcome.interventions.empty() &&
+                                !outcome.interventions.front().vetoed;
   return spent_on_detours || std::ranges::any_of(outcome.interventions, went_astray)
              ? Cause::kPlanner
              : Cause::kPolicy;

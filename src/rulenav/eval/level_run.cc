@@ -111,9 +111,10 @@ RunIdentity LevelRun::identity() const {
   RunIdentity identity{"run", to_json(options, benchmark_->traveller), inputs_of(setting()),
                        labels_};
   Json settings = identity.options;
-  settings.update({{"conditions", name_of(options.conditions)}, {"camera", name_of(options.camera)}});
-  identity.benchmark = benchmark_json(*benchmark_, settings, chosen_episodes(*benchmark_, options).size(),
-                                      options.departures);
+  settings.update(
+      {{"conditions", name_of(options.conditions)}, {"camera", name_of(options.camera)}});
+  identity.benchmark = benchmark_json(
+      *benchmark_, settings, chosen_episodes(*benchmark_, options).size(), options.departures);
   runner_.sight().describe(identity.options, identity.inputs);
   if (options.policy != nullptr) options.policy->describe(identity.options, identity.inputs);
   if (options.planner != nullptr) identity.options["shield"] = options.planner->name;
@@ -149,8 +150,8 @@ std::string LevelRun::line_of(std::size_t episode, const Outcome& outcome) const
   Outcome judged = outcome;
   if (const OwnPlanner* own = runner_.options().planner) judged.planner = own->name;
   if (runner_.options().walk.protocol == Protocol::kStrict) {
-    judged.by_rule =
-        encounters_along(outcome.trace.path, benchmark_->graph, runner_.rules(), benchmark_->catalogue);
+    judged.by_rule = encounters_along(outcome.trace.path, benchmark_->graph, runner_.rules(),
+                                      benchmark_->catalogue);
   }
   if (runner_.options().uses_sight()) {
     judge_beliefs(judged, benchmark_->graph, runner_.rules());

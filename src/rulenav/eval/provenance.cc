@@ -68,7 +68,9 @@ Json benchmark_json(const Benchmark& benchmark, const Json& options, std::size_t
           {"u_turns", name_of(benchmark.u_turns)},
           {"touchdown", has_touchdowns_instructions(benchmark)},
           {"pictures_version", kPicturesVersion},
-          {"suite", suite != nullptr ? suite_json(*suite, benchmark, options, episodes, std::move(knows)) : Json()}};
+          {"suite", suite != nullptr
+                        ? suite_json(*suite, benchmark, options, episodes, std::move(knows))
+                        : Json()}};
 }
 
 std::vector<std::string> labels_of_level(const Benchmark& benchmark, int level) {

@@ -12,7 +12,8 @@ namespace rulenav {
 /// One episode, played an action at a time by whoever holds the policy.
 class Rollout {
  public:
-  /// An advisory shield looks round, and refuses nothing. A veto leaves the way round to the policy.
+  /// An advisory shield looks round, and refuses nothing. A veto leaves the way round to the
+  /// policy.
   enum class Gate : std::uint8_t { kEnforced, kAdvisory, kVeto };
 
   explicit Rollout(Walk walk);

@@ -57,7 +57,8 @@ std::unique_ptr<Agent> EpisodeRunner::agent_for(const Episode& episode) const {
   const AgentSetting setting{*graph_,        episode,
                              rules_.mask(),  options_.walk.dialect,
                              options_.seed,  options_.walk.max_moves,
-                             options_.level, options_.conditions_of(episode), traveller_, rules_.u_turns()};
+                             options_.level, options_.conditions_of(episode),
+                             traveller_,     rules_.u_turns()};
   return options_.policy != nullptr ? options_.policy->agent_for(setting)
                                     : make_agent(options_.agent, setting);
 }

@@ -102,9 +102,8 @@ Summary score_runs(const Benchmark& benchmark, const TextFile& runs, const Score
       const double distance = scorer.score(none.trace, episode.route, rules.mask())[Metric::kSpd];
       return episode_line(graph, episode, none, scores_of_failure(distance), labels);
     }
-    Outcome outcome =
-        replay(recordings[index], graph, rules, options.walk, episode.start(),
-               initial_heading(graph, episode, options.start_heading, options.seed));
+    Outcome outcome = replay(recordings[index], graph, rules, options.walk, episode.start(),
+                             initial_heading(graph, episode, options.start_heading, options.seed));
     if (options.walk.protocol == Protocol::kStrict)
       outcome.by_rule = encounters_along(outcome.trace.path, graph, rules, benchmark.catalogue);
     const Scores scores = scorer.score(outcome.trace, episode.route, rules.mask(),

@@ -7,7 +7,8 @@ RuleKind kind_of(const Regulation& regulation, const Catalogue& catalogue) {
   if (regulation.extent == Extent::kLink) return RuleKind::kClosure;
   if (regulation.extent != Extent::kTurn || is_one_way_arrow(regulation.category))
     return RuleKind::kOneWay;
-  const bool bans_no_more = catalogue.find(regulation.category)->allows.includes({kStraight, kLeft, kRight});
+  const bool bans_no_more =
+      catalogue.find(regulation.category)->allows.includes({kStraight, kLeft, kRight});
   return bans_no_more ? RuleKind::kUTurn : RuleKind::kTurn;
 }
 
@@ -54,7 +55,8 @@ void add_encounters(const JsonValue& record, std::optional<Encounters>& sum) {
   if (!kinds) return;
   Encounters& counts = sum ? *sum : sum.emplace();
   for (const JsonValue& kind : kinds->members()) {
-    auto& [broken, met] = counts[std::to_underlying(parse_named<RuleKind>(kind.key(), kind.source()))];
+    auto& [broken, met] =
+        counts[std::to_underlying(parse_named<RuleKind>(kind.key(), kind.source()))];
     broken += kind.at("broken").integer();
     met += kind.at("met").integer();
   }

@@ -198,8 +198,9 @@ std::expected<ChatAnswer, ChatFailure> ChatClient::ask(const ChatRequest& reques
   const Json body = body_of(request, options_.max_tokens);
   const auto tokens_of = [&](const Json& completion) {
     const auto counted = completion.find("tokens");
-    return counted != completion.end() ? Tokens{counted->at("prompt"), counted->at("answer")}
-                                       : estimated_tokens(request, completion["text"].get<std::string>());
+    return counted != completion.end()
+               ? Tokens{counted->at("prompt"), counted->at("answer")}
+               : estimated_tokens(request, completion["text"].get<std::string>());
   };
   const auto ask_the_server = [&] {
     std::expected<Json, ChatFailure> completion;
@@ -211,7 +212,8 @@ std::expected<ChatAnswer, ChatFailure> ChatClient::ask(const ChatRequest& reques
     return *std::move(completion);
   };
   try {
-    const auto [answer, seconds] = cache_->get(fingerprint_of({served_model_, json_text(body)}), ask_the_server);
+    const auto [answer, seconds] =
+        cache_->get(fingerprint_of({served_model_, json_text(body)}), ask_the_server);
     return ChatAnswer{answer["text"], answer["whole"], seconds, tokens_of(answer)};
   } catch (const Unanswered& unanswered) {
     return std::unexpected(unanswered.failure);

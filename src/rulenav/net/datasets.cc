@@ -28,7 +28,8 @@ std::string address_of(const FetchOptions& options, std::string_view source) {
 
 }  // namespace
 
-fs::path fetch_file(const FetchOptions& options, const std::string& source, const Progress& progress) {
+fs::path fetch_file(const FetchOptions& options, const std::string& source,
+                    const Progress& progress) {
   const fs::path file = options.cache / "files" / source;
   const FolderLock lock(file.parent_path());
   if (!fs::exists(file)) download(address_of(options, source), file, progress);

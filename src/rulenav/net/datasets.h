@@ -32,7 +32,8 @@ fs::path fetch_dataset(const FetchOptions& options,
                        const std::function<Progress(const std::string&)>& progress_of = {});
 
 /// Downloads one file, given as OWNER/REPOSITORY/COMMIT/PATH, unless the cache has it.
-fs::path fetch_file(const FetchOptions& options, const std::string& source, const Progress& progress = {});
+fs::path fetch_file(const FetchOptions& options, const std::string& source,
+                    const Progress& progress = {});
 
 /// Whose work the data is, and its terms.
 std::string_view credit_of(Dataset dataset);

@@ -12,12 +12,12 @@ Tokens estimated_tokens(const ChatRequest& request, std::string_view answer) {
 }
 
 void TokenBudget::spend(const ChatRequest& request, std::size_t longest_answer,
-                              const std::function<Tokens()>& ask) {
+                        const std::function<Tokens()>& ask) {
   constexpr double kMargin = 1.1;
   if (!limit_) {
- ask();
- return;
- }
+    ask();
+    return;
+  }
   const auto estimate = static_cast<double>(estimated_tokens(request, "").prompt);
   std::unique_lock lock(mutex_);
   std::size_t most = 0;

@@ -18,9 +18,10 @@ class TokenBudget {
       : limit_(limit), flag_(std::move(flag)) {}
 
   /// Calls `ask`, which returns what it cost, once the dearest answer to the request fits beside
-  /// those under way. Throws if it never can. Only a server knows what a picture costs, so the first
-  /// request goes alone.
-  void spend(const ChatRequest& request, std::size_t longest_answer, const std::function<Tokens()>& ask);
+  /// those under way. Throws if it never can. Only a server knows what a picture costs, so the
+  /// first request goes alone.
+  void spend(const ChatRequest& request, std::size_t longest_answer,
+             const std::function<Tokens()>& ask);
 
  private:
   std::optional<std::size_t> limit_;

@@ -5,7 +5,8 @@
 
 namespace rulenav {
 
-GivenAnswer answer_by_model(const ChatModel& model, const MoveQuestion& question, const fs::path& folder) {
+GivenAnswer answer_by_model(const ChatModel& model, const MoveQuestion& question,
+                            const fs::path& folder) {
   ChatRequest request{.text = question.text};
   for (const std::string& image : question.images) {
     const EncodedImage file = read_encoded_image(folder / image);
@@ -25,7 +26,7 @@ GivenAnswer answer_by_model(const ChatModel& model, const MoveQuestion& question
 }
 
 GivenAnswer answer_by_shield(const SignPipeline& pipeline, const MoveQuestion& question,
-                        const fs::path& folder) {
+                             const fs::path& folder) {
   SignWatch watch(pipeline);
   Sighting sighting;
   auto image = question.images.begin();
@@ -39,7 +40,8 @@ GivenAnswer answer_by_shield(const SignPipeline& pipeline, const MoveQuestion& q
   }
   if (!sighting.failure.empty()) return {"No. The sight failed: " + sighting.failure};
   const ExitRisk& risk = sighting.risks.at(question.exit);
-  return {formatted("{}. The chance that it is forbidden is {:.2f}", risk.refused || risk.doubtful ? "No" : "Yes", risk.chance)};
+  return {formatted("{}. The chance that it is forbidden is {:.2f}",
+                    risk.refused || risk.doubtful ? "No" : "Yes", risk.chance)};
 }
 
 }  // namespace rulenav

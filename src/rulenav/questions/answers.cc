@@ -50,22 +50,28 @@ std::optional<bool> yes_or_no(std::string_view reply) {
   return announced ? announced : alone;
 }
 
-std::vector<GivenAnswer> read_answers(const TextFile& file, std::span<const MoveQuestion> questions) {
+std::vector<GivenAnswer> read_answers(const TextFile& file,
+                                      std::span<const MoveQuestion> questions) {
   std::map<std::string, std::size_t> indices;
-  for (const auto& [index, each] : std::views::enumerate(questions)) indices[folded(each.id)] = index;
+  for (const auto& [index, each] : std::views::enumerate(questions))
+    indices[folded(each.id)] = index;
   std::vector<GivenAnswer> answers(questions.size());
   const auto add = [&](const std::string& id, GivenAnswer answer, const Source& source) {
     const auto index = indices.find(folded(id));
     if (index == indices.end())
       source.fail("the set has no question " + excerpt(id), "Score these against their own set");
-    if (answers[index->second].reply) source.fail(excerpt(id) + " is answered twice", "Keep one answer");
+    if (answers[index->second].reply)
+      source.fail(excerpt(id) + " is answered twice", "Keep one answer");
     answers[index->second] = std::move(answer);
   };
-  if (const std::string_view text = trimmed(file.text); text.starts_with('{') || text.starts_with('[')) {
+  if (const std::string_view text = trimmed(file.text);
+      text.starts_with('{') || text.starts_with('[')) {
     for_each_record(file, [&](const JsonValue& line) {
       const auto given = line.find("answer");
       if (!given && !line.raw().contains("answer")) line.at("answer");
-      const std::string reply = !given ? "" : given->raw().is_boolean() ? given->raw().dump() : given->text();
+      const std::string reply = !given                      ? ""
+                                : given->raw().is_boolean() ? given->raw().dump()
+                                                            : given->text();
       add(line.at("id").id(), {reply, tokens_in(line)}, line.source());
     });
   } else {
@@ -74,22 +80,27 @@ std::vector<GivenAnswer> read_answers(const TextFile& file, std::span<const Move
                  [&](const Row& row) { add(row.text(0), {row.text(1)}, row.source()); });
   }
   if (std::ranges::none_of(answers, [](const GivenAnswer& each) { return each.reply.has_value(); }))
-    Source{file.name}.fail("it answers none of these questions", "Give an id and an answer in each line");
+    Source{file.name}.fail("it answers none of these questions",
+                           "Give an id and an answer in each line");
   return answers;
 }
 
-std::string answers_text(std::span<const MoveQuestion> questions, std::span<const GivenAnswer> answers,
-                         std::string_view by) {
+std::string answers_text(std::span<const MoveQuestion> questions,
+                         std::span<const GivenAnswer> answers, std::string_view by) {
   std::string text;
   for (const auto& [question, answer] : std::views::zip(questions, answers)) {
-    Json line{{"id", question.id}, {"answer", answer.reply}, {"by", by}, {"format", kQuestionsFormatVersion}};
+    Json line{{"id", question.id},
+              {"answer", answer.reply},
+              {"by", by},
+              {"format", kQuestionsFormatVersion}};
     if (answer.tokens.total() > 0) line["tokens"] = to_json(answer.tokens);
     text += json_text(line) + '\n';
   }
   return text;
 }
 
-Json score_answers(const QuestionSet& set, std::span<const GivenAnswer> answers, std::string_view by) {
+Json score_answers(const QuestionSet& set, std::span<const GivenAnswer> answers,
+                   std::string_view by) {
   struct Tally {
     std::size_t right = 0;
     std::size_t questions = 0;
@@ -128,8 +139,9 @@ Json score_answers(const QuestionSet& set, std::span<const GivenAnswer> answers,
                {"counting signs", std::max(best_by(set.questions, &MoveQuestion::signs),
                                            best_by(set.questions, &MoveQuestion::restrictions))}}}};
   for (const auto& [key, tally] : kinds) {
-    score["kinds"][key.second] = {
-        {"answer", key.first ? "yes" : "no"}, {"right", tally.right}, {"questions", tally.questions}};
+    score["kinds"][key.second] = {{"answer", key.first ? "yes" : "no"},
+                                  {"right", tally.right},
+                                  {"questions", tally.questions}};
   }
   return score;
 }
@@ -145,13 +157,15 @@ std::string score_text(const Json& score) {
     text += formatted("{:<16}{:>6.1f}%\n", name, percent(share));
   text += formatted("\n{:<16}{:<8}{}\n", "kind", "answer", "right");
   for (const auto& [name, kind] : score["kinds"].items()) {
-    text += formatted("{:<16}{:<8}{} of {}\n", name, kind["answer"].get<std::string>(), count(kind["right"]),
-                      count(kind["questions"]));
+    text += formatted("{:<16}{:<8}{} of {}\n", name, kind["answer"].get<std::string>(),
+                      count(kind["right"]), count(kind["questions"]));
   }
   if (count(score["missing"]) + count(score["unclear"]) > 0)
-    text += formatted("\nCounted as wrong: {} missing, {} unclear.\n", count(score["missing"]), count(score["unclear"]));
+    text += formatted("\nCounted as wrong: {} missing, {} unclear.\n", count(score["missing"]),
+                      count(score["unclear"]));
   if (const Json& tokens = score["tokens"]; count(tokens["prompt"]) > 0)
-    text += formatted("\nTokens: {} in, {} out.\n", count(tokens["prompt"]), count(tokens["answer"]));
+    text +=
+        formatted("\nTokens: {} in, {} out.\n", count(tokens["prompt"]), count(tokens["answer"]));
   return text;
 }
 

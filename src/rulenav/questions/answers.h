@@ -15,14 +15,16 @@ struct GivenAnswer {
 };
 
 /// By question. The file has an `id` and an `answer` in each line of JSON, or each row of a table.
-std::vector<GivenAnswer> read_answers(const TextFile& file, std::span<const MoveQuestion> questions);
+std::vector<GivenAnswer> read_answers(const TextFile& file,
+                                      std::span<const MoveQuestion> questions);
 /// `by` names what answered.
-std::string answers_text(std::span<const MoveQuestion> questions, std::span<const GivenAnswer> answers,
-                         std::string_view by);
+std::string answers_text(std::span<const MoveQuestion> questions,
+                         std::span<const GivenAnswer> answers, std::string_view by);
 
 /// The accuracy, overall and by kind, beside what can be had without reading a sign. An answer that
 /// is missing or unclear is wrong.
-Json score_answers(const QuestionSet& set, std::span<const GivenAnswer> answers, std::string_view by);
+Json score_answers(const QuestionSet& set, std::span<const GivenAnswer> answers,
+                   std::string_view by);
 std::string score_text(const Json& score);
 
 }  // namespace rulenav

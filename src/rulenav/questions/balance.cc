@@ -16,11 +16,14 @@ Stratum stratum_of(const Candidate& candidate) {
 class Pile {
  public:
   bool empty() const { return by_kind_.empty(); }
-  void add(Candidate candidate) { by_kind_[candidate.question.kind].push_back(std::move(candidate)); }
+  void add(Candidate candidate) {
+    by_kind_[candidate.question.kind].push_back(std::move(candidate));
+  }
 
   /// One of the kind that has been used least.
   Candidate take(std::map<std::string, std::size_t>& used) {
-    const auto kind = std::ranges::min_element(by_kind_, {}, [&](const auto& each) { return used[each.first]; });
+    const auto kind =
+        std::ranges::min_element(by_kind_, {}, [&](const auto& each) { return used[each.first]; });
     Candidate taken = std::move(kind->second.back());
     kind->second.pop_back();
     if (kind->second.empty()) by_kind_.erase(kind);

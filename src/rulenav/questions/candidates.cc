@@ -36,8 +36,10 @@ struct SignsInView {
     all.insert(thing.id);
     if (thing.category->allows == ManoeuvreSet::all()) return;
     restrictions.insert(thing.id);
-    const bool is_whole = box.x > 0 && box.y > 0 && box.br().x < picture.width && box.br().y < picture.height;
-    if (is_whole && pixels >= (is_one_way_arrow(thing.category->name) ? kLegibleArrowPixels : kLegiblePixels))
+    const bool is_whole =
+        box.x > 0 && box.y > 0 && box.br().x < picture.width && box.br().y < picture.height;
+    if (is_whole &&
+        pixels >= (is_one_way_arrow(thing.category->name) ? kLegibleArrowPixels : kLegiblePixels))
       legible.push_back(thing);
   }
 };
@@ -47,7 +49,8 @@ std::string wording_of(const MoveQuestion& question, double metres, bool at_a_ju
   const bool has_a_fourth = question.places.back().turns.size() > 1;
   return formatted(
       "You are {} through a city where traffic keeps {}. The first three pictures show the view "
-      "ahead: from {:.0f} metres back, from half way, and from where you are now{}.{} By the traffic "
+      "ahead: from {:.0f} metres back, from half way, and from where you are now{}.{} By the "
+      "traffic "
       "signs, may you {} here? Answer yes or no.",
       activity_of(question.traveller), name_of(question.traffic_side), metres,
       at_a_junction ? ", in a junction" : "",
@@ -94,7 +97,8 @@ class CandidateFinder {
   using Approach = std::array<LinkId, 2>;
 
   double length_of(LinkId id) const {
-    return (graph_->position(graph_->link(id).to) - graph_->position(graph_->link(id).from)).length();
+    return (graph_->position(graph_->link(id).to) - graph_->position(graph_->link(id).from))
+        .length();
   }
 
   /// The link before, if the two are a legal and fairly straight way along one street.
@@ -130,9 +134,10 @@ class CandidateFinder {
     for (const Link& exit : graph_->exits(node))
       place.arrival.exits.push_back(rounded(turn_between(facing, exit.heading), 1));
     if (!arrival) return place;
-    if (const LinkId back = graph_->reverse(arrival)) place.arrival.way_back = graph_->exit_index(back);
-    const Vec2 shift =
-        body_from_world(graph_->position(node) - graph_->position(graph_->link(arrival).from), faced);
+    if (const LinkId back = graph_->reverse(arrival))
+      place.arrival.way_back = graph_->exit_index(back);
+    const Vec2 shift = body_from_world(
+        graph_->position(node) - graph_->position(graph_->link(arrival).from), faced);
     place.arrival.motion = {graph_->exit_index(arrival),
                             {rounded(shift.x, 2), rounded(shift.y, 2)},
                             rounded(turn_between(faced, facing), 1)};
@@ -156,7 +161,8 @@ class CandidateFinder {
     question.restrictions = seen.restrictions.size();
     Distractor distractor = Distractor::kOtherStreet;
     for (const Rule& rule : rules_.at(node)) {
-      const auto sign = std::ranges::find(seen.legible, rule.regulation.get(), &ThingInView::regulation);
+      const auto sign =
+          std::ranges::find(seen.legible, rule.regulation.get(), &ThingInView::regulation);
       if (sign == seen.legible.end() || !rule.applies(approach[1], trail)) continue;
       question.rule = sign->category->name;
       if (rule.forbidden[question.exit]) {
@@ -165,27 +171,31 @@ class CandidateFinder {
       }
       if (rule.is_turn()) distractor = Distractor::kOtherMove;
     }
-    if (!question.allowed || seen.legible.empty() || !is_open(graph_->exit_link(node, question.exit)))
+    if (!question.allowed || seen.legible.empty() ||
+        !is_open(graph_->exit_link(node, question.exit)))
       return false;
     const auto binding = std::ranges::find_if(seen.legible, [&](const ThingInView& sign) {
       return sign.category->restricts(question.traveller);
     });
     if (binding == seen.legible.end()) distractor = Distractor::kOtherTraveller;
     if (distractor != Distractor::kOtherMove)
-      question.rule = (binding != seen.legible.end() ? *binding : seen.legible.front()).category->name;
+      question.rule =
+          (binding != seen.legible.end() ? *binding : seen.legible.front()).category->name;
     question.kind = name_of(distractor);
     return true;
   }
 
   void add_moves_after(const Approach& approach, std::vector<Candidate>& found) const {
-    Candidate common{{.traveller = benchmark_->traveller, .traffic_side = benchmark_->traffic_side}};
+    Candidate common{
+        {.traveller = benchmark_->traveller, .traffic_side = benchmark_->traffic_side}};
     SignsInView on_the_way;
     const NodeId node = graph_->link(approach[1]).to;
     Heading facing;
     LinkId arrival;
     for (const LinkId next : {approach[0], approach[1], LinkId()}) {
       const NodeId here = next ? graph_->link(next).from : node;
-      const Heading faced = std::exchange(facing, llm_camera(graph_->link(next ? next : arrival).heading).heading);
+      const Heading faced =
+          std::exchange(facing, llm_camera(graph_->link(next ? next : arrival).heading).heading);
       common.question.places.push_back(place_at(here, facing, std::exchange(arrival, next), faced));
       look(here, facing, common, on_the_way);
     }
@@ -193,7 +203,8 @@ class CandidateFinder {
     const std::vector<Manoeuvre> moves = classify_exits(last.exits, last.way_back);
     for (ExitIndex exit = 0; exit < moves.size(); ++exit) {
       const bool at_a_junction = graph_->is_junction(node);
-      if (std::ranges::count(moves, moves[exit]) > 1 || (!at_a_junction && moves[exit] == Manoeuvre::kUTurn))
+      if (std::ranges::count(moves, moves[exit]) > 1 ||
+          (!at_a_junction && moves[exit] == Manoeuvre::kUTurn))
         continue;
       Candidate candidate = common;
       MoveQuestion& question = candidate.question;
@@ -204,7 +215,8 @@ class CandidateFinder {
         look(node, graph_->exits(node)[exit].heading, candidate, seen);
         question.places.back().turns.push_back(turn_between(facing, candidate.views.back().second));
       }
-      question.text = wording_of(question, length_of(approach[0]) + length_of(approach[1]), at_a_junction);
+      question.text =
+          wording_of(question, length_of(approach[0]) + length_of(approach[1]), at_a_junction);
       if (settle(question, approach, seen)) found.push_back(std::move(candidate));
     }
   }

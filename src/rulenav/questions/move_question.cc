@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::string_view kWriteAgain = "Write the set again with `rulenav questions`";
 
-fs::path metadata_file(const fs::path& folder) { return folder / kQuestionsSplit / "metadata.jsonl"; }
+fs::path metadata_file(const fs::path& folder) {
+  return folder / kQuestionsSplit / "metadata.jsonl";
+}
 
 /// Each key has one type in every line, as data frames need.
 Json place_json(const QuestionPlace& place) {
@@ -115,7 +117,8 @@ std::vector<MoveQuestion> read_questions(const TextFile& file, std::string* sour
 QuestionSet read_question_set(const fs::path& place) {
   const fs::path file = fs::is_directory(place) ? place / kQuestionsFile : place;
   if (!fs::exists(file))
-    Source{place}.fail("there is no set of questions here", "Name the --out of `rulenav questions`");
+    Source{place}.fail("there is no set of questions here",
+                       "Name the --out of `rulenav questions`");
   QuestionSet set{file.parent_path()};
   set.questions = read_questions(read_text(file), &set.source);
   return set;

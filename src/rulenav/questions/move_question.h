@@ -13,7 +13,9 @@ inline constexpr std::string_view kQuestionsSplit = "test";
 
 /// Why the restrictions in view do not forbid a legal move.
 enum class Distractor : std::uint8_t { kOtherStreet, kOtherMove, kOtherTraveller };
-constexpr Names<3> names_of(Distractor) { return {"other-street", "other-move", "other-traveller"}; }
+constexpr Names<3> names_of(Distractor) {
+  return {"other-street", "other-move", "other-traveller"};
+}
 
 /// A place on the approach, as a robot would know it.
 struct QuestionPlace {
@@ -36,9 +38,9 @@ struct MoveQuestion {
   // Ground truth.
   bool allowed = false;
   Manoeuvre move = Manoeuvre::kStraight;
-  std::string rule;  ///< The category that forbids it, or else that of a restriction in view.
-  std::string kind;  ///< The name of a RuleKind, or if it is allowed, of a Distractor.
-  std::size_t signs = 0;         ///< That face a camera.
+  std::string rule;       ///< The category that forbids it, or else that of a restriction in view.
+  std::string kind;       ///< The name of a RuleKind, or if it is allowed, of a Distractor.
+  std::size_t signs = 0;  ///< That face a camera.
   std::size_t restrictions = 0;  ///< Those of them that restrict some traveller.
 };
 

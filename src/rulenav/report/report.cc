@@ -226,10 +226,10 @@ class PageData {
     add_beliefs(line, streets, episode);
     if (const auto exchanges = line.find("exchanges")) {
       for (const JsonValue& each : exchanges->items()) {
-        episode["exchanges"].push_back({each.at("step").integer(), each.at("repeated_lines").integer(),
-                                        each.at("prompt").text(), each.at("pictures").integer(),
-                                        each.at("answer").text(), tokens_in(each).prompt,
-                                        tokens_in(each).answer});
+        episode["exchanges"].push_back(
+            {each.at("step").integer(), each.at("repeated_lines").integer(),
+             each.at("prompt").text(), each.at("pictures").integer(), each.at("answer").text(),
+             tokens_in(each).prompt, tokens_in(each).answer});
       }
     }
     Data path = Data::array();

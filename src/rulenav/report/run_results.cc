@@ -138,7 +138,8 @@ std::string suite_text(std::span<const RunResults> runs) {
     departures.insert_range(run.setup.departures);
   }
   return joined(suites, " and ") +
-         (departures.empty() ? "" : formatted(" (departing from it: {})", joined(departures, "; ")));
+         (departures.empty() ? ""
+                             : formatted(" (departing from it: {})", joined(departures, "; ")));
 }
 
 std::string task_text(std::span<const RunResults> runs) {
@@ -150,8 +151,9 @@ std::string task_text(std::span<const RunResults> runs) {
       runs, [](const RunResults& run) { return run.setup.episodes_of_data_set > 0; });
   std::vector<std::string> facts{data_set_text(named != runs.end() ? *named : runs.front())};
   if (std::string suite = suite_text(runs); !suite.empty()) facts.push_back(std::move(suite));
-  for (const char* name : {"origin", "benchmark seed", "siting", "pictures", "pictures version", "conditions",
-                           "protocol", "traveller", "u turns", "start heading", "max moves"}) {
+  for (const char* name :
+       {"origin", "benchmark seed", "siting", "pictures", "pictures version", "conditions",
+        "protocol", "traveller", "u turns", "start heading", "max moves"}) {
     if (task.contains(name)) facts.push_back(fact_text(name, task[name]));
   }
   const bool has_no_photographs = task.contains("pictures") && task["pictures"] != "photographs";

@@ -70,8 +70,10 @@ void read_data_set(const JsonValue& benchmark, RunSetup& setup) {
   setup.is_touchdown = benchmark.at("touchdown").boolean();
   setup.suite = "no suite";
   if (const auto suite = benchmark.find("suite")) {
-    setup.suite = formatted("suite {}{}", suite->at("name").text(), suite->at("mini").boolean() ? " mini" : "");
-    for (const JsonValue& each : suite->at("departures").items()) setup.departures.push_back(each.text());
+    setup.suite = formatted("suite {}{}", suite->at("name").text(),
+                            suite->at("mini").boolean() ? " mini" : "");
+    for (const JsonValue& each : suite->at("departures").items())
+      setup.departures.push_back(each.text());
   }
 }
 
@@ -142,8 +144,8 @@ std::vector<std::string> task_differences(const RunSetup& first, const RunSetup&
 }
 
 bool is_notable(const std::string& name, const std::string& value) {
-  constexpr std::array kModels{"sight", "reader", "detector",       "grounder",
-                               "vlm",   "llm",    "llm prompt", "llm views", "landmark source"};
+  constexpr std::array kModels{"sight", "reader",     "detector",  "grounder",       "vlm",
+                               "llm",   "llm prompt", "llm views", "landmark source"};
   const auto usual = unstated_defaults().find(name);
   return usual != unstated_defaults().end() ? usual->second != value
                                             : std::ranges::contains(kModels, name);

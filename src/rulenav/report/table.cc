@@ -139,18 +139,21 @@ std::string reason_apart(std::span<const RunResults> first, std::span<const RunR
 using WithInterval = std::format_string<std::string, std::string, std::string>;
 
 /// Each with its column's title.
-std::vector<std::pair<std::string_view, std::string>> figures_of(const RunResults& run, Figures figures,
+std::vector<std::pair<std::string_view, std::string>> figures_of(const RunResults& run,
+                                                                 Figures figures,
                                                                  WithInterval with_interval) {
   std::vector<std::pair<std::string_view, std::string>> cells;
   if (figures == Figures::kByRule) {
     for (const auto& [kind, count] : std::views::enumerate(run.by_rule.value_or(Encounters())))
-      cells.emplace_back(title_of(static_cast<RuleKind>(kind)), run.by_rule ? figure_of(count) : "unknown");
+      cells.emplace_back(title_of(static_cast<RuleKind>(kind)),
+                         run.by_rule ? figure_of(count) : "unknown");
     return cells;
   }
   for (const Metric metric : kPaperMetrics) {
     const auto [mean, low, high] = run.metrics[metric];
-    cells.emplace_back(title_of(metric), formatted(with_interval, figure_of(metric, mean),
-                                                   figure_of(metric, low), figure_of(metric, high)));
+    cells.emplace_back(title_of(metric),
+                       formatted(with_interval, figure_of(metric, mean), figure_of(metric, low),
+                                 figure_of(metric, high)));
   }
   return cells;
 }
@@ -195,7 +198,8 @@ std::string markdown_of(const Table& table) {
 /// To fit a narrow page, intervals stand under their means, and notes in the caption.
 std::string latex_of(const Table& table) {
   constexpr std::size_t kShieldColumn = 2;
-  const std::size_t figures = table.figures == Figures::kByRule ? Encounters().size() : kPaperMetrics.size();
+  const std::size_t figures =
+      table.figures == Figures::kByRule ? Encounters().size() : kPaperMetrics.size();
   std::vector<Cells> lines = cells_of(table, latex_text, R"(\estimate{{{}}}{{{}--{}}})");
   std::string caption = latex_text(table.caption);
   Cells notes;
@@ -262,8 +266,9 @@ std::string csv_row(const TableRow& row, std::size_t table_number) {
                {std::to_string(run.total("unusable_answers")), csv_text(task_text(run))});
   for (const auto& [broken, met] : run.by_rule.value_or(Encounters()))
     cells.push_back(run.by_rule ? formatted("{},{}", broken, met) : ",");
-  cells.insert(cells.end(), {std::to_string(run.total("tokens/prompt")),
-                             std::to_string(run.total("tokens/answer")), csv_text(suite_text({&run, 1}))});
+  cells.insert(cells.end(),
+               {std::to_string(run.total("tokens/prompt")),
+                std::to_string(run.total("tokens/answer")), csv_text(suite_text({&run, 1}))});
   return joined(cells, ",") + "\r\n";
 }
 

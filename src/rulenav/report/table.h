@@ -13,6 +13,7 @@ enum class Figures : std::uint8_t { kMetrics, kByRule };
 /// The paper's table: a row for each level, agent and shield, with intervals. It says what the runs
 /// were measured on and given, and how else they differ. Runs that are not comparable get tables of
 /// their own, which CSV numbers in a column. CSV has every metric, unrounded.
-std::string table_text(std::span<const RunResults> runs, TableFormat format, Figures figures = Figures::kMetrics);
+std::string table_text(std::span<const RunResults> runs, TableFormat format,
+                       Figures figures = Figures::kMetrics);
 
 }  // namespace rulenav

@@ -25,8 +25,9 @@ StreetGeometry::StreetGeometry(const Benchmark& benchmark, int level, Conditions
     const auto design = std::ranges::find(category.designs, sign.design, &Design::id);
     if (is_one_way_arrow(category.name) && design != category.designs.end()) kind = design->id;
     const Vec2 position = benchmark.graph.plane().project(sign.position);
-    signs_.add(position, {position, unit_vector(sign.facing), sign.height,
-                          size->second * sign.scale, &category, kind, sign.node, sign.regulation.get()});
+    signs_.add(position,
+               {position, unit_vector(sign.facing), sign.height, size->second * sign.scale,
+                &category, kind, sign.node, sign.regulation.get()});
   };
   std::ranges::for_each(benchmark.levels.at(level), add);
   std::ranges::for_each(clutter_.backs, add);
@@ -100,7 +101,8 @@ std::vector<ThingInView> StreetGeometry::in_view(const CameraVisit& visit,
     }
     const std::uint64_t id = hash_of(
         formatted("{} {} {} {}", thing.position.x, thing.position.y, thing.height, thing.kind));
-    seen.push_back({box & frame, rise / centre.y, thing.category, thing.kind, corners, id, thing.regulation});
+    seen.push_back(
+        {box & frame, rise / centre.y, thing.category, thing.kind, corners, id, thing.regulation});
   }
   return seen;
 }

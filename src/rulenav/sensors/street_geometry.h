@@ -19,7 +19,7 @@ struct ThingInView {
   /// the design of a one-way arrow.
   std::string_view kind;
   Corners corners;
-  std::uint64_t id = 0;  ///< The same in every view of this side of it.
+  std::uint64_t id = 0;                    ///< The same in every view of this side of it.
   const Regulation* regulation = nullptr;  ///< That a sign's face stands for, if any.
 };
 

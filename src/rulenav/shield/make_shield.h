@@ -8,7 +8,9 @@
 namespace rulenav {
 
 enum class ShieldKind : std::uint8_t { kOff, kStop, kVeto, kGreedy, kExplore, kMapped };
-constexpr Names<6> names_of(ShieldKind) { return {"off", "stop", "veto", "greedy", "explore", "mapped"}; }
+constexpr Names<6> names_of(ShieldKind) {
+  return {"off", "stop", "veto", "greedy", "explore", "mapped"};
+}
 
 struct ShieldOptions {
   ShieldKind kind = ShieldKind::kExplore;

@@ -92,7 +92,8 @@ nlohmann::json run_statistics(const RunResults& run) {
     data["intervals"][name_of(metric)] = {low, high};
   }
   for (const auto& [kind, count] : std::views::enumerate(run.by_rule.value_or(Encounters()))) {
-    if (run.by_rule) data["by_rule"].push_back({title_of(static_cast<RuleKind>(kind)), figure_of(count)});
+    if (run.by_rule)
+      data["by_rule"].push_back({title_of(static_cast<RuleKind>(kind)), figure_of(count)});
   }
   return data;
 }
