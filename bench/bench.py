@@ -11,7 +11,7 @@ from measuring import find_data
 
 # By module. Each is a function of the data and a scratch folder.
 PARTS = {
-    "streets": "streets other_shields fairness tangles detections fit_detections siting_sheets",
+    "streets": "streets mapped forward_camera fairness tangles detections fit_detections siting_sheets",
     "beliefs": "ladder beliefs fixed_stand earlier_worlds risk_plots",
     "explore": "fit_explore",
     "freezing": "freeze_suites",
@@ -19,7 +19,7 @@ PARTS = {
     "multimodal": "shield_questions model_questions llm",
     "levels": "shields speed scaling",
     "pictures": "picture_speed fidelity kerbs",
-    "sight": "reader photos photo_artwork",
+    "sight": "reader photos grounders photo_artwork",
     "unseen": "unseen",
     "agents": "orar_sited",
     "landmarks": "landmarks landmark_levels",

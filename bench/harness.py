@@ -21,7 +21,7 @@ with tempfile.TemporaryDirectory() as logs:
         model_base_url=url,
         model_args={"api_key": "none"},
         max_tokens=256,
-        max_connections=2,
+        max_connections=1,
         log_dir=logs,
         display="none",
     )

@@ -14,18 +14,19 @@ from typing import Any
 from baselines import benchmarks_of
 from measuring import ROOT, Data, header, measure, percent, row, rulenav, summary
 
-MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+MODEL = os.environ.get("RULENAV_BENCH_MODEL", "HuggingFaceTB/SmolVLM-500M-Instruct")
 EPISODES = 3
+HARNESS = ROOT / ".pixi/envs/harness/bin/python"
 
 
 @contextmanager
-def small_vlm() -> Iterator[str]:
-    rulenav("models", "pull", "smolvlm")
+def served() -> Iterator[tuple[str, ...]]:
+    """The options that name it, its address second."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     python = os.environ.get("RULENAV_PYTHON") or str(ROOT / ".pixi/envs/ml/bin/python")
     worker = ROOT / "python/rulenav/_worker"
-    command = [python, "-m", "rulenav_ml.serve", "small", "--port", str(port)]
+    command = [python, "-m", "rulenav_ml.serve", MODEL, "--port", str(port)]
     with subprocess.Popen(command, cwd=worker, stdout=subprocess.DEVNULL) as server:
         try:
             while True:
@@ -35,7 +36,8 @@ def small_vlm() -> Iterator[str]:
                 if server.poll() is not None:
                     sys.exit("The VLM's server did not start.")
                 time.sleep(1)
-            yield f"http://127.0.0.1:{port}/v1"
+            url = f"http://127.0.0.1:{port}/v1"
+            yield "--llm-url", url, "--llm-model", MODEL, "--llm-timeout", "600", "--llm-requests", "1"
         finally:
             server.terminate()
 
@@ -66,15 +68,14 @@ def model_questions(_: Data, scratch: Path) -> None:
     questions, answers = scratch / "questions", scratch / "answers.jsonl"
     rulenav("suite", "town-v1", "--out", scratch / "bench")
     rulenav("questions", scratch / "bench", "--level", 4, "--out", questions)
-    header("SmolVLM, on 200 questions of town-v1", "Asked", "Accuracy", "Details")
-    with small_vlm() as url:
-        server = ("--llm-url", url, "--llm-timeout", 600, "--llm-requests", 2)
+    header(f"{MODEL}, on 200 questions of town-v1", "Asked", "Accuracy", "Details")
+    with served() as server:
         score = score_of(questions, *server, "--out", answers)
         row(
             "Directly", accuracy(score), {key: score[key] for key in ("unclear", "kinds", "tokens")}
         )
-        harness = (ROOT / "run", "--skip-deps", "py-harness", ROOT / "bench/harness.py")
-        found = json.loads(measure(*harness, questions, url, MODEL).output.splitlines()[-1])
+        harness = ("env", f"PYTHONPATH={ROOT / 'python'}", HARNESS, ROOT / "bench/harness.py")
+        found = json.loads(measure(*harness, questions, server[1], MODEL).output.splitlines()[-1])
     direct = map(json.loads, answers.read_text().splitlines())
     same = sum(found["answers"][each["id"]] == each["answer"] for each in direct)
     row("Through Inspect", f"{100 * found['accuracy']:.1f}", f"{same} replies are the same")
@@ -82,11 +83,11 @@ def model_questions(_: Data, scratch: Path) -> None:
 
 def llm(_: Data, scratch: Path) -> None:
     rulenav("suite", "town-v1", "--mini", "--out", scratch)
-    header(f"SmolVLM with views, on {EPISODES} episodes of town-v1", "Shield", "Legal TC", "Totals")
-    with small_vlm() as url:
-        agent = ("--agent", "llm", "--llm-url", url, "--llm-timeout", 600, "--llm-views")
+    header(f"{MODEL}, on {EPISODES} episodes of town-v1", "Shield", "Legal TC", "Totals")
+    with served() as server:
+        agent = ("--agent", "llm", *server, "--llm-views")
         # VELMA's limit. A small model may never stop, and each action takes it seconds.
-        limits = ("--limit", EPISODES, "--max-actions", 55, "--llm-requests", 2)
+        limits = ("--limit", EPISODES, "--max-actions", 55)
         for shield in ("off", "veto", "explore"):
             result = summary(scratch, *agent, *limits, "--level", 4, "--shield", shield)
             row(f"`{shield}`", percent(result), json.dumps(result["totals"]))

@@ -55,6 +55,12 @@ def photos(_: Data, _scratch: Path) -> None:
         score_photos(sight, *samples, ("indonesia-closeups",))
 
 
+def grounders(_: Data, _scratch: Path) -> None:
+    for model in ("google/siglip-base-patch16-224", "google/siglip2-base-patch16-224"):
+        sight = ("--grounder", model, *SMALL, "--true-boxes")
+        score_photos(sight, ("indonesia-closeups",), ("us-dashcam",))
+
+
 def compare(title: str, bench: Path, *options: str | int | Path) -> None:
     print("\nThe agent is `follower`, which knows the route.")
     header(title, "Shield", "CVR", "Legal TC", "Interventions", "Sight")

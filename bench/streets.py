@@ -113,14 +113,16 @@ def streets(data: Data, scratch: Path) -> None:
         row(name, tally.share("legal_tc"), tally.share("violations"))
 
 
-def other_shields(data: Data, scratch: Path) -> None:
-    """As `streets`. The forward camera takes six frames a move, so it plays a third as many."""
-    worlds = list(cities(data, scratch))
-    mapped = ("--shield", "mapped")
-    compare(
-        worlds, EPISODES, {"`mapped`, oracle": (*mapped, "--sight", "oracle"), "`mapped`": mapped}
-    )
-    compare(worlds, EPISODES // 3, {"All round": (), "Forward camera": ("--camera", "forward")})
+def mapped(data: Data, scratch: Path) -> None:
+    shield = ("--shield", "mapped")
+    runs: dict[str, Options] = {"Oracle": (*shield, "--sight", "oracle"), "From pixels": shield}
+    compare(cities(data, scratch), EPISODES, runs)
+
+
+def forward_camera(data: Data, scratch: Path) -> None:
+    """As `streets`. It takes six frames a move, so it plays a third as many episodes."""
+    runs: dict[str, Options] = {"All round": (), "Forward camera": ("--camera", "forward")}
+    compare(cities(data, scratch), EPISODES // 3, runs)
 
 
 def junction_distances(bench: Path, level: int) -> list[float]:

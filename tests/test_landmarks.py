@@ -156,7 +156,7 @@ def test_llm_is_told_the_named_landmarks_and_sent_the_views(high_street, tmp_pat
         variables = os.environ | {"no_proxy": "127.0.0.1"}
         assert TOLD in command("run", high_street, *BARE, *agent, *eyes, env=variables).stdout
     *images, text = server.requests[-1]["messages"][0]["content"]
-    assert len({each["image_url"]["url"] for each in images}) == 3
+    assert len({each["image_url"]["url"] for each in images}) == 4
     assert '2. forward\nYou see "Audrey\'s (bakery)" to the right.\nWhat' in text["text"]
 
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from support import ROOT, contents, read_json, read_lines, rulenav, write_lines
 
-from rulenav import Result
+from rulenav import Questions, Result
 
 
 def formats_with(name):
@@ -118,3 +118,15 @@ def test_an_injection_is_known_for_our_own(tmp_path):
     assert contents(panoramas) == before != {}
     rulenav(*inject, "--signs-only", "--overwrite")
     assert not panoramas.exists()
+
+
+def test_questions_are_scored_as_they_were(tmp_path):
+    """Their pictures are plain JPEGs, and are left out."""
+    folder = ROOT / "tests/stored/format-7"
+    answers = ("--answers", folder / "answers.jsonl", "--score", tmp_path / "score.json")
+    rulenav("answer", folder / "questions", *answers)
+    assert read_json(tmp_path / "score.json") == read_json(folder / "score.json")
+    stored = read_lines(folder / "questions/questions.jsonl")
+    assert [each.text for each in Questions(folder / "questions")] == [
+        each["question"] for each in stored
+    ]

@@ -23,6 +23,7 @@ GREEDY = ("backtrack_penalty", "backtrack_radius", "backtrack_memory", "arrival_
 ZERO_SHOT_MODELS = ("detector", "grounder", "cue_threshold")
 VLM_SERVER = ("vlm_model", "vlm_timeout", "vlm_attempts", "vlm_max_tokens")
 VLM = (*VLM_SERVER, "no_reasoning", "on_vlm_failure", "sure", "doubt")
+LLM = ("llm_model", "llm_max_tokens", "llm_timeout", "llm_requests", "llm_budget")
 
 
 def takes(options: type) -> Callable[[Function], Function]:
@@ -66,12 +67,13 @@ def warn_of_idle(options: Mapping[str, object], shield: str = "", sight: str = "
         (("loop_similarity",), shield in ("greedy", "explore"), "the greedy or explore shield"),
         (("closures",), shield in ("explore", "mapped"), "the explore or mapped shield"),
         (("known_rules",), shield == "mapped", "the mapped shield"),
-        (("max_detour_moves",), shield not in ("off", "stop"), "a shield that makes detours"),
+        (("max_detour_moves",), shield not in ("off", "stop", "veto"), "a shield that makes detours"),
         (("odometry_noise", "miss_rate", "confusion_rate", "camera"), looks, "a shield"),
         (("risk", "reach", "left_hand_traffic"), sight != "oracle", "another sight"),
         (ZERO_SHOT_MODELS, sight not in ("oracle", "detections"), "the zero-shot sight"),
         (VLM, "vlm_url" in given and given.get("verdict") != "rule", "a VLM that decides"),
-        (("llm_model", "llm_max_tokens", "llm_timeout"), "llm_url" in given, "the llm agent"),
+        (LLM, "llm_url" in given, "the llm agent"),
+        (("llm_view_width",), "llm_views" in given, "llm_views"),
     ]
     for names, applies, owner in needs:
         for name in given.keys() & set(() if applies else names):

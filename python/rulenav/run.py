@@ -27,7 +27,7 @@ class Result:
         return _core.describe(for_core(self, "result")).rstrip()
 
     def exchanges(self, episode: str | int) -> list[dict[str, Any]]:
-        """Of the `llm` agent: each `step`, whole `prompt`, number of `pictures`, `answer` and `tokens`."""
+        """Of the `llm` agent: each `step`, whole `prompt`, `pictures`, `answer` and `tokens`."""
         line = next((each for each in self.episodes if str(each["id"]) == str(episode)), None)
         if line is None:
             raise _core.Error(f"this run has no episode {episode!r}. Give an id from `episodes`.")

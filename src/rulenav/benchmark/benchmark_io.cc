@@ -227,11 +227,13 @@ void write_benchmark(const Benchmark& benchmark, const fs::path& folder,
 Benchmark read_benchmark(const fs::path& folder, ForbiddenFiles forbidden) {
   if (!fs::exists(folder / kIndexFile)) {
     std::error_code unreadable;
-    for (const fs::path& part :
-         std::set(std::from_range, fs::directory_iterator(folder, unreadable))) {
-      if (fs::exists(part / kIndexFile, unreadable))
-        Source{folder}.fail("this holds splits, or several benchmarks",
-                            "Name one, such as " + part.string());
+    std::set<std::string> parts;
+    for (const fs::path& part : fs::directory_iterator(folder, unreadable)) {
+      if (fs::exists(part / kIndexFile, unreadable)) parts.insert(part);
+    }
+    if (!parts.empty()) {
+      Source{folder}.fail("this holds splits, or several benchmarks",
+                          "Name one of: " + joined(parts | std::views::take(kSplitNames.size())));
     }
     Source{folder}.fail("this is not a benchmark: it has no benchmark.json",
                         "Make one with `rulenav build`");

@@ -75,8 +75,10 @@ std::vector<GivenAnswer> read_answers(const TextFile& file,
       add(line.at("id").id(), {reply, tokens_in(line)}, line.source());
     });
   } else {
-    const auto is_an_id = [&](std::string_view cell) { return indices.contains(folded(cell)); };
-    for_each_row(file, {{{"id"}, {"answer"}}, is_an_id, {1}},
+    const auto is_data = [&](std::string_view cell) {
+      return indices.contains(folded(cell)) || yes_or_no(cell).has_value();
+    };
+    for_each_row(file, {{{"id"}, {"answer"}}, is_data, {1}},
                  [&](const Row& row) { add(row.text(0), {row.text(1)}, row.source()); });
   }
   if (std::ranges::none_of(answers, [](const GivenAnswer& each) { return each.reply.has_value(); }))
