@@ -53,7 +53,8 @@ rulenav_library(mapping PICTURES adjustment facing given_streets loop_check map_
 find_path(CERES_INCLUDE_DIR ceres/tiny_solver.h REQUIRED)
 target_include_directories(rulenav_mapping SYSTEM PRIVATE ${CERES_INCLUDE_DIR})
 rulenav_library(shield USES rulenav::mapping EMBEDS prospects.bin)
-rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing PRIVATE reproc++ yaml-cpp::yaml-cpp ${eigen})
+rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing
+                PRIVATE EXPAT::EXPAT reproc++ yaml-cpp::yaml-cpp ${eigen})
 
 # The simulator and the benchmark:
 rulenav_library(net PICTURES chat_model token_budget USES rulenav::streets rulenav::inference PRIVATE cpr::cpr CURL::libcurl)
@@ -88,8 +89,8 @@ if(NOT RULENAV_PICTURES)
   target_compile_definitions(rulenav_eval PRIVATE RULENAV_NO_PICTURES)
 endif()
 rulenav_library(report USES rulenav::eval
-                EMBEDS page.html page.css results.js exports.js map.js beliefs.js sketch.js replay.js comparison.js
-                       viewer.js pictures.js)
+                EMBEDS page.html page.css elements.js results.js exports.js streets.js map.js beliefs.js sketch.js
+                       replay.js comparison.js viewer.js pictures.js review.html review.css review.js review_map.js)
 
 if(RULENAV_TESTS AND (RULENAV_PICTURES OR RULENAV_CORE_TESTS))
   find_package(Catch2 3 REQUIRED)

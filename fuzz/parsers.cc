@@ -147,7 +147,7 @@ void recordings(const std::string& bytes) {
     if (!poses.odometry.empty()) PoseTrack::of_rough(poses.odometry, poses.has_headings).at(1);
     if (!poses.fixes.empty()) PoseTrack::of_fixes(poses.fixes).at(1);
   });
-  attempt([&] { fitted_to(read_calibration({"input", bytes}), {640, 360}, {}).undistorted({}); });
+  attempt([&] { fitted_to(read_calibration({"input", bytes}).calibration, {640, 360}, {}).undistorted({}); });
   if (!bytes.starts_with('{')) return;
   static const ScratchFolder kFolder;
   static const osm::RoadMap kMap = osm::read_road_map(environment_value("RULENAV_FUZZ_MAP"));

@@ -65,8 +65,10 @@ Commands all_commands() {
   purpose = "READ REAL SIGNS, AND FIND A LEGAL WAY";
   add(add_read, "Read the signs in photos or panoramas, and judge a move",
       "read photo.jpg --action left");
-  add(add_watch, "Map the signs in a robot's recording",
-      "watch drive.mp4 --fov 70 --poses poses.csv --map city.osm.pbf --out drive");
+  add(add_watch, "Map the signs in a recording, or follow them live",
+      "watch drive.mp4 --fov 70 --poses track.gpx --map city.osm.pbf --out drive");
+  add(add_review, "Join what `watch` found into one page, and propose edits to the map",
+      "review monday tuesday --map city.osm.pbf --out both");
   add(add_route, "Print the shortest legal way between two places, as GeoJSON",
       "route city.osm.pbf --from 60.1699,24.9384 --to 60.1675,24.9520");
   add(add_eval_sight, "Score a sight on labelled photographs", "eval-sight photos");

@@ -14,6 +14,8 @@ struct Calibration {
   double cy = 0;
   /// k1, k2, p1, p2, k3, k4, k5 and k6. ROS's `plumb_bob` has the first five.
   std::array<double, 8> distortion{};
+  /// Of an Unwrapping's strip: x / fx is then a bearing in radians, and y / fy a slope.
+  bool is_cylinder = false;
 
   /// Of a pinhole camera with square pixels, by its degrees from left to right.
   static Calibration of_fov(double fov, cv::Size size);

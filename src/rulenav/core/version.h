@@ -18,6 +18,8 @@ inline constexpr int kWatchFormatVersion = 5;
 inline constexpr int kStreetsFormatVersion = 6;
 /// Of a set of questions.
 inline constexpr int kQuestionsFormatVersion = 7;
+/// Of the signs' pictures that `watch` keeps for `review`.
+inline constexpr int kSignPicturesFormatVersion = 8;
 
 /// Of the rendered streets and signs. It rises whenever a benchmark's pictures change.
 inline constexpr int kPicturesVersion = 1;

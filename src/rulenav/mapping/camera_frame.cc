@@ -23,6 +23,7 @@ class MountedCamera {
 
   Direction towards(cv::Point2d point) const {
     const auto [x, y] = calibration_.undistorted(point);
+    if (calibration_.is_cylinder) return {x, -y};
     const double right = x * roll_.y - y * roll_.x;
     const double up = -x * roll_.x - y * roll_.y;
     const double ahead = pitch_.y - up * pitch_.x;

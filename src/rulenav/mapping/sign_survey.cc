@@ -21,9 +21,9 @@ void add_if_real(const mapping::SignTrack& sign, bool placed, std::vector<Record
   Odds odds = sign.odds();
   odds.front().category = sign.mapped().odds.front().category;
   const auto [category, chance] = odds.front();
-  const auto [first, last, frames, plates] = sign.finds();
+  const auto [first, last, frames, plates, least_bearing] = sign.finds();
   signs.push_back({category, real * chance, frames, first, last, sign.best_detection(),
-                   std::move(odds), plates});
+                   std::move(odds), plates, least_bearing});
   if (!placed) return;
   const bool points_left = sign.is_arrow() && !category->allows.contains(Manoeuvre::kRight);
   signs.back().stand = {sign.position(), sign.facing_in_its_street().turned(points_left ? 180 : 0),

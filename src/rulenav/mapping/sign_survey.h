@@ -18,6 +18,7 @@ struct RecordedSign {
   Detection best;
   Odds odds;               ///< Of what it is, if it is there.
   std::size_t plates = 0;  ///< Frames that found a plate under it.
+  double least_bearing = 0;  ///< It was never seen fewer degrees to the side.
 
   /// The nearest view often cuts a plate off, and a single far one may invent it.
   bool has_plate() const { return best.plate || (plates > 1 && 4 * plates >= frames); }

@@ -1,6 +1,7 @@
 #include "rulenav/osm/extract.h"
 
 #include <charconv>
+#include <climits>
 #include <ranges>
 
 namespace rulenav::osm {
@@ -107,6 +108,7 @@ void Extract::add(std::string_view line) {
   if (line.empty()) return;
   const OsmId id = id_in(halves(line, ' ').first, source_);
   const std::string_view tags = field_of(line, 'T');
+  add_version(line[0], id, field_of(line, 'v'));
   if (line[0] == 'n') {
     const auto lat = parse_number(field_of(line, 'y'));
     const auto lng = parse_number(field_of(line, 'x'));
@@ -134,6 +136,7 @@ void Extract::add_node(OsmId id, LatLng location, Tags tags) {
     source_.fail("it has over 100 million nodes", "Cut a city out with `osmium extract`");
   locations_.emplace_back(id, location);
   if (tags.entries().empty()) return;
+  if (editable_) node_tags_[id] = tags;
   if (Poi poi = poi_of(location, tags); is_landmark(poi)) poi_nodes_[id] = std::move(poi);
   if (!tags["traffic_sign"].empty() || tags.has_key_beginning("traffic_sign:"))
     traffic_signs_[id] = tags;
@@ -169,6 +172,25 @@ void Extract::add_relation(Relation relation) {
   restrictions_[id] = std::move(relation);
 }
 
+void Extract::add_version(char type, OsmId id, std::string_view version) {
+  if (!editable_) return;
+  if (const auto number = parse_number(version); number && *number >= 1 && *number < INT_MAX)
+    versions_.emplace_back(id, static_cast<int>(*number), type);
+}
+
+std::optional<int> Extract::version(char type, OsmId id) const {
+  const auto id_of = [](const auto& each) { return std::get<OsmId>(each); };
+  for (const auto& [same, number, its_type] : std::ranges::equal_range(versions_, id, {}, id_of)) {
+    if (its_type == type) return number;
+  }
+  return std::nullopt;
+}
+
+Tags Extract::tags_of_node(OsmId id) const {
+  const auto own = node_tags_.find(id);
+  return own == node_tags_.end() ? Tags() : own->second;
+}
+
 void Extract::fail_on_twin(char type, OsmId id) const {
   source_.fail(formatted("it has {}{} twice, as a file of history or changes does", type, id),
                "Keep one version of each object, with `osmium time-filter`");
@@ -189,6 +211,7 @@ void Extract::add_outlines_of_squares() {
 
 void Extract::finish() {
   add_outlines_of_squares();
+  std::ranges::sort(versions_);
   constexpr auto kId = &std::pair<OsmId, LatLng>::first;
   std::ranges::sort(locations_, {}, kId);
   const auto twin = std::ranges::adjacent_find(locations_, [](const auto& a, const auto& b) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -76,7 +77,9 @@ struct Relation {
 /// What matters to a traveller in an OpenStreetMap file.
 class Extract {
  public:
-  explicit Extract(std::string file) : source_{std::move(file)} {}
+  /// One that is `editable` keeps versions and the tags of all nodes too, as an editor needs them.
+  explicit Extract(std::string file, bool editable = false)
+      : source_{std::move(file)}, editable_(editable) {}
 
   /// Takes one line of osmium's OPL format.
   void add(std::string_view line);
@@ -84,6 +87,8 @@ class Extract {
   void add_node(OsmId id, LatLng location, Tags tags = {});
   void add_way(Way way);
   void add_relation(Relation relation);
+  /// Of a node or a way, as the file spells it.
+  void add_version(char type, OsmId id, std::string_view version);
   /// Call it after the last line. The order of the lines then makes no difference.
   void finish();
 
@@ -99,12 +104,18 @@ class Extract {
   const std::map<OsmId, Tags>& traffic_signs() const { return traffic_signs_; }
   /// Its landmarks. One that is drawn as an outline is at its middle.
   std::vector<Poi> pois() const;
+  // Of an editable one.
+  std::optional<int> version(char type, OsmId id) const;
+  Tags tags_of_node(OsmId id) const;
 
  private:
   [[noreturn]] void fail_on_twin(char type, OsmId id) const;
   void add_outlines_of_squares();
 
   Source source_;
+  bool editable_;
+  std::vector<std::tuple<OsmId, int, char>> versions_;
+  std::unordered_map<OsmId, Tags> node_tags_;
   std::vector<std::pair<OsmId, LatLng>> locations_;
   std::map<OsmId, Way> highways_;
   std::map<OsmId, Relation> restrictions_;

@@ -24,7 +24,7 @@ void read_with_osmium(const fs::path& file, Extract& extract) {
   // Osmium would download a path that looks like an address, and an absolute one never does.
   const std::vector<std::string> command{
       tool_named("osmium"), "cat", "--no-progress",          "-F",
-      format_of(file),      "-f",  "opl,add_metadata=false", fs::absolute(file)};
+      format_of(file),      "-f",  "opl,add_metadata=version", fs::absolute(file)};
   reproc::options options;
   options.redirect.err.type = reproc::redirect::pipe;
   options.stop.first = {reproc::stop::kill, reproc::infinite};
@@ -57,9 +57,9 @@ void read_with_osmium(const fs::path& file, Extract& extract) {
 
 }  // namespace
 
-Extract read_extract(const fs::path& file) {
+Extract read_extract(const fs::path& file, bool editable) {
   if (!fs::is_regular_file(file)) Source{file}.fail("there is no such file", "Check the path");
-  Extract extract(file);
+  Extract extract(file, editable);
   const std::string format = format_of(file);
   if (format.ends_with("json")) {
     read_overpass_json(read_text(file), extract);

@@ -42,8 +42,8 @@ void add_ferries(RoadMap& map, const Extract& extract) {
   }
 }
 
-RoadMap map_of_extract(const Extract& extract, const Profile& profile) {
-  Network network = network_of(extract, profile.traveller);
+/// It takes the network's graph.
+RoadMap map_of(const Extract& extract, Network& network, const Profile& profile) {
   RealRules rules = real_rules(extract, network, profile);
   RoadMap map{.graph = std::move(network.graph),
               .traveller = profile.traveller,
@@ -103,7 +103,19 @@ std::string RoadMap::reason_for(const Rule& rule, LinkId link) const {
 RoadMap read_road_map(const fs::path& path, std::optional<Traveller> traveller,
                       std::optional<VehicleSize> size) {
   const Traveller who = traveller.value_or(Traveller::kCar);
-  return map_of_extract(read_extract(path), {who, size.value_or(default_size(who))});
+  const Extract extract = read_extract(path);
+  Network network = network_of(extract, who);
+  return map_of(extract, network, {who, size.value_or(default_size(who))});
+}
+
+RoadMap read_editable_map(const fs::path& path, std::optional<Traveller> traveller) {
+  const Traveller who = traveller.value_or(Traveller::kCar);
+  const auto extract = std::make_shared<const Extract>(read_extract(path, true));
+  Network network = network_of(*extract, who);
+  RoadMap map = map_of(*extract, network, {who, default_size(who)});
+  map.extract = extract;
+  map.origins = std::move(network.origins);
+  return map;
 }
 
 Rules rules_on(const Graph& graph, const RoadMap& map, const Source& source) {

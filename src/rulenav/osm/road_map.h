@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+
+#include "rulenav/osm/network.h"
 #include "rulenav/osm/profile.h"
 #include "rulenav/rules/rules.h"
 
@@ -42,6 +45,10 @@ struct RoadMap {
   std::multimap<LinkId, NotApplied> not_applied;
   std::vector<Ferry> ferries;
 
+  // From `read_editable_map` only.
+  std::shared_ptr<const Extract> extract;
+  std::vector<Network::Origin> origins;  ///< By link.
+
   /// They point into the graph.
   Rules rules() const { return {graph, regulations, catalogue, traveller, u_turns}; }
   std::string street_of(LinkId link) const {
@@ -54,6 +61,9 @@ struct RoadMap {
 /// From an extract, by default for a car of the default size.
 RoadMap read_road_map(const fs::path& path, std::optional<Traveller> traveller = {},
                       std::optional<VehicleSize> size = {});
+
+/// Likewise, with the ways and nodes that it was made of.
+RoadMap read_editable_map(const fs::path& path, std::optional<Traveller> traveller = {});
 
 /// The map's rules on another graph, whose nodes have the same names and places where it has them.
 /// Warns of those that it lacks, and refuses a map that shares no node.

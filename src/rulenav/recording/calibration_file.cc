@@ -3,6 +3,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "rulenav/camera/image.h"
+#include "rulenav/core/table.h"
 #include "rulenav/core/text.h"
 
 namespace rulenav {
@@ -23,6 +24,19 @@ class CalibrationYaml {
     }
   }
 
+  /// Kalibr's file has a section for each camera. From now on, keys are sought in that one.
+  void choose_camera(const std::string& wanted) {
+    std::vector<std::string> names;
+    for (int i = 0; find({formatted("cam{}", i)}); ++i) names.push_back(formatted("cam{}", i));
+    if (names.empty() && wanted.empty()) return;
+    const auto own = find({wanted.empty() && names.size() == 1 ? names[0] : folded(wanted)});
+    if (!own) {
+      Source{name_}.fail(wanted.empty() ? "it has several cameras" : "it has no camera " + excerpt(wanted),
+                         names.empty() ? "Leave out --camera" : "Give --camera one of: " + joined(names));
+    }
+    root_.reset(*own);
+  }
+
   /// The keys are folded.
   std::optional<YAML::Node> find(std::initializer_list<std::string_view> keys) const {
     if (!root_.IsMap()) return std::nullopt;
@@ -35,18 +49,23 @@ class CalibrationYaml {
 
   Source source_of(const YAML::Node& node) const { return {name_, node.Mark().line + 1UZ}; }
 
-  double number(const YAML::Node& node) const {
-    if (const auto value = parse_number(node.Scalar())) return *value;
-    source_of(node).fail(excerpt(node.Scalar()) + " is not a number", "Write it like 12 or -0.3");
+  double number(const YAML::Node& node) const { return number(node, node.Scalar()); }
+  double number(const YAML::Node& node, const std::string& word) const {
+    if (const auto value = parse_number(word)) return *value;
+    source_of(node).fail(excerpt(word) + " is not a number", "Write it like 12 or -0.3");
   }
 
-  /// Of a list, a list of rows, or a matrix with `data`.
+  /// Of a list, a list of rows, a matrix with `data`, or KITTI's numbers between spaces.
   std::vector<double> numbers(const YAML::Node& node) const {
     constexpr std::size_t kMost = 14;
+    std::vector<double> values;
+    if (node.IsScalar()) {
+      for (const std::string& word : cells_of(node.Scalar(), ' ')) values.push_back(number(node, word));
+      return values;
+    }
     const YAML::Node list = node.IsMap() && node["data"] ? node["data"] : node;
     if (!list.IsSequence() || list.size() > kMost)
       source_of(node).fail("expected a matrix", "Give its numbers as a list, or under `data`");
-    std::vector<double> values;
     for (const YAML::Node& item : list) {
       if (!item.IsSequence()) values.push_back(number(item));
       for (std::size_t i = 0; item.IsSequence() && i < item.size(); ++i)
@@ -55,12 +74,20 @@ class CalibrationYaml {
     return values;
   }
 
-  int side(std::initializer_list<std::string_view> keys) const {
-    const auto node = find(keys);
-    const double pixels = node ? number(*node) : 0;
-    if (node && (pixels < 1 || pixels > kMaxImageSide || pixels != std::floor(pixels)))
-      source_of(*node).fail("this is no size of a picture", "Give whole pixels");
-    return static_cast<int>(pixels);
+  cv::Size size() const {
+    const auto side = [&](const YAML::Node& node, double pixels) {
+      if (pixels < 1 || pixels > kMaxImageSide || pixels != std::floor(pixels))
+        source_of(node).fail("this is no size of a picture", "Give whole pixels");
+      return static_cast<int>(pixels);
+    };
+    if (const auto both = find({"resolution", "s-rect-00", "s-rect-02"})) {
+      std::vector<double> sides = numbers(*both);
+      sides.resize(2);
+      return {side(*both, sides[0]), side(*both, sides[1])};
+    }
+    const auto width = find({"image-width", "width"});
+    const auto height = find({"image-height", "height"});
+    return {width ? side(*width, number(*width)) : 0, height ? side(*height, number(*height)) : 0};
   }
 
  private:
@@ -68,22 +95,27 @@ class CalibrationYaml {
   YAML::Node root_;
 };
 
-void read_distortion(const CalibrationYaml& yaml, Calibration& calibration) {
+void read_distortion(const CalibrationYaml& yaml, Optics& optics) {
   const auto refuse_model = [&](const YAML::Node& node) {
     yaml.source_of(node).fail(
         "this model of distortion is not supported",
-        "Calibrate with plumb_bob or rational_polynomial, or rectify the frames");
+        "Calibrate with plumb_bob, rational_polynomial or equidistant, or rectify the frames");
   };
-  if (const auto model = yaml.find({"distortion-model"});
-      model && !std::ranges::contains(std::array<std::string_view, 4>{"", "plumb-bob", "radtan",
-                                                                      "rational-polynomial"},
-                                      folded(model->Scalar()))) {
+  if (const auto model = yaml.find({"camera-model"}); model && folded(model->Scalar()) != "pinhole")
     refuse_model(*model);
+  if (const auto model = yaml.find({"distortion-model"})) {
+    const std::string name = folded(model->Scalar());
+    if (name == "equidistant" || name == "equi" || name == "fisheye") {
+      optics.kind = LensKind::kFisheye;
+    } else if (!std::ranges::contains(
+                   std::array<std::string_view, 5>{"", "none", "plumb-bob", "radtan", "rational-polynomial"}, name)) {
+      refuse_model(*model);
+    }
   }
   if (const auto fisheye = yaml.find({"fisheye-model"}); fisheye && yaml.number(*fisheye) != 0)
-    refuse_model(*fisheye);
+    optics.kind = LensKind::kFisheye;
   const auto node = yaml.find(
-      {"distortion-coefficients", "d", "dist-coeffs", "distcoeffs", "dist-coeff", "dist"});
+      {"distortion-coefficients", "distortion-coeffs", "d", "dist-coeffs", "distcoeffs", "dist-coeff", "dist"});
   if (!node) {
     warn(yaml.source_of({}).file +
          " has no distortion_coefficients, so the lens is taken to be ideal.");
@@ -91,8 +123,8 @@ void read_distortion(const CalibrationYaml& yaml, Calibration& calibration) {
   }
   std::vector<double> values = yaml.numbers(*node);
   while (!values.empty() && values.back() == 0) values.pop_back();
-  if (values.size() > calibration.distortion.size()) refuse_model(*node);
-  std::ranges::copy(values, calibration.distortion.begin());
+  if (values.size() > (optics.kind == LensKind::kFisheye ? 4 : 8)) refuse_model(*node);
+  std::ranges::copy(values, optics.calibration.distortion.begin());
 }
 
 /// A CameraInfo is of the whole sensor, of which the frames may be a part, and binned: REP 104.
@@ -122,25 +154,29 @@ void apply_region_and_binning(const CalibrationYaml& yaml, Calibration& calibrat
 
 }  // namespace
 
-Calibration read_calibration(const TextFile& file) {
-  const CalibrationYaml yaml(file);
-  const auto matrix = yaml.find({"camera-matrix", "cameramatrix", "k", "mtx"});
-  if (!matrix)
-    Source{file.name}.fail("it has no camera_matrix", "Give OpenCV's or ROS's calibration file");
-  const std::vector<double> k = yaml.numbers(*matrix);
+Optics read_calibration(const TextFile& file, const std::string& camera) {
+  CalibrationYaml yaml(file);
+  yaml.choose_camera(camera);
+  // KITTI's cameras share one matrix once they are rectified, as its frames are.
+  const auto rectified = yaml.find({"p0", "p2", "p-rect-00", "p-rect-02"});
+  const auto usual = yaml.find({"camera-matrix", "cameramatrix", "k", "mtx", "intrinsics"});
+  const auto matrix = usual ? usual : rectified;
+  if (!matrix) {
+    Source{file.name}.fail("it has no camera_matrix",
+                           "Give OpenCV's, ROS's, Kalibr's or KITTI's calibration file");
+  }
+  Optics optics;
+  if (usual) read_distortion(yaml, optics);
+  std::vector<double> k = yaml.numbers(*matrix);
+  if (k.size() == 4) k = {k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1};
+  if (k.size() == 12) k = {k[0], k[1], k[2], k[4], k[5], k[6], k[8], k[9], k[10]};
   if (k.size() != 9 || k[0] <= 0 || k[4] <= 0 || k[6] != 0 || k[7] != 0) {
     yaml.source_of(*matrix).fail("this is not a camera's matrix",
                                  "Give fx, 0, cx, 0, fy, cy, 0, 0, 1, with fx and fy above 0");
   }
-  Calibration calibration{
-      {yaml.side({"image-width", "width"}), yaml.side({"image-height", "height"})},
-      k[0],
-      k[4],
-      k[2],
-      k[5]};
-  read_distortion(yaml, calibration);
-  apply_region_and_binning(yaml, calibration);
-  return calibration;
+  optics.calibration = {yaml.size(), k[0], k[4], k[2], k[5], optics.calibration.distortion};
+  apply_region_and_binning(yaml, optics.calibration);
+  return optics;
 }
 
 Calibration fitted_to(Calibration calibration, cv::Size picture, const Source& source) {
@@ -163,7 +199,7 @@ Calibration fitted_to(Calibration calibration, cv::Size picture, const Source& s
 
 Calibration turned(Calibration calibration, int quarters) {
   for (int i = 0; i < quarters; ++i) {
-    const auto [size, fx, fy, cx, cy, distortion] = calibration;
+    const auto [size, fx, fy, cx, cy, distortion, is_cylinder] = calibration;
     calibration = {{size.height, size.width}, fy, fx, size.height - 1 - cy, cx, distortion};
     // (p2, p1) is a vector in the picture.
     calibration.distortion[2] = distortion[3];

@@ -1,14 +1,20 @@
 #include "rulenav/recording/pose_file.h"
 
 #include <Eigen/Geometry>
+#include <set>
 
 #include "rulenav/core/text.h"
+#include "rulenav/recording/detail/gpx.h"
 #include "rulenav/recording/detail/pose_header.h"
+#include "rulenav/recording/instant.h"
 
 namespace rulenav {
 namespace {
 
 using enum pose_table::Column;
+
+/// Metres.
+constexpr double kFarthest = 1e8;
 
 struct FullPose {
   double time;
@@ -69,7 +75,13 @@ class PoseRows {
       row.source().fail("the columns have no names, and are not TUM's eight",
                         "Add a header, such as time,x,y,yaw or time,lat,lng");
     }
-    const double time = as_seconds(number(row, kTime));
+    const std::optional<double> instant = parse_instant(row.text(kTime));
+    if (!instant && row.text(kTime).contains(':')) {
+      row.source().fail(excerpt(row.text(kTime)) + " is no time that can be read in only one way",
+                        "Write it like 2026-05-01T14:30:05Z, or give seconds");
+    }
+    poses_.has_dates = poses_.has_dates || instant;
+    const double time = instant ? *instant : as_seconds(number(row, kTime));
     if (time < latest_) {
       row.source().fail(formatted("the clock goes back by {:.3f} s", latest_ - time),
                         "Sort the rows by time, or split the recording where its clock was set");
@@ -103,7 +115,6 @@ class PoseRows {
   }
 
   void add_odometry(const Row& row, double time, std::optional<Heading> facing) {
-    constexpr double kFarthest = 1e8;
     if (!poses_.odometry.empty() && poses_.odometry.back().time == time) return;
     const Vec2 position{number(row, kX), number(row, kY)};
     if (!(position.length() < kFarthest)) row.source().fail("this is not on Earth", "Give metres");
@@ -147,6 +158,58 @@ class PoseRows {
   std::vector<FullPose> full_;
 };
 
+/// Those of a line with spaces between them. None if any word is no number.
+std::vector<double> numbers_in(std::string_view line) {
+  std::vector<double> numbers;
+  for (const std::string& word : cells_of(line, ' ')) {
+    const std::optional<double> number = parse_number(word);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+/// KITTI's odometry has a line for each frame: the three rows of world from camera.
+constexpr std::size_t kKittiColumns = 12;
+
+RecordedPoses read_kitti_poses(const TextFile& file) {
+  std::vector<FullPose> poses;
+  for (const auto [index, line] : std::views::enumerate(lines_of(file.text))) {
+    if (trimmed(line).empty() || line.starts_with('#')) continue;
+    std::vector<double> numbers = numbers_in(line);
+    const bool is_whole = numbers.size() == kKittiColumns;
+    numbers.resize(kKittiColumns);
+    const Eigen::Matrix<double, 3, 4, Eigen::RowMajor> pose(numbers.data());
+    if (!is_whole || !pose.leftCols<3>().isUnitary(0.05) || !(pose.col(3).norm() < kFarthest)) {
+      Source{file.name, index + 1UZ}.fail("these are not KITTI's twelve numbers of a pose",
+                                          "If the file is another kind, add a header such as time,x,y,yaw");
+    }
+    poses.push_back({static_cast<double>(poses.size()), pose.col(3), pose.leftCols<3>()});
+  }
+  return {.odometry = on_the_ground(poses, {file.name}), .has_headings = true, .by_frame = true};
+}
+
+/// A file for each frame, which begins with latitude, longitude, altitude, roll, pitch and yaw.
+RecordedPoses read_oxts(const fs::path& folder) {
+  constexpr std::size_t kColumnsOfOxts = 30;
+  constexpr std::size_t kPositionAccuracy = 23;
+  std::set<fs::path> files;
+  for (const fs::path& file : fs::directory_iterator(fs::is_directory(folder / "data") ? folder / "data" : folder)) {
+    if (file.extension() == ".txt" && parse_number(file.stem().string())) files.insert(file);
+  }
+  if (files.empty()) Source{folder}.fail("this folder is not KITTI's `oxts`", "Give a file of poses");
+  RecordedPoses poses{.by_frame = true};
+  for (const fs::path& file : files) {
+    const std::vector<double> own = numbers_in(trimmed(read_text(file).text));
+    if (own.size() != kColumnsOfOxts || std::abs(own[0]) > 90 || std::abs(own[1]) > 180)
+      Source{file, 1}.fail("these are not the 30 numbers of KITTI's `oxts`", "Copy it again");
+    poses.fixes.push_back({static_cast<double>(poses.fixes.size()), {own[0], own[1]},
+                           Heading(90 - own[5] / kRadiansPerDegree),
+                           own[kPositionAccuracy] > 0 ? own[kPositionAccuracy] : kUsualFixError});
+  }
+  return poses;
+}
+
 }  // namespace
 
 double as_seconds(double stamp) {
@@ -155,7 +218,15 @@ double as_seconds(double stamp) {
   return stamp;
 }
 
+RecordedPoses read_poses_at(const fs::path& path) {
+  return fs::is_directory(path) ? read_oxts(path) : read_poses(read_text(path));
+}
+
 RecordedPoses read_poses(TextFile file) {
+  std::string_view text = trimmed(file.text);
+  if (text.starts_with('<') || folded(file.name).ends_with(".gpx"))
+    return {.fixes = read_gpx(file), .has_dates = true};
+  if (numbers_in(take_line(text)).size() == kKittiColumns) return read_kitti_poses(file);
   PoseRows rows(pose_table::standardise_header(file));
   for_each_row(file, pose_table::layout(), [&](const Row& row) { rows.add(row); });
   return std::move(rows).finish({file.name});

@@ -12,10 +12,13 @@ struct RecordedPoses {
   std::vector<Fix> fixes;
   Vec2 antenna;           ///< Of the fixes, in metres right and ahead of the robot.
   bool by_frame = false;  ///< Their times are only numbers of frames.
+  bool has_dates = false;  ///< Their times were written as dates, and are now Unix time.
 };
 
-/// A TUM file, or a table with a header: see docs/robots.md.
+/// GPX, a TUM or KITTI file, or a table with a header: see docs/robots.md.
 RecordedPoses read_poses(TextFile file);
+/// Such a file, or the `oxts` folder of one of KITTI's raw drives.
+RecordedPoses read_poses_at(const fs::path& path);
 
 /// Unix time may be in milli-, micro- or nanoseconds too.
 double as_seconds(double stamp);

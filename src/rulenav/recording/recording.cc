@@ -27,9 +27,38 @@ std::vector<fs::path> files_of(const fs::path& path) {
 
 }  // namespace
 
-void refuse_panoramas(const Source& source) {
-  source.fail("this is from a 360-degree camera, and `watch` cannot read panoramas yet",
-              "Cut a flat view ahead from each, as ffmpeg's v360 filter does, and give its --fov");
+std::optional<RecordedFrame> CameraRecording::next(double wanted_from) {
+  if (previewed_.empty()) {
+    if (preview_failure_) throw Error(*preview_failure_);
+    return preview_ended_ ? std::nullopt : read_next(wanted_from);
+  }
+  RecordedFrame frame = std::move(previewed_.front());
+  previewed_.pop_front();
+  if (frame.time < wanted_from) frame.picture = {};
+  return frame;
+}
+
+std::vector<Image> CameraRecording::preview(std::size_t count) {
+  try {
+    while (previewed_.size() < count && !preview_ended_) {
+      std::optional<RecordedFrame> frame = read_next(std::numeric_limits<double>::lowest());
+      preview_ended_ = !frame;
+      if (frame) previewed_.push_back(*std::move(frame));
+    }
+  } catch (const Error& error) {
+    preview_failure_ = error;
+    preview_ended_ = true;
+  }
+  std::vector<Image> pictures;
+  for (const RecordedFrame& frame : previewed_) {
+    try {
+      pictures.push_back(frame.picture());
+    } catch (const Error&) {
+      // It is named when its turn comes.
+      continue;
+    }
+  }
+  return pictures;
 }
 
 void CameraRecording::set_times(std::vector<double> all) {
@@ -61,7 +90,7 @@ std::unique_ptr<CameraRecording> open_recording(const fs::path& path,
     Source{path}.fail("it is no bag, and has no topics", "Leave them out");
 
   std::unique_ptr<CameraRecording> recording = is_bag     ? open_bag(path, options)
-                                               : is_video ? open_video(path, options.fps)
+                                               : is_video ? open_video(path, options)
                                                           : open_frames(files, options.fps);
   recording->fingerprint = options.image_topic;
   for (const fs::path& file : files) {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 
-#include "rulenav/camera/calibration.h"
-#include "rulenav/camera/image.h"
+#include "rulenav/camera/unwrapping.h"
 #include "rulenav/recording/pose_file.h"
 
 namespace rulenav {
@@ -32,7 +32,9 @@ class CameraRecording {
 
   /// It skips the pixels of a frame from before `wanted_from`. Throws an Error where the recording
   /// breaks off.
-  virtual std::optional<RecordedFrame> next(double wanted_from) = 0;
+  std::optional<RecordedFrame> next(double wanted_from);
+  /// Those of the next so many frames that are whole. `next` gives them all the same.
+  std::vector<Image> preview(std::size_t count);
 
   std::size_t frames = 0;
   std::vector<double> times;  ///< Of all the frames, where they are known beforehand.
@@ -41,15 +43,24 @@ class CameraRecording {
   double usual_step = 0;
   bool has_seconds = true;        ///< Otherwise its times only count frames.
   bool counts_from_zero = false;  ///< Its times are from its first frame, and by no clock.
+  std::optional<double> created;  ///< A video's own date, as Unix time. Cameras differ in what it means.
   std::string fingerprint;
   std::vector<std::string> warnings;
 
-  std::optional<Calibration> calibration;
+  bool is_panorama = false;  ///< Its tags say so.
+  std::optional<Optics> optics;
   RecordedPoses poses;
   CameraMount mount;
 
  protected:
   void set_times(std::vector<double> all);
+
+ private:
+  virtual std::optional<RecordedFrame> read_next(double wanted_from) = 0;
+
+  std::deque<RecordedFrame> previewed_;
+  bool preview_ended_ = false;
+  std::optional<Error> preview_failure_;
 };
 
 struct RecordingOptions {

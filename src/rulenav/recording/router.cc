@@ -1,19 +1,10 @@
 #include "rulenav/recording/router.h"
 
 #include "rulenav/core/version.h"
-#include "rulenav/rules/sign_match.h"
+#include "rulenav/recording/detail/watched_drives.h"
 
 namespace rulenav {
 namespace {
-
-LatLng location_of(const JsonValue& geometry) {
-  const JsonValue coordinates = geometry.at("coordinates");
-  const std::vector<JsonValue> numbers = coordinates.items();
-  if (numbers.size() < 2 || std::abs(numbers[0].number()) > 180 ||
-      std::abs(numbers[1].number()) > 90)
-    coordinates.source().fail("this is no point on Earth", "Give its longitude and latitude");
-  return {numbers[1].number(), numbers[0].number()};
-}
 
 class RouteSignReader {
  public:
@@ -40,14 +31,6 @@ class RouteSignReader {
   RouteSigns signs;
 
  private:
-  const Category& category_named(const JsonValue& name) const {
-    const Category* category = map_->catalogue.find(folded(name.text()));
-    if (category == nullptr) category = map_->catalogue.find(name.text());
-    if (category == nullptr)
-      name.source().fail("unknown category " + excerpt(name.text()), "`rulenav rules` lists them");
-    return *category;
-  }
-
   /// A closure with a plate, where the map lets destination traffic in, says just that.
   bool spares_local_traffic(const JsonValue& properties, const Category& category,
                             LinkId link) const {
@@ -59,7 +42,7 @@ class RouteSignReader {
   void add_sign(const JsonValue& entry, std::size_t number) {
     const Graph& graph = map_->graph;
     const JsonValue own = entry.at("properties");
-    const Category& category = category_named(own.at("category"));
+    const Category& category = category_named(own.at("category"), map_->catalogue);
     const auto chance = [&](std::string_view key, double otherwise) {
       return own.find(key) ? own.at(key).number() : otherwise;
     };
@@ -71,7 +54,7 @@ class RouteSignReader {
         formatted("sign {} of {}", id ? id->id() : std::to_string(number), entry.source().file);
     const std::optional<Vec2> position =
         entry.find("geometry").transform([&](const JsonValue& geometry) {
-          return graph.plane().project(location_of(geometry));
+          return graph.plane().project(location_in(geometry.at("coordinates")));
         });
     const auto match = position ? match_sign(streets_, known_.mask(), category, *position,
                                              Heading(own.at("facing").number()))

@@ -32,11 +32,14 @@ struct WatchOptions {
   double rate = 10;  ///< Frames to read in each second of the recording.
 
   fs::path calibration;
+  std::string camera;  ///< Of several in that file.
   std::optional<double> fov;
+  std::optional<LensKind> lens;
   MountOptions mount;
 
   fs::path poses;
   std::optional<double> start_time;
+  bool exact_clock = false;
   std::optional<LatLng> origin;
   double origin_heading = 90;  ///< Of the odometry's x axis.
 
@@ -50,6 +53,8 @@ struct WatchSummary {
   std::size_t frames_read = 0;
   std::size_t signs = 0;
   std::size_t restrictions = 0;
+  /// Seconds by which the frames are later than was stated, if their motion showed it.
+  std::optional<double> clock_offset;
   std::map<std::string, std::size_t> verdicts;  ///< Of the comparison with a map.
   std::vector<std::string> disagreements;
   std::vector<std::string> warnings;
@@ -57,10 +62,16 @@ struct WatchSummary {
   std::optional<Error> failure;
 };
 
+/// Of the two passes over a recording. Only fixes without odometry need the first.
+struct WatchProgress {
+  Progress motion;
+  Progress signs;
+};
+
 /// Maps the signs of a recording into the folder `out`, which is brought up to date every few
 /// seconds. Called again after a kill, it reads no frame twice.
 WatchSummary watch(const WatchOptions& options, const SignReader& reader,
                    const Catalogue& catalogue, const osm::RoadMap* map = nullptr,
-                   const Progress& progress = {});
+                   const WatchProgress& progress = {});
 
 }  // namespace rulenav

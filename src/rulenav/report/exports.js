@@ -1,15 +1,5 @@
 // The listed episodes, as CSV and GeoJSON.
 
-function saveButton(format, name, textOf) {
-  const button = html("button", { "data-saves": name }, format);
-  button.onclick = () => {
-    const href = URL.createObjectURL(new Blob([textOf()]));
-    html("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
-  return button;
-}
-
 // A spreadsheet would take some texts for formulas. The mark at the start tells it of UTF-8.
 function csvOf(rows) {
   const cell = (value) => (typeof value === "number" ? value

@@ -1,6 +1,4 @@
-// The map of an episode, which can be dragged and zoomed.
-
-const RED = "#cf2233";
+// The map of an episode.
 
 const LINES = {
   street: { stroke: "#d9dee6", "stroke-width": 9 },
@@ -33,57 +31,8 @@ const LEGEND = {
   "believed-sign": "sign that it believes in, and where it may stand",
 };
 
-const placed = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${y})` }, children);
 const line = (kind, pieces) =>
   svg("path", { ...LINES[kind], class: kind, d: pieces.map((piece) => `M${piece.join("L")}`).join("") });
-
-const headingBetween = ([x0, y0], [x1, y1]) => (Math.atan2(x1 - x0, y1 - y0) * 180) / Math.PI;
-const turned = (heading, mark) => svg("g", { transform: `rotate(${heading})` }, mark);
-
-// A camera is a centre in metres, and pixels a metre.
-function cameraOn(points, { width, height }) {
-  const range = (axis) => [Math.min, Math.max].map((pick) => pick(...points.map((point) => point[axis])));
-  const [[west, east], [south, north]] = [range(0), range(1)];
-  const scale = Math.min(width / (east - west + 90), height / (north - south + 70), 4);
-  return { x: (west + east) / 2, y: (south + north) / 2, scale };
-}
-
-function viewThrough(camera, points, { width, height }) {
-  const project = ([x, y]) => [
-    width / 2 + camera.scale * (x - camera.x), height / 2 - camera.scale * (y - camera.y)];
-  const margin = Math.max(200, 160 * camera.scale);
-  const shows = ([x, y]) => x > -margin && x < width + margin && y > -margin && y < height + margin;
-  return { project, shows, at: (node) => project(points[node]) };
-}
-
-// About a point that lies `right` and `down` pixels from the map's centre.
-function zoom(camera, factor, right = 0, down = 0) {
-  const scale = Math.min(Math.max(camera.scale * factor, 0.02), 30);
-  const shift = 1 / camera.scale - 1 / scale;
-  Object.assign(camera, { x: camera.x + right * shift, y: camera.y - down * shift, scale });
-}
-
-function letWander(map, camera, redraw) {
-  let held = null;
-  map.onpointerdown = (event) => {
-    held = event;
-    map.setPointerCapture(event.pointerId);
-  };
-  map.onpointermove = (event) => {
-    if (!held || !map.hasPointerCapture(event.pointerId)) return;
-    camera.x -= (event.clientX - held.clientX) / camera.scale;
-    camera.y += (event.clientY - held.clientY) / camera.scale;
-    held = event;
-    redraw();
-  };
-  map.onwheel = (event) => {
-    event.preventDefault();
-    const { left, top, width, height } = map.getBoundingClientRect();
-    const pixels = event.deltaY * (event.deltaMode === 0 ? 1 : 30);
-    zoom(camera, Math.exp(-pixels / 400), event.clientX - left - width / 2, event.clientY - top - height / 2);
-    redraw();
-  };
-}
 
 // Each move keeps to its right, so that the way out and the way back both show.
 function moveOnMap(from, to, right = 2.2) {
@@ -125,7 +74,6 @@ function drawMap(map, camera, shown, step) {
   for (let i = 0; i < step.at; ++i) {
     moves[inDetour(episode, i) ? "detour" : "policy"].push(moveOnMap(view.at(path[i]), view.at(path[i + 1])));
   }
-  const metres = [5000, 2000, 500, 200, 100, 50, 20].find((each) => each * camera.scale < 170) ?? 5;
   const signs = camera.scale < 0.25 ? [] : data.signs[run.signs].filter((sign) => view.shows(view.at(sign.node)));
   map.replaceChildren(svg("g", {},
     line("street", streets.links.map((link) => link.map(view.at)).filter((ends) => ends.some(view.shows))),
@@ -141,7 +89,5 @@ function drawMap(map, camera, shown, step) {
     episode.interventions.filter(({ at }) => at <= step.at).map(({ at, blocked }, index) =>
       placed(moveOnMap(view.at(path[at]), view.at(blocked), -17)[0],
         svg("text", { y: 4, "text-anchor": "middle", "font-weight": 700 }, index + 1))),
-    placed([14, box.height - 14], svg("path", { d: `M0 0H${metres * camera.scale}`, stroke: "#5d6878", "stroke-width": 2 }),
-      svg("text", { y: -6 }, `${metres} m, north is up`)),
-    run.options.credit ? svg("text", { x: box.width - 8, y: 14, "text-anchor": "end" }, run.options.credit) : []));
+    scaleBar(camera, box), creditOn(box, run.options.credit)));
 }

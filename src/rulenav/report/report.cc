@@ -7,6 +7,7 @@
 #include "rulenav/eval/run_folder.h"
 #include "rulenav/eval/snapshots.h"
 #include "rulenav/report/detail/page_statistics.h"
+#include "rulenav/report/page.h"
 #include "rulenav/report/picture_data.h"
 
 namespace rulenav {
@@ -251,14 +252,6 @@ class PageData {
   std::map<std::string, std::set<Data>> signs_;
 };
 
-/// With no "<" in it, users' text cannot end the script element.
-std::string script_safe(const Data& data) {
-  std::string safe;
-  for (const char c : data.dump(-1, ' ', false, Data::error_handler_t::replace))
-    safe += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
-  return safe;
-}
-
 }  // namespace
 
 std::string report_html(std::span<const fs::path> folders, std::span<const fs::path> benchmarks,
@@ -278,19 +271,12 @@ std::string report_html(std::span<const fs::path> folders, std::span<const fs::p
   all["pictures"] = Data::array();
   for (const fs::path& folder : benchmarks)
     std::ranges::move(picture_data(folder), std::back_inserter(all["pictures"]));
-  std::string page(embedded::page_html());
-  const auto fill = [&](std::string_view slot, std::string_view text) {
-    page.replace(page.find(slot), slot.size(), text);
-  };
-  fill("{{style}}", embedded::page_css());
-  fill("{{script}}",
-       joined(std::array{embedded::results_js(), embedded::exports_js(), embedded::map_js(),
+  return filled_page(embedded::page_html(), embedded::page_css(),
+       joined(std::array{embedded::elements_js(), embedded::results_js(), embedded::exports_js(), embedded::streets_js(), embedded::map_js(),
                          embedded::beliefs_js(), embedded::sketch_js(), embedded::replay_js(),
                          embedded::comparison_js(), embedded::viewer_js(), embedded::pictures_js()},
-              "\n"));
-  // Last, since users' text may look like a slot.
-  fill("{{data}}", script_safe(all));
-  return page;
+              "\n"),
+       all.dump(-1, ' ', false, Data::error_handler_t::replace));
 }
 
 }  // namespace rulenav

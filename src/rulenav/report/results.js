@@ -1,22 +1,9 @@
 // The level-by-shield tables and charts.
 
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
 for (const episode of data.runs.flatMap((run) => run.episodes)) {
   data.metrics.forEach((metric, index) => { episode[metric] = episode.scores[index]; });
 }
 
-// Children are appended as nodes or as plain text, so nothing of the user's becomes markup.
-function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  for (const child of children.flat(Infinity)) element.append(child);
-  return element;
-}
-const html = (tag, attributes = {}, ...children) =>
-  filled(document.createElement(tag), attributes, children);
-const svg = (tag, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const badges = (labels) => labels.map((label) => [html("span", { class: "label" }, label), " "]);
 
 const METRICS = {

@@ -48,7 +48,8 @@ std::vector<TimedPose> poses_of(std::span<const Fix> fixes) {
   return poses;
 }
 
-PoseTrack::PoseTrack(std::vector<TimedPose> poses) : poses_(std::move(poses)) {
+PoseTrack::PoseTrack(std::vector<TimedPose> poses, double position_error, double heading_error)
+    : poses_(std::move(poses)), position_error_(position_error), heading_error_(heading_error) {
   std::vector<double> steps;
   for (const auto& [before, after] : poses_ | std::views::pairwise) {
     if (!(after.time > before.time))

@@ -32,7 +32,8 @@ struct Fix {
 class PoseTrack {
  public:
   PoseTrack() = default;
-  explicit PoseTrack(std::vector<TimedPose> poses);
+  explicit PoseTrack(std::vector<TimedPose> poses, double position_error = 0,
+                     double heading_error = 0);
   /// For positions that jitter, as a receiver's do. Without `has_headings` the robot faces the way
   /// that it goes, and the track is empty if it goes nowhere.
   static PoseTrack of_rough(std::vector<TimedPose> poses, bool has_headings);

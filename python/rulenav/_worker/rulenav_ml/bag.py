@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,14 +36,6 @@ LONGEST_DELAY = 3
 # The share by which a focal length may change, as it does with the focus.
 MOST_ZOOM = 0.03
 MOST_FRAMES_LISTED = 20
-# The bytes of a pixel, and which of them are red, green and blue.
-ENCODINGS = {
-    "rgb8": (3, [0, 1, 2]),
-    "bgr8": (3, [2, 1, 0]),
-    "rgba8": (4, [0, 1, 2]),
-    "bgra8": (4, [2, 1, 0]),
-    "mono8": (1, [0, 0, 0]),
-}
 
 
 class Refusal(Exception):
@@ -78,20 +70,6 @@ def lens_of(info: Any, rectified: bool) -> dict[str, Any]:
         return lens | {"k": (projection.ravel() if projection[0, 0] else matrix).tolist(), "d": []}
     distortion = {"distortion_model": info.distortion_model, "d": array_of(info, "d").tolist()}
     return lens | {"k": matrix.tolist()} | distortion
-
-
-def encoded(image: Any) -> bytes:
-    if not hasattr(image, "encoding"):
-        return bytes(image.data)
-    if image.encoding not in ENCODINGS:
-        raise Refusal(
-            f"its frames are encoded as {image.encoding!a}",
-            f"Record them compressed, or as one of {', '.join(ENCODINGS)}",
-        )
-    size, colours = ENCODINGS[image.encoding]
-    rows = image.data.reshape(image.height, image.step)[:, : image.width * size]
-    pixels = rows.reshape(image.height, image.width, size).take(colours, axis=2)
-    return b"P6 %d %d 255\n" % (image.width, image.height) + bytes(pixels.tobytes())
 
 
 class Clock(NamedTuple):
@@ -245,15 +223,37 @@ class Bag:
             )
         return None
 
-    def odometry(self, topic: str, base: str, frames: Clock) -> dict[str, str]:
+    def poses(self, topic: str, base: str, timed: Iterable[tuple[float, Any, Any]]) -> dict[str, str]:
+        """As a TUM file. Each of `timed` is a time, a position and a quaternion."""
         lines, turn = [], quaternion_of(self.body_axes(base)).tolist()
-        for time, message in self.on_the_frames_clock(topic, frames):
-            pose = getattr(message.pose, "pose", message.pose)
-            p, q = pose.position, pose.orientation
+        for time, p, q in timed:
             numbers = (time, p.x, p.y, p.z, *product((q.x, q.y, q.z, q.w), turn))
             if math.isfinite(sum(numbers)):
                 lines.append(" ".join(f"{x:.6f}" for x in numbers))
         return {"topic": topic, "text": "\n".join(lines)}
+
+    def odometry(self, topic: str, base: str, frames: Clock) -> dict[str, str]:
+        messages = self.on_the_frames_clock(topic, frames)
+        poses = ((time, getattr(each.pose, "pose", each.pose)) for time, each in messages)
+        return self.poses(topic, base, ((t, each.position, each.orientation) for t, each in poses))
+
+    def moving_frame(self, camera: str) -> str | None:
+        """That which carries the robot through the transforms, such as base_link in odom."""
+        # No frame has this name, so every topic of transforms is read.
+        self.transform("\0", camera)
+        start = "base_link" if "base_link" in self.tree.frames() else camera
+        *_, top = self.tree.ancestors(start)
+        return top if top in self.tree.moving else None
+
+    def odometry_in_transforms(self, base: str) -> dict[str, str]:
+        own = {
+            time_of(each): each.transform
+            for topic in self.topics(TRANSFORMS)
+            for message in self.messages(topic)
+            for each in message.transforms
+            if frame_name(each.child_frame_id) == base
+        }
+        return self.poses("/tf", base, ((t, own[t].translation, own[t].rotation) for t in sorted(own)))
 
     def fixes(self, topic: str, frames: Clock) -> dict[str, str] | None:
         lines = [
@@ -293,14 +293,15 @@ def describe(
         found |= {"start": clock.start, "step": clock.step, "end": end, "warnings": bag.warnings}
         if calibration:
             found["camera"] = bag.camera(topic, camera_info)
-        base = "base_link"
+        base, camera = "base_link", frame_name(next(bag.messages(topic)).header.frame_id)
         if poses and (own := bag.choose(odometry, "--odometry-topic", ODOMETRY, POSES)):
             base = frame_name(getattr(next(bag.messages(own)), "child_frame_id", "")) or base
             found["odometry"] = bag.odometry(own, base, clock)
+        elif poses and (own := bag.moving_frame(camera)):
+            base, found["odometry"] = own, bag.odometry_in_transforms(own)
         if poses and (own := bag.choose(gps, "--gps-topic", FIXES)):
             found |= {"gps": bag.fixes(own, clock), "antenna": bag.antenna(base, own)}
         has_poses = bool(not poses or found.get("odometry") or found.get("gps"))
-        camera = frame_name(next(bag.messages(topic)).header.frame_id)
         found["mount"] = bag.mount(base, camera, needs_mount and has_poses)
     except Refusal as refusal:
         return refusal.answer()
@@ -312,8 +313,10 @@ def next_frame(wanted_from: float, file: str) -> dict[str, Any] | None:
     try:
         for time, image in _frames:
             if time >= wanted_from:
-                Path(file).write_bytes(encoded(image))
-            return {"time": time, "saved": time >= wanted_from}
+                Path(file).write_bytes(image.data.tobytes())
+            keys = ("encoding", "width", "height", "step") if hasattr(image, "encoding") else ()
+            layout = {key: getattr(image, key) for key in keys}
+            return {"time": time, "saved": time >= wanted_from} | layout
     except Refusal as refusal:
         return refusal.answer()
     return None

@@ -28,6 +28,8 @@ void add_point(OsmId id, const JsonValue& point, Tags tags, Extract& extract) {
 
 void add_element(const JsonValue& element, Extract& extract) {
   const std::string type = element.at("type").text();
+  if (const auto version = element.find("version"))
+    extract.add_version(type[0], element.at("id").integer(), version->id());
   if (type == "node") {
     add_point(element.at("id").integer(), element, tags_of(element), extract);
   } else if (type == "way") {

@@ -93,8 +93,10 @@ class XmlReader {
       if (name == "remark") remark_ = "";
       object_.reset();
       const bool deleted = attributes["action"] == "delete" || attributes["visible"] == "false";
-      if (!deleted && (name == "node" || name == "way" || name == "relation"))
+      if (!deleted && (name == "node" || name == "way" || name == "relation")) {
         object_ = {attributes.id("id"), attributes.location()};
+        extract_->add_version(name[0], object_->id, attributes["version"]);
+      }
     } else if (depth_ == 3 && object_ && name == "tag") {
       object_->tags[std::string(attributes["k"])] = trimmed(attributes["v"]);
     } else if (depth_ == 3 && object_ && name == "nd") {

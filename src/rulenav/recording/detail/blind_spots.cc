@@ -111,29 +111,30 @@ void BlindSpots::add_sightings(const Frame& seen, double time) {
   }
 }
 
-std::vector<Gap> BlindSpots::gaps(std::span<const Finding> passes) const {
+std::vector<Gap> BlindSpots::gaps(std::span<const Finding> passes, double since) const {
   std::vector<Gap> all;
-  for (const double time : cut_signs_) {
+  for (const double time : std::span(std::ranges::lower_bound(cut_signs_, since), cut_signs_.end())) {
     const double near = std::max(kLongestExit, 1.5 * step_);
     const auto whole = std::ranges::lower_bound(whole_signs_, time - near);
     if (whole == whole_signs_.end() || *whole > time + near)
       all.push_back({time, time + step_, "a sign is cut by the edge of the picture"});
   }
-  std::vector<bool> reported(restrictions_.size());
+  const std::span glimpses(std::ranges::lower_bound(restrictions_, since, {}, &Glimpse::time), restrictions_.end());
+  std::vector<bool> reported(glimpses.size());
   for (const Finding& sign : passes) {
-    for (auto own = std::ranges::lower_bound(restrictions_, sign.first_time, {}, &Glimpse::time);
-         own != restrictions_.end() && own->time <= sign.last_time; ++own) {
-      if (is_same_kind(*own->category, *sign.category))
-        reported[own - restrictions_.begin()] = true;
+    for (auto own = std::ranges::lower_bound(glimpses, sign.first_time, {}, &Glimpse::time);
+         own != glimpses.end() && own->time <= sign.last_time; ++own) {
+      if (is_same_kind(*own->category, *sign.category)) reported[own - glimpses.begin()] = true;
     }
     if (!sign.doubt.empty()) all.push_back({sign.first_time, sign.last_time + step_, sign.doubt});
   }
-  for (std::size_t i = 0; i < restrictions_.size(); ++i) {
-    const auto [time, category] = restrictions_[i];
+  for (std::size_t i = 0; i < glimpses.size(); ++i) {
+    const auto [time, category] = glimpses[i];
     if (!reported[i])
       all.push_back({time, time + step_, "a " + category->name + " was read, but not borne out"});
   }
-  all.append_range(gaps_);
+  const auto is_recent = [&](const Gap& gap) { return gap.to >= since; };
+  all.insert(all.end(), std::ranges::find_if_not(gaps_.rbegin(), gaps_.rend(), is_recent).base(), gaps_.end());
   return all;
 }
 

@@ -56,8 +56,19 @@ std::pair<bool, std::size_t> subject_of(const Graph& graph, LinkId link, bool is
   return {is_turn, street ? street.index() : all.streets().size() + link.index()};
 }
 
+/// Whether the map closes the link as the wrong way along a one-way street, and not to all access.
+bool is_a_wrong_way(const osm::RoadMap& map, const Rules& rules, LinkId link) {
+  const ExitIndex exit = map.graph.exit_index(link);
+  return std::ranges::any_of(rules.at(map.graph.link(link).from), [&](const Rule& rule) {
+    return !rule.is_turn() && rule.forbidden[exit] && rule.regulation->category == kWrongWay &&
+           (rule.regulation->extent == Extent::kStreet || map.reason_for(rule, link).starts_with("one-way"));
+  });
+}
+
 std::string_view verdict_on(const Finding& sign, const SignMatch& match) {
+  if (!sign.uncertainty.empty()) return "uncertain";
   if (match.is_known) return "agrees";
+  if (sign.contradicts) return "contradicts";
   // The plate may exempt the traveller, or name some hours.
   return sign.has_plate() ? "plate-unread" : "missing-from-map";
 }
@@ -71,15 +82,42 @@ MapComparison::MapComparison(const osm::RoadMap& map)
       streets_(map.graph),
       plan_(map.graph) {}
 
+std::optional<SignMatch> MapComparison::match_at(const Finding& sign, Vec2 position, Heading facing) const {
+  return match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category, position, facing);
+}
+
+std::string MapComparison::uncertainty_of(const Finding& sign, Vec2 position, const SignMatch& match) const {
+  /// Metres: the standard deviation that `match_sign` allows for by itself.
+  constexpr double kAllowedFor = 2.5;
+  if (sign.is_accepted) return {};
+  for (const auto& [location, facing] : sign.other_places) {
+    const Vec2 there = map_->graph.plane().project(location);
+    if ((there - position).length() < 2 * kAllowedFor) continue;
+    const auto other = match_at(sign, there, facing);
+    if (!other || (match.is_known ? !other->is_known : !other->regulation.has_the_moves_of(match.regulation)))
+      return "the clocks of the track and the frames may differ enough to put it elsewhere";
+  }
+  if (match.is_known || sign.error <= kAllowedFor) return {};
+  const double reach = 2 * std::sqrt(sign.error * sign.error - kAllowedFor * kAllowedFor);
+  for (const double turn : {0, 90, 180, 270}) {
+    const auto other = match_at(sign, position + reach * unit_vector(sign.compass.turned(turn)), sign.compass);
+    if (other && other->is_known) return "within the error of its position, it would agree with the map";
+  }
+  return {};
+}
+
 void MapComparison::place(Finding& sign) const {
   if (!sign.location || !sign.category->restricts(map_->traveller)) return;
-  sign.match =
-      match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category,
-                 map_->graph.plane().project(*sign.location), sign.compass);
-  if (!sign.match) return;
   const Graph& graph = map_->graph;
+  const Vec2 position = graph.plane().project(*sign.location);
+  sign.match = match_at(sign, position, sign.compass);
+  if (!sign.match) return;
+  sign.uncertainty = uncertainty_of(sign, position, *sign.match);
+  const LinkId back = graph.reverse(sign.match->regulation.links.front());
+  sign.contradicts = (sign.category->name == kWrongWay || is_one_way_arrow(sign.category->name)) &&
+                     back && is_a_wrong_way(*map_, rules_, back);
   sign.to_its_junction =
-      dot(graph.position(sign.match->regulation.node) - graph.plane().project(*sign.location),
+      dot(graph.position(sign.match->regulation.node) - position,
           unit_vector(sign.compass.opposite()));
 }
 
@@ -118,12 +156,14 @@ Json MapComparison::describe(LinkId approach, std::span<const LinkId> links) con
     to.push_back(graph.name(graph.link(link).to));
     if (approach) moves.insert(manoeuvre_between(graph, approach, link));
   }
-  return {{"junction", graph.name(node)},
+  Json properties{{"junction", graph.name(node)},
           {"junction_location", coordinates_of(graph.nodes()[node].location)},
           {"move", approach ? joined(moves.names()) : "entry"},
           {"from", approach ? Json(graph.name(graph.link(approach).from)) : Json()},
           {"to", to},
           {"street", map_->street_of(approach ? approach : links[0])}};
+  if (map_->extract) properties["way"] = formatted("w{}", map_->origins[(approach ? approach : links[0]).index()].way->id);
+  return properties;
 }
 
 Json MapComparison::describe(const Finding& sign) const {
@@ -131,6 +171,7 @@ Json MapComparison::describe(const Finding& sign) const {
   Json properties{{"verdict", verdict_on(sign, *sign.match)}};
   properties.update(describe(sign.match->regulation.approach(), sign.match->regulation.links));
   properties["move_probability"] = rounded(sign.match->chance, 2);
+  if (!sign.uncertainty.empty()) properties["uncertainty"] = sign.uncertainty;
   return properties;
 }
 

@@ -6,6 +6,8 @@ namespace {
 /// Metres to the side of its track within which a sign that faces the robot is for it: four lanes
 /// and a verge. One that is further off may be.
 constexpr double kFarthestAside = 18;
+/// Degrees. Without poses, a sign that was never seen nearer to ahead is likelier for another street.
+constexpr double kFarthestBearing = 60;
 
 /// The move that leads that way, by degrees clockwise from ahead.
 Manoeuvre move_towards(double degrees) {
@@ -50,14 +52,6 @@ bool has_passed(const Finding& sign, const RecordedSign::Stand& stand, const Tim
              (sign.to_its_junction ? *sign.to_its_junction + kAcrossAJunction : kFarthestJunction);
 }
 
-bool look_alike(const Finding& a, const Finding& b) {
-  constexpr double kSameFacing = 60;
-  if (is_one_way_arrow(a.category->name) && is_one_way_arrow(b.category->name))
-    return angle_between(pointing_of(*a.category, a.compass), pointing_of(*b.category, b.compass)) <
-           kSameFacing;
-  return a.category == b.category && angle_between(a.compass, b.compass) < kSameFacing;
-}
-
 }  // namespace
 
 void locate(Finding& sign, const Localisation& where) {
@@ -66,9 +60,26 @@ void locate(Finding& sign, const Localisation& where) {
   sign.error = sign.stand->error;
   if (where.points.empty()) return;
   const TrackPoint& near = point_at(where.points, sign.best_time);
-  sign.location = near.locate(sign.stand->position);
-  sign.compass = sign.compass.turned(near.turn);
-  sign.error = std::hypot(sign.error, near.error_at(sign.stand->position));
+  // As they are written, so that `review` comes to the same verdicts.
+  const auto place_by = [](const TrackPoint& point, Vec2 position, Heading facing) {
+    const auto [lat, lng] = point.locate(position);
+    return std::pair(LatLng{rounded(lat, 7), rounded(lng, 7)}, Heading(std::round(facing.turned(point.turn).degrees())));
+  };
+  std::tie(sign.location, sign.compass) = place_by(near, sign.stand->position, sign.stand->facing);
+  sign.error = rounded(std::hypot(sign.error, near.error_at(sign.stand->position)), 2);
+  const std::optional<TimedPose> then = where.track.at(sign.best_time);
+  if (where.clock_error == 0 || !then) return;
+  const Vec2 seen = body_from_world(sign.stand->position - then->position, then->facing);
+  for (const double share : {-1.0, -0.5, 0.5, 1.0}) {
+    // The track may end before then, and a street seldom does.
+    const double seconds = share * where.clock_error;
+    const double time = std::clamp(sign.best_time + seconds, where.track.poses().front().time, where.track.poses().back().time);
+    const TimedPose robot = where.track.at(time).value_or(*then);
+    const TimedPose other = where.track.at(sign.best_time - seconds).value_or(*then);
+    const double beyond = (sign.best_time + seconds - time) / std::abs(seconds) * (other.position - then->position).length();
+    const Vec2 moved = robot.position + world_from_body(seen + Vec2{0, beyond}, robot.facing);
+    sign.other_places.push_back(place_by(point_at(where.points, time), moved, sign.stand->facing));
+  }
 }
 
 void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
@@ -80,7 +91,11 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
   }
   const std::optional<TimedPose> nearest = where.track.at(sign.best_time);
   if (!sign.stand || !nearest) {
-    sign.forbids[sign.first_time] = forbidden_when_faced(category);
+    if (sign.least_bearing > kFarthestBearing) {
+      sign.doubt = formatted("a {} was seen only to the side", category.name);
+    } else {
+      sign.forbids[sign.first_time] = forbidden_when_faced(category);
+    }
     return;
   }
   const RecordedSign::Stand& stand = *sign.stand;
@@ -107,6 +122,14 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
       sign.forbids[robot.time] = std::move(moves);
   }
   sign.passed_time = std::numeric_limits<double>::infinity();
+}
+
+bool look_alike(const Finding& a, const Finding& b) {
+  constexpr double kSameFacing = 60;
+  if (is_one_way_arrow(a.category->name) && is_one_way_arrow(b.category->name))
+    return angle_between(pointing_of(*a.category, a.compass), pointing_of(*b.category, b.compass)) <
+           kSameFacing;
+  return a.category == b.category && angle_between(a.compass, b.compass) < kSameFacing;
 }
 
 std::vector<Finding> distinct_signs(std::vector<Finding>& passes) {

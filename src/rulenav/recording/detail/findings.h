@@ -19,11 +19,14 @@ struct Finding : RecordedSign {
   double best_time = 0;
   std::size_t best_frame = 0;
   std::string file;
-  std::string picture;  ///< A JPEG for the sheet, unless that is full.
+  std::string picture;  ///< A JPEG of its best view.
 
   std::optional<LatLng> location;
   Heading compass;   ///< Where its face points, if it has a location.
   double error = 0;  ///< Of its location, in metres, with that of the track. Or else of its stand.
+  /// Where it would stand and face if the track's clock were out by as much as it may be.
+  std::vector<std::pair<LatLng, Heading>> other_places;
+  bool is_accepted = false;  ///< By someone who reviewed it.
   /// The moves that it forbids the robot from a time on, as that comes to it and turns.
   std::map<double, std::vector<std::string_view>> forbids;
   double passed_time = 0;  ///< It holds until then, in sight or not.
@@ -31,6 +34,8 @@ struct Finding : RecordedSign {
   std::optional<double> to_its_junction;
   std::string doubt;  ///< Why it may forbid the robot more than that.
   std::optional<SignMatch> match;
+  bool contradicts = false;  ///< The map has its street one-way the other way.
+  std::string uncertainty;   ///< Why its verdict is withheld.
 };
 
 inline bool is_a_turn_sign(const Category& category) {
@@ -42,6 +47,9 @@ void locate(Finding& sign, const Localisation& where);
 
 /// Sets what it forbids the robot, and any doubt.
 void interpret(Finding& sign, const Localisation& where, Traveller traveller);
+
+/// Whether they say the same to those who come the same way.
+bool look_alike(const Finding& a, const Finding& b);
 
 /// Numbers the signs in the order in which they came. One that was passed twice is listed once, and
 /// both passes get its id.

@@ -1,11 +1,11 @@
-#include <chrono>
 #include <set>
-#include <sstream>
 
 #include "rulenav/camera/geotag.h"
+#include "rulenav/camera/projection.h"
 #include "rulenav/core/text.h"
 #include "rulenav/recording/detail/frame_names.h"
 #include "rulenav/recording/detail/sources.h"
+#include "rulenav/recording/instant.h"
 
 namespace rulenav {
 namespace {
@@ -28,12 +28,9 @@ Geotag tag_of(const fs::path& file) {
 
 std::optional<double> exif_time(const FrameFile& file) {
   constexpr std::size_t kWholeSeconds = std::string_view("2026:01:31 23:59:59").size();
-  std::istringstream text(file.tag.time);
-  std::chrono::sys_seconds time;
-  if (!(text >> std::chrono::parse("%Y:%m:%d %H:%M:%S", time))) return std::nullopt;
-  const std::string fraction = file.tag.time.substr(std::min(kWholeSeconds, file.tag.time.size()));
-  return static_cast<double>(time.time_since_epoch().count()) +
-         parse_number("0." + fraction).value_or(0);
+  if (file.tag.time.size() < kWholeSeconds) return std::nullopt;
+  const double fraction = parse_number("0." + file.tag.time.substr(kWholeSeconds)).value_or(0);
+  return parse_instant(file.tag.time.substr(0, kWholeSeconds)).transform([&](double whole) { return whole + fraction; });
 }
 
 /// None unless each has one of its own.
@@ -86,7 +83,7 @@ class FrameFolder final : public CameraRecording {
   FrameFolder(std::span<const fs::path> paths, std::optional<double> fps) {
     for (const fs::path& path : paths) {
       files_.push_back({path, tag_of(path)});
-      if (files_.back().tag.panorama) refuse_panoramas({path});
+      is_panorama = is_panorama || files_.back().tag.panorama;
     }
     has_seconds = put_in_order(files_, fps);
     counts_from_zero = fps.has_value();
@@ -98,23 +95,27 @@ class FrameFolder final : public CameraRecording {
         poses.fixes.push_back({time, *tag.location,
                                tag.heading == Heading() ? std::nullopt : tag.heading,
                                tag.error > 0.0 ? tag.error.value_or(0) : kUsualFixError});
-      if (tag.focal_length && !calibration) {
-        calibration = {tag.size, *tag.focal_length, *tag.focal_length, (tag.size.width - 1) / 2.0,
-                       (tag.size.height - 1) / 2.0};
+      if (tag.focal_length && !optics) {
+        optics = {LensKind::kFlat, {tag.size, *tag.focal_length, *tag.focal_length, (tag.size.width - 1) / 2.0,
+                       (tag.size.height - 1) / 2.0}};
       }
     }
   }
 
-  std::optional<RecordedFrame> next(double wanted_from) override {
+ private:
+  std::optional<RecordedFrame> read_next(double wanted_from) override {
     if (next_ == files_.size()) return std::nullopt;
     const FrameFile& file = files_[next_++];
     RecordedFrame frame{file.time, file.path.filename()};
-    if (file.time >= wanted_from)
-      frame.picture = [path = file.path] { return decode_image(read_encoded_image(path)); };
+    if (file.time < wanted_from) return frame;
+    frame.picture = [file] {
+      const Image picture = decode_image(read_encoded_image(file.path));
+      const bool leans = file.tag.panorama && file.tag.is_tilted() && has_panorama_shape(picture.size());
+      return leans ? levelled(picture, file.tag.pitch, file.tag.roll) : picture;
+    };
     return frame;
   }
 
- private:
   std::vector<FrameFile> files_;
   std::size_t next_ = 0;
 };

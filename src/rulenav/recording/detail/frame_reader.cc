@@ -3,9 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "rulenav/camera/blindness.h"
-#include "rulenav/camera/projection.h"
 #include "rulenav/core/hash.h"
-#include "rulenav/recording/detail/sources.h"
 
 namespace rulenav {
 namespace {
@@ -29,13 +27,26 @@ cv::Mat1b thumbnail_of(const Image& picture) {
 
 }  // namespace
 
+void prepare(ReadFrame& frame, const Image& recorded, const RecordingCamera& camera) {
+  auto [pixels, as_taken] = camera.prepare(recorded);
+  frame.pixels = pixels;
+  frame.camera = std::move(as_taken);
+  frame.thumbnail = thumbnail_of(pixels);
+  frame.reading.size = pixels.size();
+}
+
+void read(ReadFrame& frame, const SignReader& reader) {
+  frame.reading.signs = read_signs({frame.pixels, frame.camera}, reader, frame.reading.tally);
+  frame.reading.blind = why_blind(frame.pixels, largest_plain_sign(frame.reading.signs));
+}
+
 FrameReader::FrameReader(CameraRecording& recording, const WatchOptions& options,
-                         const SignReader& reader, ReadingLog log, int quarter_turns)
+                         const RecordingCamera& camera, const SignReader& reader, ReadingLog log)
     : recording_(&recording),
+      camera_(&camera),
       reader_(&reader),
       source_{options.source},
       log_(std::move(log)),
-      quarter_turns_(quarter_turns),
       step_(std::max(recording.has_seconds ? 1 / options.rate : 0, recording.usual_step)) {}
 
 std::optional<RecordedFrame> FrameReader::choose(std::vector<Gap>& gaps) {
@@ -62,28 +73,19 @@ std::optional<RecordedFrame> FrameReader::choose(std::vector<Gap>& gaps) {
 }
 
 std::string FrameReader::decode(const RecordedFrame& recorded, ReadFrame& frame) const {
+  Image picture;
   try {
-    frame.pixels = recorded.picture();
+    picture = recorded.picture();
   } catch (const Error& error) {
     frame.reading.blind = error.what();
     return error.what();
   }
-  if (quarter_turns_ != 0) {
-    constexpr std::array kTurns{cv::ROTATE_90_CLOCKWISE, cv::ROTATE_180,
-                                cv::ROTATE_90_COUNTERCLOCKWISE};
-    Image upright;
-    cv::rotate(frame.pixels, upright, kTurns.at(quarter_turns_ - 1));
-    frame.pixels = upright;
-  }
-  if (!frame.pixels.isContinuous()) frame.pixels = frame.pixels.clone();
-  frame.thumbnail = thumbnail_of(frame.pixels);
-  frame.reading.size = frame.pixels.size();
+  prepare(frame, picture, *camera_);
   return fingerprint_of(
       {std::to_string(frame.pixels.cols), {frame.pixels.ptr<char>(), 3 * frame.pixels.total()}});
 }
 
 std::vector<ReadFrame> FrameReader::next_batch(std::vector<Gap>& gaps) {
-  const bool is_first = seen_ == 0;
   std::vector<RecordedFrame> recorded;
   std::vector<ReadFrame> batch;
   try {
@@ -101,10 +103,6 @@ std::vector<ReadFrame> FrameReader::next_batch(std::vector<Gap>& gaps) {
 
   std::vector<std::string> keys(batch.size());
   parallel_for(batch.size(), [&](std::size_t i) { keys[i] = decode(recorded[i], batch[i]); });
-  // One flat picture may look like a panorama by chance, but most of them will not.
-  const auto wraps = [](const ReadFrame& frame) { return wraps_like_a_panorama(frame.pixels); };
-  if (is_first && 2 * std::ranges::count_if(batch, wraps) > std::ssize(batch))
-    refuse_panoramas(source_);
 
   std::vector<std::size_t> unread;
   for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -115,10 +113,7 @@ std::vector<ReadFrame> FrameReader::next_batch(std::vector<Gap>& gaps) {
     }
   }
   parallel_for(unread.size(), [&](std::size_t i) {
-    ReadFrame& frame = batch[unread[i]];
-    if (frame.pixels.empty()) return;
-    frame.reading.signs = reader_->read(frame.pixels, frame.reading.tally);
-    frame.reading.blind = why_blind(frame.pixels, largest_plain_sign(frame.reading.signs));
+    if (ReadFrame& frame = batch[unread[i]]; !frame.pixels.empty()) read(frame, *reader_);
   });
   for (const std::size_t i : unread)
     batch[i].reading = log_.store(batch[i].number, keys[i], batch[i].reading);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rulenav/recording/detail/reading_log.h"
+#include "rulenav/recording/detail/recording_camera.h"
 #include "rulenav/recording/detail/timeline.h"
 
 namespace rulenav {
@@ -10,18 +11,22 @@ struct ReadFrame {
   double time = 0;
   std::size_t number = 0;
   std::string file;
-  Image pixels;  ///< Upright. Empty if the frame is damaged.
+  Image pixels;  ///< As its camera prepared them. Empty if the frame is damaged.
+  CameraFrame camera;
   cv::Mat1b thumbnail;
   ViewReading reading;
 };
 
-/// Chooses frames at the rate that is asked for, turns them upright, and reads those that its log
-/// lacks. All that it is given must outlive it.
+/// The two steps from a recorded picture to a ReadFrame.
+void prepare(ReadFrame& frame, const Image& recorded, const RecordingCamera& camera);
+void read(ReadFrame& frame, const SignReader& reader);
+
+/// Chooses frames at the rate that is asked for, and reads those that its log lacks. All that it is
+/// given must outlive it.
 class FrameReader {
  public:
-  /// The pictures are turned clockwise by so many quarters.
-  FrameReader(CameraRecording& recording, const WatchOptions& options, const SignReader& reader,
-              ReadingLog log, int quarter_turns);
+  FrameReader(CameraRecording& recording, const WatchOptions& options, const RecordingCamera& camera,
+              const SignReader& reader, ReadingLog log);
 
   /// None at the end. It adds a gap wherever the recording lacks frames.
   std::vector<ReadFrame> next_batch(std::vector<Gap>& gaps);
@@ -39,10 +44,10 @@ class FrameReader {
   std::string decode(const RecordedFrame& recorded, ReadFrame& frame) const;
 
   CameraRecording* recording_;
+  const RecordingCamera* camera_;
   const SignReader* reader_;
   Source source_;
   ReadingLog log_;
-  int quarter_turns_;
   double step_;
   double wanted_from_ = std::numeric_limits<double>::lowest();
   double latest_ = 0;

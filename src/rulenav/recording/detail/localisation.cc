@@ -1,6 +1,6 @@
 #include "rulenav/recording/detail/localisation.h"
 
-#include "rulenav/recording/detail/pose_clock.h"
+#include "rulenav/recording/detail/visual_odometry.h"
 #include "rulenav/streets/track_fitting.h"
 #include "rulenav/streets/track_matching.h"
 #include "rulenav/streets/track_repair.h"
@@ -21,6 +21,15 @@ void tell_of(const TrackRepairs& repairs, std::string_view what, std::string_vie
   const PoseJump& first = repairs.jumps.front();
   warnings.push_back(formatted("Jumps in the {}: {}, the first by {:.1f} m at {:.3f} s. {}.", what,
                                repairs.jumps.size(), first.metres, first.time, remedy));
+}
+
+/// A logger may have run all day, and far off the map.
+void keep_those_near(const CameraRecording& recording, ClockedPoses& poses) {
+  constexpr double kSecondsKept = 60;
+  if (!poses.has_dates) return;
+  std::erase_if(poses.fixes, [&](const Fix& fix) {
+    return fix.time < recording.start - kSecondsKept || fix.time > recording.end + kSecondsKept;
+  });
 }
 
 PoseTrack odometry_track(RecordedPoses& poses, const WatchOptions& options,
@@ -79,21 +88,29 @@ void match_to(const osm::RoadMap& map, const WatchOptions& options, Localisation
 }  // namespace
 
 Localisation localise(const CameraRecording& recording, const WatchOptions& options,
-                      const osm::RoadMap* map, std::vector<std::string>& warnings) {
-  RecordedPoses poses = poses_on_the_frames_clock(recording, options, warnings);
+                      const osm::RoadMap* map, const MotionSource& motion, std::vector<std::string>& warnings) {
+  ClockedPoses poses = poses_on_the_frames_clock(recording, options, motion, warnings);
+  keep_those_near(recording, poses);
   if (options.origin && poses.odometry.empty())
     throw Error("--origin is for odometry, and there is none", "Give --poses with x and y");
   if (!options.origin)
     tell_of(repair_fixes(poses.fixes), "fixes", "The signs near them have larger errors", warnings);
-  Localisation found;
+  Localisation found{.clock_error = poses.clock_error, .clock_offset = poses.clock_offset};
   if (!poses.odometry.empty()) {
     found.track = odometry_track(poses, options, warnings);
     found.points = options.origin
                        ? points_from(found.track, *options.origin, options.origin_heading - 90)
                        : points_by(found.track, poses.fixes, poses.antenna);
   } else if (!poses.fixes.empty()) {
-    found.track = PoseTrack::of_fixes(poses.fixes, poses.antenna);
-    found.points = points_of(found.track, poses.fixes);
+    const auto has_heading = [](const Fix& fix) { return fix.facing.has_value(); };
+    if (!std::ranges::all_of(poses.fixes, has_heading)) {
+      found.track = visual_odometry(poses.steps, poses.fixes);
+      found.points = points_by(found.track, poses.fixes, poses.antenna);
+    }
+    if (found.points.empty()) {
+      found.track = PoseTrack::of_fixes(poses.fixes, poses.antenna);
+      found.points = points_of(found.track, poses.fixes);
+    }
   }
   if (map != nullptr) match_to(*map, options, found, warnings);
   if (found.points.empty() && !found.track.poses().empty()) {

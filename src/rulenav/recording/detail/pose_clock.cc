@@ -1,5 +1,8 @@
 #include "rulenav/recording/detail/pose_clock.h"
 
+#include "rulenav/recording/detail/clock_offset.h"
+#include "rulenav/recording/instant.h"
+
 namespace rulenav {
 namespace {
 
@@ -9,6 +12,13 @@ constexpr double kLargestDurationRatio = 1.5;
 constexpr double kLargestRatioIfPaired = 1.05;
 /// Poses by another clock start with the frames if they last as long, to within so many frames.
 constexpr double kSameDurationInFrames = 1.5;
+
+/// Seconds. An offset that the pictures give to within this counts as found, and one that is less
+/// sure than the next as unknown.
+constexpr double kErrorOfAFoundOffset = 1.5;
+constexpr double kLargestUsefulError = 90;
+/// With less evidence than this at its best, a track is of another drive.
+constexpr double kLeastEvidence = -8;
 
 /// The times of one row: of its pose, its fix, or both.
 using PoseRow = std::vector<double*>;
@@ -86,26 +96,79 @@ double clock_offset(double first, double last, const CameraRecording& recording,
   return first - recording.start;
 }
 
+/// A track with dates is from a receiver, whose clock is right. A camera's seldom is.
+double offset_of_a_dated_track(ClockedPoses& poses, const CameraRecording& recording, const WatchOptions& options,
+                               const MotionSource& motion, std::vector<std::string>& warnings) {
+  const Source source{options.poses};
+  ClockGuess guess{options.start_time, !options.start_time};
+  if (!guess.seconds) guess.seconds = is_unix_time(recording.start) ? recording.start : recording.created;
+  const std::string dates =
+      formatted("the track runs from {} to {}, and the frames {}", instant_text(poses.fixes.front().time),
+                instant_text(poses.fixes.back().time),
+                guess.seconds ? "begin at " + instant_text(*guess.seconds) : "have no date");
+  constexpr std::string_view kRemedy =
+      "Give the track of this drive. If it is, give the first frame's time as --start-time, like "
+      "2026-05-01T14:30:05+02:00";
+  if (guess.seconds) *guess.seconds -= recording.start;
+  const auto find = [&] { return find_clock_offset(poses.fixes, poses.steps, recording.start, recording.end, guess); };
+  // The dates are checked first, as looking at the pictures takes a while.
+  if (!find() || (options.exact_clock && !guess.seconds)) source.fail(dates, kRemedy);
+  poses.steps = motion();
+  if (options.exact_clock) return guess.seconds.value_or(0);
+  const ClockOffset found = find().value_or(ClockOffset());
+  if (found.evidence < kLeastEvidence)
+    source.fail("the pictures do not turn and stop as this track does: " + dates, kRemedy);
+  if (found.error > kLargestUsefulError)
+    source.fail("the pictures do not show where on this track they begin: " + dates, kRemedy);
+  poses.clock_error = found.error;
+  if (found.error <= kErrorOfAFoundOffset) {
+    poses.clock_offset = found.seconds - guess.seconds.value_or(found.seconds);
+  } else {
+    warnings.push_back(formatted(
+        "The first frame is taken to be of {}, but the pictures turn and stop too little to tell it to within {:.0f} s. "
+        "Verdicts that depend on it are \"uncertain\". If you know the time, give --start-time and --exact-clock.",
+        instant_text(found.seconds + recording.start), std::ceil(found.error)));
+  }
+  return found.seconds;
+}
+
+/// Plain seconds are said to be by the frames' clock, and are moved only if the pictures show otherwise.
+double corrected(double offset, ClockedPoses& poses, const CameraRecording& recording) {
+  const auto found = find_clock_offset(poses.fixes, poses.steps, recording.start, recording.end, {offset});
+  if (!found || found->error > kErrorOfAFoundOffset || std::abs(found->seconds - offset) <= found->error)
+    return offset;
+  poses.clock_error = found->error;
+  poses.clock_offset = found->seconds - offset;
+  return found->seconds;
+}
+
 }  // namespace
 
-RecordedPoses poses_on_the_frames_clock(const CameraRecording& recording,
-                                        const WatchOptions& options,
-                                        std::vector<std::string>& warnings) {
+ClockedPoses poses_on_the_frames_clock(const CameraRecording& recording, const WatchOptions& options,
+                                       const MotionSource& motion, std::vector<std::string>& warnings) {
+  ClockedPoses poses{options.poses.empty() ? recording.poses : read_poses_at(options.poses)};
+  const bool only_fixes = poses.odometry.empty() && poses.fixes.size() > 1;
+  const bool lacks_headings = only_fixes && !std::ranges::all_of(poses.fixes, [](const Fix& fix) { return fix.facing.has_value(); });
   if (options.poses.empty()) {
-    check_overlap(recording.poses.odometry, "odometry", recording, {options.source});
-    check_overlap(recording.poses.fixes, "fixes", recording, {options.source});
-    return recording.poses;
+    check_overlap(poses.odometry, "odometry", recording, {options.source});
+    check_overlap(poses.fixes, "fixes", recording, {options.source});
+    if (lacks_headings) poses.steps = motion();
+    return poses;
   }
-  RecordedPoses poses = read_poses(read_text(options.poses));
   const std::vector<PoseRow> rows = rows_of(poses);
+  double offset = 0;
   if (poses.by_frame || !recording.has_seconds) {
     pair_with_frames(rows, recording, {options.poses});
+    if (lacks_headings) poses.steps = motion();
+  } else if (only_fixes && poses.has_dates) {
+    offset = offset_of_a_dated_track(poses, recording, options, motion, warnings);
   } else {
     check_duration(rows, recording, options);
-    const double offset =
-        clock_offset(*rows.front()[0], *rows.back()[0], recording, options, warnings);
-    for (double* time : rows | std::views::join) *time -= offset;
+    offset = clock_offset(*rows.front()[0], *rows.back()[0], recording, options, warnings);
+    if (only_fixes) poses.steps = motion();
+    if (only_fixes && !options.exact_clock) offset = corrected(offset, poses, recording);
   }
+  for (double* time : rows | std::views::join) *time -= offset;
   if (poses.fixes.empty()) poses.fixes = recording.poses.fixes;
   return poses;
 }

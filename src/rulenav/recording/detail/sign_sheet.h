@@ -15,10 +15,10 @@ struct SheetView {
 std::vector<std::shared_ptr<const SheetView>> sheet_views_of(const Image& frame,
                                                              std::span<const SignReading> signs);
 
-/// The scene with the sign boxed, and its close-up, as a JPEG.
+/// The scene with the sign boxed, and its close-up with any plate, as a JPEG.
 std::string picture_of(const SheetView& view);
 
-/// Those that have a picture, side by side with their captions.
+/// The first of them, side by side with their captions.
 Image sign_sheet(std::span<const Finding> signs, Traveller traveller);
 
 }  // namespace rulenav

@@ -1,23 +1,22 @@
 #include "rulenav/recording/detail/timeline.h"
 
 #include <ranges>
-#include <set>
 
 #include "rulenav/core/version.h"
 
 namespace rulenav {
 
+Json WayAhead::to_json() const {
+  const char* otherwise = unseen.empty() ? "none-seen" : "unknown";
+  Json line{{"state", moves.empty() || is_stale ? otherwise : "forbidden"}, {"forbidden", moves}};
+  if (!unseen.empty()) line["unseen"] = unseen;
+  return line;
+}
+
 std::string timeline_text(std::span<const Finding> passes, std::span<const Gap> gaps, double start,
                           double end, double step) {
-  struct Stretch {
-    std::set<std::string_view> moves;
-    std::set<std::size_t> signs;
-    std::string_view unseen;
-
-    bool operator==(const Stretch&) const = default;
-  };
   // What holds from each time to the next.
-  std::map<double, Stretch> stretches;
+  std::map<double, WayAhead> stretches;
   const auto between = [&](double from, double to) {
     // Times are written to the millisecond, and no stretch is shorter.
     const auto at = [&](double time) {
@@ -49,17 +48,12 @@ std::string timeline_text(std::span<const Finding> passes, std::span<const Gap> 
 
   std::string text;
   for (auto from = stretches.begin(), last = std::prev(stretches.end()); from != last;) {
-    const Stretch& stretch = from->second;
+    const WayAhead& stretch = from->second;
     const auto to =
         std::find_if(from, last, [&](const auto& each) { return each.second != stretch; });
-    const char* otherwise = stretch.unseen.empty() ? "none-seen" : "unknown";
-    Json line{{"format", kWatchFormatVersion},
-              {"from", from->first},
-              {"to", to->first},
-              {"state", stretch.moves.empty() ? otherwise : "forbidden"},
-              {"forbidden", stretch.moves},
-              {"signs", stretch.signs}};
-    if (!stretch.unseen.empty()) line["unseen"] = stretch.unseen;
+    Json line{{"format", kWatchFormatVersion}, {"from", from->first}, {"to", to->first}};
+    line.update(stretch.to_json());
+    line["signs"] = stretch.signs;
     text += json_text(line) + '\n';
     from = to;
   }

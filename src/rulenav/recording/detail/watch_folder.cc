@@ -9,12 +9,6 @@
 namespace rulenav {
 namespace {
 
-constexpr std::string_view kSignsFile = "signs.geojson";
-constexpr std::string_view kComparisonFile = "comparison.geojson";
-constexpr std::string_view kTrackFile = "track.geojson";
-constexpr std::string_view kTimelineFile = "timeline.jsonl";
-constexpr std::string_view kSheetFile = "signs.jpg";
-
 std::string disagreement_text(const Json& entry) {
   const Json& own = entry["properties"];
   std::string text =
@@ -40,7 +34,7 @@ WatchFolder::WatchFolder(const WatchOptions& options, const CameraRecording& rec
       name_(fs::weakly_canonical(options.source).filename()) {
   if (same_place(options.source, folder_))
     Source{folder_}.fail("this is the recording's own folder", "Choose another --out");
-  for (const auto name : {kSignsFile, kComparisonFile, kTrackFile, kTimelineFile, kSheetFile})
+  for (const auto name : {kSignsFile, kComparisonFile, kTrackFile, kTimelineFile, kSheetFile, kPicturesFile})
     check_replaceable(folder_ / name);
   // It is only a cache, so even a damaged one is ours to replace.
   refuse_stranger(readings(), [](std::string_view start) {
@@ -78,7 +72,10 @@ Json WatchFolder::sign_feature(const Finding& sign) const {
                   {"plate", sign.has_plate()},
                   {"first_time", rounded(sign.first_time, 3)},
                   {"last_time", rounded(sign.last_time, 3)},
-                  {"best_frame", sign.best_frame}};
+                  {"best_frame", sign.best_frame},
+                  {"bearing", std::lround(std::remainder(sign.best.bearing, 360))}};
+  for (const auto& [location, facing] : sign.other_places)
+    properties["other_places"].push_back({location.lng, location.lat, std::lround(facing.degrees())});
   for (const auto& [category, chance] : sign.odds) {
     if (chance >= 0.05) properties["odds"][name_or_unknown(category)] = rounded(chance, 2);
   }
@@ -129,6 +126,7 @@ void WatchFolder::write(std::vector<Finding> passes, std::vector<Gap> gaps,
                         std::optional<double> until, WatchSummary& summary) const {
   const std::vector<Finding> signs = distinct_signs(passes);
   summary.signs = signs.size();
+  summary.clock_offset = where_->clock_offset;
   summary.restrictions = std::ranges::count_if(
       signs, [&](const Finding& sign) { return sign.category->restricts(traveller_); });
   const double step = std::max(recording_->usual_step, 1e-3);
@@ -144,13 +142,20 @@ void WatchFolder::write(std::vector<Finding> passes, std::vector<Gap> gaps,
                {"traveller", name_of(traveller_)},
                {"warnings", summary.warnings}};
   if (summary.failure) members["failure"] = summary.failure->what();
+  if (where_->clock_offset) members["clock_offset"] = rounded(*where_->clock_offset, 1);
+  if (where_->clock_error > 0) members["clock_error"] = rounded(where_->clock_error, 1);
   if (!credit_.empty()) members["credit"] = credit_;
   Json features = Json::array();
-  for (const Finding& sign : signs) features.push_back(sign_feature(sign));
+  std::string pictures;
+  for (const Finding& sign : signs) {
+    features.push_back(sign_feature(sign));
+    pictures += json_text(Json{{"format", kSignPicturesFormatVersion}, {"sign", sign.id}, {"picture", jpeg_data_url(sign.picture)}}) + '\n';
+  }
 
   write_output(folder_ / kTimelineFile, timeline_text(passes, gaps, recording_->start, end, step));
   write_comparison(signs, members, until.value_or(end), summary);
   write_output(folder_ / kSheetFile, encode_jpeg(sign_sheet(signs, traveller_)));
+  write_output(folder_ / kPicturesFile, pictures);
   write_output(folder_ / kSignsFile, geojson_text(members, features));
 }
 

@@ -5,6 +5,13 @@
 
 namespace rulenav {
 
+inline constexpr std::string_view kSignsFile = "signs.geojson";
+inline constexpr std::string_view kComparisonFile = "comparison.geojson";
+inline constexpr std::string_view kTrackFile = "track.geojson";
+inline constexpr std::string_view kTimelineFile = "timeline.jsonl";
+inline constexpr std::string_view kSheetFile = "signs.jpg";
+inline constexpr std::string_view kPicturesFile = "pictures.jsonl";
+
 /// The folder that `watch` writes. All that it is given must outlive it.
 class WatchFolder {
  public:
