@@ -55,6 +55,7 @@ target_include_directories(rulenav_mapping SYSTEM PRIVATE ${CERES_INCLUDE_DIR})
 rulenav_library(shield USES rulenav::mapping EMBEDS prospects.bin)
 rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing
                 PRIVATE EXPAT::EXPAT reproc++ yaml-cpp::yaml-cpp ${eigen})
+set_source_files_properties(src/rulenav/recording/detail/egomotion.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
 
 # The simulator and the benchmark:
 rulenav_library(net PICTURES chat_model token_budget USES rulenav::streets rulenav::inference PRIVATE cpr::cpr CURL::libcurl)

@@ -50,3 +50,14 @@ def real_drives(_: Data, scratch: Path) -> None:
                 reported += 1
         others = ", ".join(f"{sign['category']} in frame {sign['best_frame']}" for sign in left)
         row(name, len(labels), reported, len(left), others)
+
+
+def real_panoramas(_: Data, scratch: Path) -> None:
+    rulenav("watch", DRIVES / "toulouse-360/frames", "--out", scratch)
+    keys = ("category", "best_frame", "bearing", "frames")
+    header("Restrictions in Toulouse's four panoramas", *keys)
+    for each in json.loads((scratch / "signs.geojson").read_text())["features"]:
+        if each["properties"]["restricts"]:
+            row(*(each["properties"][key] for key in keys))
+    stretches = map(json.loads, (scratch / "timeline.jsonl").read_text().splitlines())
+    print("\nEver forbidden:", *sorted({move for each in stretches for move in each["forbidden"]}))

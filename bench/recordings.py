@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from gps_tracks import moved
 from PIL import Image
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
@@ -40,10 +41,6 @@ def odometry_of(track: list[list[float]]) -> list[Pose]:
         drift = math.radians(chance.gauss(DEGREES_A_METRE, 0.05))
         poses.append((x + step.real, y + step.imag, own + next_yaw - yaw + drift))
     return poses
-
-
-def moved(lat: float, lng: float, east: float, north: float) -> tuple[float, float]:
-    return lat + north / 111_195, lng + east / 111_195 / math.cos(math.radians(lat))
 
 
 def base_of(point: list[float]) -> tuple[float, float]:
@@ -120,25 +117,36 @@ def write_bag(
                 )
 
 
+def calibration_options(folder: Path, truth: Any) -> dict[str, Any]:
+    """OpenCV's file for a flat camera, and Kalibr's for a fisheye. A panorama needs none."""
+    if truth["lens"] == "360":
+        return {}
+    (width, height), focal = truth["size"], truth["focal_length"]
+    cx, cy = (width - 1) / 2, (height - 1) / 2
+    matrices = {
+        "camera_matrix": (3, [focal, 0, cx, 0, focal, cy, 0, 0, 1]),
+        "distortion_coefficients": (1, truth["distortion"]),
+    }
+    opencv = f"%YAML:1.0\n---\nimage_width: {width}\nimage_height: {height}\n" + "".join(
+        f"{name}: !!opencv-matrix\n   rows: {rows}\n   cols: {len(data) // rows}\n"
+        f"   dt: d\n   data: {data}\n"
+        for name, (rows, data) in matrices.items()
+    )
+    kalibr = (
+        f"cam0:\n  camera_model: pinhole\n  intrinsics: {[focal, focal, cx, cy]}\n"
+        f"  distortion_model: equidistant\n  distortion_coeffs: {truth['distortion']}\n"
+        f"  resolution: {truth['size']}\n"
+    )
+    (folder / "camera.yaml").write_text(opencv if truth["lens"] == "flat" else kalibr)
+    return {"--calibration": folder / "camera.yaml"}
+
+
 def write_video(folder: Path, truth: Any) -> None:
-    """With OpenCV's calibration file, a TUM file, and the options that `watch` needs for them."""
+    """With its calibration, a TUM file, and the options that `watch` needs for them."""
     frames = ("-framerate", str(FPS), "-i", folder / "frames/%05d.jpg")
     encoding = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "23", "-pix_fmt", "yuv420p")
     subprocess.run(
         [*FFMPEG, *frames, *encoding, "-movflags", "faststart", folder / "drive.mp4"], check=True
-    )
-    (width, height), focal = truth["size"], truth["focal_length"]
-    matrices = {
-        "camera_matrix": (3, [focal, 0, (width - 1) / 2, 0, focal, (height - 1) / 2, 0, 0, 1]),
-        "distortion_coefficients": (1, truth["distortion"]),
-    }
-    (folder / "camera.yaml").write_text(
-        f"%YAML:1.0\n---\nimage_width: {width}\nimage_height: {height}\n"
-        + "".join(
-            f"{name}: !!opencv-matrix\n   rows: {rows}\n   cols: {len(data) // rows}\n"
-            f"   dt: d\n   data: {data}\n"
-            for name, (rows, data) in matrices.items()
-        )
     )
     (folder / "poses.txt").write_text(
         "# timestamp tx ty tz qx qy qz qw\n"
@@ -149,7 +157,7 @@ def write_video(folder: Path, truth: Any) -> None:
     )
     start = truth["track"][0]
     origin = {"--origin": ",".join(map(str, base_of(start))), "--origin-heading": start[2]}
-    files = {"--calibration": folder / "camera.yaml", "--poses": folder / "poses.txt"}
+    files = calibration_options(folder, truth) | {"--poses": folder / "poses.txt"}
     options = [
         str(word) for pair in (origin | files | {"--camera-x": LEVER}).items() for word in pair
     ]
@@ -159,7 +167,8 @@ def write_video(folder: Path, truth: Any) -> None:
 def record(folder: Path) -> None:
     truth = json.loads((folder / "truth.json").read_text())
     write_video(folder, truth)
-    write_bag(folder / "bag", sorted((folder / "frames").iterdir()), truth)
+    if truth["lens"] == "flat":
+        write_bag(folder / "bag", sorted((folder / "frames").iterdir()), truth)
 
 
 if __name__ == "__main__":

@@ -16,28 +16,37 @@ from streets import Options, compare, town
 
 MAPS = {"Lower East Side": "manhattan-lower-east-side", "Helsinki": "helsinki", "Monaco": "monaco"}
 METRES, SEED = 1000, 0
+# Pixels, by lens.
+WIDTHS = {"flat": 1280, "fisheye": 1920, "360": 3840}
 # Of the long video: its frames a second, and how many of them are read.
 LONG_FPS = int(os.environ.get("RULENAV_WATCH_FPS", "30"))
 LONG_RATE = os.environ.get("RULENAV_WATCH_RATE", "10")
 
 
-def record(bench: Path, folder: Path, seed: int = SEED) -> Path:
-    truth = trials("drive", bench, folder, METRES, seed, 1280)
+def record(bench: Path, folder: Path, lens: str = "flat") -> Path:
+    truth = trials("drive", bench, folder, METRES, SEED, WIDTHS[lens], lens)
     (folder / "truth.json").write_text(json.dumps(truth))
     in_python("recordings.py", folder)
+    shutil.rmtree(folder / "frames")
     return folder
 
 
-def manhattan_drive(scratch: Path) -> Path:
+def manhattan(scratch: Path) -> Path:
     extract = SHARED / f"osm/{MAPS['Lower East Side']}.osm.pbf"
     rulenav("import-osm", extract, "--out", scratch / "us")
-    return record(scratch / "us", scratch / "us-drive")
+    return scratch / "us"
+
+
+def manhattan_drive(scratch: Path) -> Path:
+    return record(manhattan(scratch), scratch / "us-flat")
 
 
 def recorded_drives(scratch: Path) -> Iterator[tuple[str, Path]]:
     town(scratch, "--siting", "uk", "--mix", "junctions", "--out", scratch / "uk")
-    yield "A town in the UK's style", record(scratch / "uk", scratch / "uk-drive")
-    yield "Lower East Side", manhattan_drive(scratch)
+    worlds = {"A town in the UK's style": scratch / "uk", "Lower East Side": manhattan(scratch)}
+    for lens in WIDTHS:
+        for name, bench in worlds.items():
+            yield f"{name}, {lens}", record(bench, scratch / f"{bench.name}-{lens}", lens)
 
 
 def route(*arguments: str | Path) -> Any:
@@ -50,6 +59,8 @@ def route(*arguments: str | Path) -> Any:
 def watch_both_ways(name: str, drive: Path) -> None:
     options = json.loads((drive / "options.json").read_text())
     for kind, source in (("video", [drive / "drive.mp4", *options]), ("bag", [drive / "bag"])):
+        if not source[0].exists():
+            continue
         out = drive / f"{kind}-out"
         rulenav("watch", *source, "--map", drive / "map", "--out", out)
         own = score(drive, out)
@@ -58,8 +69,8 @@ def watch_both_ways(name: str, drive: Path) -> None:
             name,
             kind,
             own.passed,
+            own.passed - sum(sign["hidden"] for sign in own.missed),
             len(own.errors),
-            sum(sign["hidden"] for sign in own.missed),
             median,
             own.found,
             len(own.invented),
@@ -103,13 +114,13 @@ def watch_speed(drive: Path, runs: list[tuple[int, int, str]]) -> None:
 
 
 def drives(_: Data, scratch: Path) -> None:
-    mapped = ("Passed", "Mapped", "Missed behind a van", "Median error (m)")
+    mapped = ("Passed", "Ever in sight", "Mapped", "Median error (m)")
     cells = (*mapped, "Reported", "Invented", "Of those, misplaced")
     closed = ("Closures that the map lacks", "Listed", "Avoided")
     header(f"Restrictions on a rendered drive of {METRES} m", "World", "As", *cells, *closed)
     for name, drive in recorded_drives(scratch):
         watch_both_ways(name, drive)
-    watch_speed(drive, [(60, 30, "10"), (20, 30, "30")])
+    watch_speed(scratch / "us-flat", [(60, 30, "10"), (20, 30, "30")])
 
 
 def long_video(_: Data, scratch: Path) -> None:

@@ -20,7 +20,7 @@ def drive(tmp_path_factory):
     folder = tmp_path_factory.mktemp("drive")
     # A stored benchmark keeps its signs where they are, whatever becomes of siting.
     bench = ROOT / "tests/stored/format-5/map"
-    trial = [ROOT / "build/rulenav_trials", "drive", bench, folder, "40", "2", "640"]
+    trial = [ROOT / "build/rulenav_trials", "drive", bench, folder, "40", "2", "640", "flat"]
     (folder / "truth.json").write_bytes(subprocess.check_output(trial))
     recordings.record(folder)
     return folder

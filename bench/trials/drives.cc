@@ -1,9 +1,9 @@
-// drive BENCH OUT METRES SEED WIDTH renders a legal drive through the hardest level into
+// drive BENCH OUT METRES SEED WIDTH LENS renders a legal drive through the hardest level into
 // OUT/frames, and writes OUT/map, which lacks some closures that the drive passes.
 
-#include <opencv2/imgproc.hpp>
 #include <set>
 
+#include "drive_lenses.h"
 #include "rulenav/benchmark/benchmark_io.h"
 #include "rulenav/benchmark/knowability.h"
 #include "rulenav/core/random.h"
@@ -17,10 +17,7 @@
 
 namespace rulenav::trials {
 
-// The camera: a frame for each metre, through a lens with barrel distortion.
-constexpr double kFocalLengthInWidths = 0.6;
-constexpr double kK1 = -0.25;
-constexpr double kK2 = 0.06;
+// The camera takes a frame for each metre.
 constexpr double kCameraHeight = 1.6;
 constexpr double kRightOfCentre = 0.7;
 
@@ -82,46 +79,18 @@ std::vector<Standpoint> standpoints_along(const Graph& graph, std::span<const Li
   return standpoints;
 }
 
-/// For each pixel, where it is in a wider picture without distortion, and that picture's camera.
-std::pair<cv::Mat2f, Camera> lens_for(cv::Size size) {
-  const double focal_length = kFocalLengthInWidths * size.width;
-  const auto undistorted = [&](cv::Point2d pixel) {
-    const cv::Point2d seen =
-        (pixel - cv::Point2d(size.width - 1, size.height - 1) / 2) / focal_length;
-    double low = 1;
-    double high = 2;
-    while (high - low > 1e-6) {
-      const double stretch = (low + high) / 2;
-      const double r2 = stretch * stretch * seen.dot(seen);
-      (stretch * (1 + kK1 * r2 + kK2 * r2 * r2) < 1 ? low : high) = stretch;
-    }
-    return low * focal_length * seen;
-  };
-  const cv::Point2d corner = -undistorted({0, 0});
-  const cv::Size wide(2 * cvCeil(corner.x + 1), 2 * cvCeil(corner.y + 1));
-  cv::Mat2f map(size);
-  for (auto pixel = map.begin(); pixel != map.end(); ++pixel)
-    *pixel =
-        cv::Point2f(undistorted(pixel.pos()) + cv::Point2d(wide.width - 1, wide.height - 1) / 2);
-  return {
-      map,
-      {.fov = 2 * std::atan(wide.width / 2.0 / focal_length) / kRadiansPerDegree, .size = wide}};
-}
-
 /// Whether it was in the picture from some standpoint at which `audit` calls it legible, and none
 /// of these vans was in the way.
 bool was_passed(const Sign& sign, const StreetPlan& plan, std::span<const Standpoint> standpoints,
-                std::span<const Van> vans = {}) {
-  constexpr double kHalfTheFov = 44;
-  constexpr double kSteepest = 0.46;
+                const DriveLens& lens, std::span<const Van> vans = {}) {
   const Vec2 position = plan.graph().plane().project(sign.position);
   return std::ranges::any_of(standpoints, [&](const Standpoint& each) {
     const Vec2 offset = body_from_world(position - each.visit.position, each.heading);
     const auto hides_it = [&](const Van& van) {
       return van.hides(each.visit.position, kCameraHeight, position, sign.height);
     };
-    return angle_between(heading_of(offset), {}) < kHalfTheFov &&
-           sign.height - kCameraHeight < kSteepest * offset.y &&
+    return angle_between(heading_of(offset), {}) <= lens.half_fov &&
+           sign.height - kCameraHeight < lens.steepest * (lens.views.size() > 1 ? offset.length() : offset.y) &&
            is_legible(sign, plan.seen_from(each.visit.node), each.visit.position) &&
            std::ranges::none_of(vans, hides_it);
   });
@@ -133,6 +102,8 @@ std::vector<Standpoint> busiest_drive(const Benchmark& benchmark, const StreetPl
   const Graph& graph = benchmark.graph;
   const Rules rules = benchmark.rules(benchmark.levels.rbegin()->first);
   Random random(seed, "drive");
+  // Every lens goes the same way.
+  const DriveLens flat = drive_lens("flat", 64);
   std::vector<Standpoint> busiest;
   for (std::ptrdiff_t i = 0, most = -1; i < 500; ++i) {
     std::vector<Standpoint> standpoints =
@@ -143,7 +114,7 @@ std::vector<Standpoint> busiest_drive(const Benchmark& benchmark, const StreetPl
     for (const Sign& sign : rules.signs()) {
       if (!nodes.contains(sign.node) || is_one_way_arrow(sign.category)) continue;
       const Category& category = *benchmark.catalogue.find(sign.category);
-      if (category.restricts(benchmark.traveller) && was_passed(sign, plan, standpoints))
+      if (category.restricts(benchmark.traveller) && was_passed(sign, plan, standpoints, flat))
         count += category.closes_link ? 3 : 1;
     }
     if (count <= most) continue;
@@ -156,30 +127,25 @@ std::vector<Standpoint> busiest_drive(const Benchmark& benchmark, const StreetPl
 Json drive(Words words) {
   Benchmark benchmark = read_benchmark(words[0]);
   const fs::path out = words[1];
-  const int width = std::stoi(words[4]);
   const Graph& graph = benchmark.graph;
   auto& [level, signs] = *benchmark.levels.rbegin();
   const StreetPlan plan(graph);
   const std::vector<Standpoint> standpoints =
       busiest_drive(benchmark, plan, std::stod(words[2]) + 8, std::stoi(words[3]));
 
-  const cv::Size size(width, width * 9 / 16);
-  const auto lens = lens_for(size);
+  const DriveLens lens = drive_lens(words[5], std::stoi(words[4]));
   const LevelPictures pictures(benchmark, {}, level, {.eye_height = kCameraHeight});
   const StreetCamera street(benchmark, level, pictures, Conditions::kReal);
   parallel_for(standpoints.size(), [&](std::size_t i) {
-    Camera camera = lens.second;
-    camera.heading = standpoints[i].heading;
-    Image frame;
-    cv::remap(street.view(standpoints[i].visit, camera), frame, lens.first, {}, cv::INTER_LINEAR);
-    write_image(out / formatted("frames/{:05}.jpg", i), frame);
+    const auto view = [&](const Camera& camera) { return street.view(standpoints[i].visit, camera); };
+    write_image(out / formatted("frames/{:05}.jpg", i), lens.picture(view, standpoints[i].heading));
   });
 
-  Json truth{{"size", {size.width, size.height}},
-             {"focal_length", kFocalLengthInWidths * width},
-             {"distortion", {kK1, kK2, 0, 0, 0}},
+  Json truth{{"lens", words[5]},
+             {"size", {lens.places.cols, lens.places.rows}},
              {"signs", Json::array()},
              {"closures", Json::array()}};
+  truth.update(lens.calibration);
   for (const auto& [visit, heading] : standpoints) {
     const auto [lat, lng] = graph.plane().unproject(visit.position);
     truth["track"].push_back({visit.position.x, visit.position.y, heading.degrees(), lat, lng});
@@ -191,14 +157,14 @@ Json drive(Words words) {
     const Category& category = *benchmark.catalogue.find(sign.category);
     if (!category.restricts(benchmark.traveller)) continue;
     const Vec2 position = graph.plane().project(sign.position);
-    const bool passed = was_passed(sign, plan, standpoints);
+    const bool passed = was_passed(sign, plan, standpoints, lens);
     const std::vector<Van> vans = clutter.vans.near(position, kLegibleWithin);
     truth["signs"].push_back({{"category", sign.category},
                               {"x", position.x},
                               {"y", position.y},
                               {"facing", sign.facing.degrees()},
                               {"passed", passed},
-                              {"hidden", passed && !was_passed(sign, plan, standpoints, vans)}});
+                              {"hidden", passed && !was_passed(sign, plan, standpoints, lens, vans)}});
     if (!passed || !category.closes_link || !sign.regulation ||
         !left_out.insert(sign.regulation.get()).second)
       continue;

@@ -1,11 +1,10 @@
-// Patches are followed from one small strip to the next, and a rotation and a translation are fitted
-// to their flow by reweighted least squares. A patch's distance is unknown, so it may move almost
-// freely along its epipolar line, but not across it.
+// Patches are followed from one small strip to the next.
 
 #include "rulenav/recording/detail/picture_motion.h"
 
-#include <Eigen/Dense>
 #include <opencv2/imgproc.hpp>
+
+#include "rulenav/recording/detail/egomotion.h"
 
 namespace rulenav {
 namespace {
@@ -15,24 +14,15 @@ constexpr double kStepsASecond = 10;
 constexpr double kStripFocalLength = 240;
 constexpr int kPatchRadius = 7;
 constexpr int kMostPatches = 70;
-constexpr std::size_t kFewestPatches = 10;
 /// Pixels by which a patch is sought to each side, and up and down.
-const cv::Point kSearch(56, 12);
+const cv::Point kSearch(68, 14);
 /// A dash-cam sees its own bonnet below this.
 constexpr double kLowestFollowedSlope = -0.2;
 // Of the correlation: a match is so good, and so much better than any other place.
 constexpr double kLeastLikeness = 0.8;
 constexpr double kLeastLead = 0.04;
-/// Pixels: the standard deviation of a match, and less flow than anything that moves has.
-constexpr double kMatchError = 0.3;
+/// Pixels. Anything that moves has more flow.
 constexpr double kStillFlow = 0.2;
-
-struct Match {
-  cv::Point2d from;
-  cv::Point2d to;
-
-  double flow() const { return cv::norm(to - from); }
-};
 
 /// Where a parabola through three evenly spaced values peaks, from the middle one.
 double peak_between(double before, double middle, double after) {
@@ -62,72 +52,12 @@ std::optional<Match> follow(cv::Point corner, const cv::Mat1b& before, const cv:
   return best - second < kLeastLead ? std::nullopt : std::optional(match);
 }
 
-struct Egomotion {
-  double turn = 0;  ///< Degrees clockwise.
-  Vec2 travel;      ///< Right and ahead, over the scene's usual distance.
-};
-
-std::optional<Egomotion> egomotion_of(std::span<const Match> matches, const Calibration& strip) {
-  using Eigen::Vector3d;
-  using Vector6d = Eigen::Matrix<double, 6, 1>;
-  constexpr int kRounds = 20;
-  // Right, ahead and up.
-  const auto ray = [&](cv::Point2d pixel) {
-    const double bearing = (pixel.x - strip.cx) / strip.fx;
-    return Vector3d(std::sin(bearing), std::cos(bearing), (strip.cy - pixel.y) / strip.fy).normalized();
-  };
-  std::vector<double> shifts;
-  std::vector<std::pair<Vector3d, Vector3d>> flows;
-  for (const Match& match : matches) shifts.push_back((match.to.x - match.from.x) / strip.fx);
-  // Most of the turn is taken out first, as the model is for small ones.
-  const double rough = median_of(shifts);
-  for (const Match& match : matches) {
-    const Vector3d from = ray(match.from + cv::Point2d(rough * strip.fx / 2, 0));
-    const Vector3d to = ray(match.to - cv::Point2d(rough * strip.fx / 2, 0));
-    flows.emplace_back((from + to).normalized(), to - from);
-  }
-
-  // flow = ray x rotation - (the part of the translation that is across the ray)
-  Vector6d motion = Vector6d::Zero();
-  std::size_t inliers = 0;
-  for (int round = 0; round < kRounds; ++round) {
-    const double error = kMatchError / strip.fx * (1 + 30 * std::pow(0.6, round));
-    const Vector3d travel = motion.tail<3>();
-    Eigen::Matrix<double, 6, 6> normal = Eigen::Matrix<double, 6, 6>::Identity();
-    Vector6d pull = Vector6d::Zero();
-    inliers = 0;
-    for (const auto& [v, flow] : flows) {
-      const Vector3d parallax = v * v.dot(travel) - travel;
-      const Vector3d along = parallax.norm() > 1e-9 ? parallax.normalized() : v.unitOrthogonal();
-      std::array<std::pair<Vector6d, double>, 2> rows;
-      double misfit = 0;
-      for (const bool is_along : {false, true}) {
-        const Vector3d axis = is_along ? along : v.cross(along);
-        const double own = is_along ? std::hypot(error, parallax.norm()) : error;
-        auto& [row, seen] = rows.at(is_along ? 1 : 0);
-        row << axis.cross(v) / own, -axis / own;
-        seen = axis.dot(flow) / own;
-        misfit += std::pow(seen - row.dot(motion), 2);
-      }
-      // Cauchy's weight, for wrong matches and for traffic.
-      const double weight = 1 / (1 + misfit / 4);
-      if (weight > 0.3) ++inliers;
-      for (const auto& [row, seen] : rows) {
-        normal += weight * row * row.transpose();
-        pull += weight * seen * row;
-      }
-    }
-    motion = normal.ldlt().solve(pull);
-  }
-  if (inliers < std::max(kFewestPatches, matches.size() / 3)) return std::nullopt;
-  return Egomotion{-(rough + motion[2]) / kRadiansPerDegree, {motion[3], motion[4]}};
-}
-
 /// A frame as a small grey strip.
 class Strips {
  public:
   Strips(const RecordingCamera& camera, cv::Size recorded)
-      : recorded_(recorded),
+      : way_(-camera.mount().turn),
+        recorded_(recorded),
         size_(shrunk(camera.optics_for(recorded).calibration)),
         unwrapping_(camera.optics_for(recorded).resized(size_), camera.mount().pitch, camera.mount().roll) {
     const int side = 2 * kPatchRadius + 3;
@@ -161,7 +91,7 @@ class Strips {
     for (const cv::Point corner : corners) {
       if (const auto match = follow(corner, before, after)) matches.push_back(*match);
     }
-    if (matches.size() < kFewestPatches) return {};
+    if (matches.size() < kFewestMatches) return {};
     const auto stands = [](const Match& match) { return match.flow() < kStillFlow; };
     step.is_still = 3 * std::ranges::count_if(matches, stands) > 2 * std::ssize(matches);
     if (step.is_still) {
@@ -170,7 +100,7 @@ class Strips {
     }
     // What stands while the rest moves is a caption, or a part of the vehicle.
     std::erase_if(matches, stands);
-    const std::optional<Egomotion> motion = egomotion_of(matches, unwrapping_.strip());
+    const std::optional<Egomotion> motion = egomotion_of(matches, unwrapping_.strip(), way_);
     if (!motion) return {};
     step.turn = motion->turn;
     return motion->travel;
@@ -182,11 +112,34 @@ class Strips {
     return {cvCeil(factor * own.size.width), cvCeil(factor * own.size.height)};
   }
 
+  Heading way_;  ///< In which it goes, from its axis.
   cv::Size recorded_;
   cv::Size size_;
   Unwrapping unwrapping_;
   Mask followed_;
 };
+
+/// No vehicle's turn changes at once, so a step unlike both its neighbours is a false match, and a
+/// short lapse can be bridged.
+void mend_turns(std::span<PictureStep> steps) {
+  constexpr double kLargestJerk = 4;
+  constexpr std::size_t kLongestLapse = 3;
+  for (auto [before, step, after] : steps | std::views::adjacent<3>) {
+    const auto is_unlike = [&](const PictureStep& other) {
+      return !other.turn || std::abs(*other.turn - step.turn.value_or(0)) > kLargestJerk;
+    };
+    if (is_unlike(before) && is_unlike(after) && (before.turn || after.turn)) step.turn.reset();
+  }
+  for (std::size_t known = 0, i = 1; i < steps.size(); ++i) {
+    const std::optional<double> from = steps[known].turn;
+    const std::optional<double> to = steps[i].turn;
+    if (!to) continue;
+    const bool is_short = i - known <= kLongestLapse + 1 && steps[i].time - steps[known].time < 2 * kLongestPictureStep;
+    for (std::size_t own = known + 1; from && is_short && own < i; ++own)
+      steps[own].turn = std::lerp(*from, *to, static_cast<double>(own - known) / static_cast<double>(i - known));
+    known = i;
+  }
+}
 
 /// Every sign would be put in the wrong place.
 void check_direction(std::span<const Vec2> travels, double mount_turn) {
@@ -249,6 +202,7 @@ std::vector<PictureStep> picture_motion(CameraRecording& recording, const Record
     if (batch.size() == kBatch) compare_batch();
   }
   compare_batch();
+  mend_turns(steps);
   check_direction(travels, camera.mount().turn);
   return steps;
 }
