@@ -27,6 +27,7 @@ PARTS = {
     "real_drives": "real_drives real_panoramas",
     "dashcams": "rendered_gps real_gps map_edits",
     "live": "live",
+    "review_page": "review_page",
     "routes": "routes",
     "learning": "teachers trained_agent",
     "speeds": "pixel_speed rasteriser long_run two_nodes",

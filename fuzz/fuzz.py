@@ -72,6 +72,12 @@ def examples() -> dict[str, list[bytes]]:
             b"image_width: 640\nimage_height: 360\ndistortion_model: plumb_bob\n"
             b"camera_matrix: {rows: 3, cols: 3, data: [384, 0, 320, 0, 384, 180, 0, 0, 1]}\n"
             b"distortion_coefficients: {rows: 1, cols: 5, data: [-0.25, 0.06, 0, 0, 0]}\n",
+            b"cam0: {intrinsics: [9, 9, 320, 180], resolution: [640, 360], distortion_model: equi}",
+            b"P0: 384 0 320 0 0 384 180 0 0 0 1 0\n",
+            b"1 0 0 0 0 1 0 0 0 0 1 0\n1 0 0 0 0 1 0 0 0 0 1 2\n",
+            b"2026-05-01 14:30:05.25+02:00",
+            b'<gpx><trkpt lat="60" lon="24"><time>2026-05-01T12:30:05Z</time></trkpt></gpx>',
+            b"DEVC\0\4\0\x0fSTRM\0\4\0\x0dSCALl\4\0\1\0\0\1\0GPSFL\4\0\1\0\0\0\3GPS5l\x14\0\1" + bytes(20),
             (DRIVE / "watch/signs.geojson").read_bytes(),
         ],
     }

@@ -20,7 +20,10 @@
 #include "rulenav/questions/answers.h"
 #include "rulenav/recording/calibration_file.h"
 #include "rulenav/recording/detail/frame_names.h"
+#include "rulenav/recording/detail/gopro.h"
+#include "rulenav/recording/instant.h"
 #include "rulenav/recording/pose_file.h"
+#include "rulenav/recording/review.h"
 #include "rulenav/recording/router.h"
 #include "rulenav/rules/rules_io.h"
 #include "rulenav/rules/traps.h"
@@ -131,7 +134,7 @@ void geotags(const std::string& bytes) {
   attempt([&] { read_geotag({"input", bytes}); });
 }
 
-/// As frames' names, as poses, as a calibration, and as the signs that `watch` found.
+/// As frames' names, as poses, as GoPro's metadata, as a calibration, and as the signs that `watch` found.
 void recordings(const std::string& bytes) {
   constexpr std::size_t kLongestFileName = 255;
   std::vector<std::string> names;
@@ -148,12 +151,15 @@ void recordings(const std::string& bytes) {
     if (!poses.fixes.empty()) PoseTrack::of_fixes(poses.fixes).at(1);
   });
   attempt([&] { fitted_to(read_calibration({"input", bytes}).calibration, {640, 360}, {}).undistorted({}); });
+  parse_instant(bytes);
+  gopro_fixes(bytes, 0, 1);
   if (!bytes.starts_with('{')) return;
   static const ScratchFolder kFolder;
-  static const osm::RoadMap kMap = osm::read_road_map(environment_value("RULENAV_FUZZ_MAP"));
+  static const osm::RoadMap kMap = osm::read_editable_map(environment_value("RULENAV_FUZZ_MAP"));
   const std::array files{kFolder.path() / "signs.geojson"};
   std::ofstream(files[0], std::ios::binary) << bytes;
   attempt([&] { Router(kMap, files).warnings(); });
+  attempt([&] { review(files, kMap.catalogue, &kMap); });
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ from PIL import Image, ImageDraw
 from support import ROOT, read_json, read_lines, rulenav
 
 sys.path.append(str(ROOT / "bench"))
-from recordings import FFMPEG, moved
+from gps_tracks import moved
+from recordings import FFMPEG
 
 ORIGIN = (-36.85, 174.76)
 SIZE, FOCAL = (480, 320), 400
@@ -144,6 +145,8 @@ def the_sign(folder):
     """The properties of the one restriction, with how many metres it is off as `miss`."""
     features = read_json(folder / "out/signs.geojson")["features"]
     (sign,) = (each for each in features if each["properties"]["restricts"])
+    if not sign["geometry"]:
+        return sign["properties"]
     (lng, lat), (true_lat, true_lng) = sign["geometry"]["coordinates"], on_earth(*SIGN)
     east = (lng - true_lng) * math.cos(math.radians(lat))
     return sign["properties"] | {"miss": 111_195 * math.hypot(east, lat - true_lat)}

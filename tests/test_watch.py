@@ -150,7 +150,7 @@ def test_a_calibration_from_ros_is_as_one_from_opencv(drive, watched, out):
     ("option", "text", "message"),
     [
         ("calibration", ROS_YAML.format(1280, "plumb_bob"), "is for 1280 by 360 pixels"),
-        ("calibration", ROS_YAML.format(640, "equidistant"), "file:4: this model"),
+        ("calibration", ROS_YAML.format(640, "fov"), "file:4: this model"),
         ("calibration", "camera_matrix: [1, 2\n", "not YAML"),
         ("poses", "time,x,y\n0,0,0\n2,1,0\n1,2,0\n", "file:4: the clock goes back"),
         ("poses", "0,60.1,24.9\n1,60.2,24.9\n", "Add a header"),

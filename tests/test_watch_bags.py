@@ -18,7 +18,7 @@ from drives import (
     timeline,
     watch,
 )
-from recordings import ROS, START, message
+from recordings import FFMPEG, ROS, START, message
 from rosbags.rosbag2 import StoragePlugin, Writer
 
 OPTICAL = np.array([-0.5, 0.5, -0.5, 0.5])
@@ -47,6 +47,11 @@ def matrix(focal=FOCAL, cx=(SIZE[0] - 1) / 2, cy=(SIZE[1] - 1) / 2):
     return np.array([[focal, 0, cx], [0, focal, cy], [0, 0, 1.0]])
 
 
+def compressed(image):
+    data = np.frombuffer(jpeg(image), np.uint8)
+    return message("sensor_msgs/msg/CompressedImage", format="jpeg", data=data)
+
+
 class Robot:
     """What it records, by topic, for a test to change. Its camera is 2 m ahead of base_link."""
 
@@ -56,7 +61,7 @@ class Robot:
         self.info = message("sensor_msgs/msg/CameraInfo", width=SIZE[0], height=SIZE[1])
         self.info.k = matrix().ravel()
         self.static = [link("base_link", "lens", 2, 0, turn("z", yaw, OPTICAL))]
-        self.dynamic = []
+        self.dynamic, self.encode = [], compressed
         self.odometry, self.fixes, self.fix_clock = [], [], 0
         for east in EASTS:
             self.odometry.append(message("nav_msgs/msg/Odometry", child_frame_id="base_link"))
@@ -75,9 +80,8 @@ class Robot:
         def transforms(links):
             return message("tf2_msgs/msg/TFMessage", transforms=links)
 
-        def compressed(image):
-            data = np.frombuffer(jpeg(image), np.uint8)
-            own = message("sensor_msgs/msg/CompressedImage", format="jpeg", data=data)
+        def frame(image):
+            own = self.encode(image)
             own.header.frame_id = "lens"
             return own
 
@@ -85,7 +89,7 @@ class Robot:
             "/tf_static": [transforms(self.static)] if self.static else [],
             "/tf": list(map(transforms, self.dynamic)),
             self.info_topic: [self.info],
-            self.image_topic: list(map(compressed, self.images)),
+            self.image_topic: list(map(frame, self.images)),
             "/odom": self.odometry,
             "/fix": self.fixes,
         }
@@ -95,9 +99,9 @@ class Robot:
                     if number == 0:
                         connection = bag.add_connection(topic, each.__msgtype__, typestore=ROS)
                     time = START * 10**9 + number * 10**8
-                    if hasattr(each, "header"):
-                        each.header.stamp.sec, each.header.stamp.nanosec = divmod(time, 10**9)
-                        each.header.stamp.sec += self.fix_clock if topic == "/fix" else 0
+                    for own in getattr(each, "transforms", [each]):
+                        own.header.stamp.sec, own.header.stamp.nanosec = divmod(time, 10**9)
+                        own.header.stamp.sec += self.fix_clock if topic == "/fix" else 0
                     bag.write(connection, time, ROS.serialize_cdr(each, each.__msgtype__))
         return folder / "bag"
 
@@ -106,6 +110,31 @@ def mount_partly_on_tf(robot):
     robot.images = pictures(yaw=-20)
     robot.static = [link("mast", "/lens", 1, 0, turn("z", -20, OPTICAL))]
     robot.dynamic = [[link("odom", "base_link", x), link("/base_link", "mast", 1)] for x in EASTS]
+
+
+def poses_only_on_tf(robot):
+    robot.odometry = []
+    robot.dynamic = [[link("map", "odom", x / 9), link("odom", "base_link", x + 50)] for x in EASTS]
+
+
+def raw(encoding):
+    """As ffmpeg writes it, or as a sensor's mosaic. Its rows are padded."""
+
+    def encode(image):
+        if encoding.startswith("bayer"):
+            colours = np.array(["rgb".index(c) for c in encoding[6:10]]).reshape(2, 2)
+            mosaic = np.tile(colours, (SIZE[1] // 2, SIZE[0] // 2))
+            rows = np.take_along_axis(np.asarray(image), mosaic[..., None], 2)[..., 0]
+        else:
+            name = {"yuv422": "uyvy422", "yuv422_yuy2": "yuyv422"}.get(encoding, encoding)
+            words = [*FFMPEG, "-f", "mjpeg", "-i", "-", "-f", "rawvideo", "-pix_fmt", name, "-"]
+            data = np.frombuffer(subprocess.check_output(words, input=jpeg(image)), np.uint8)
+            rows = data.reshape(-1, SIZE[0] * (2 if "422" in name else 1))
+        rows = np.pad(rows, ((0, 0), (0, 8)))
+        layout = {"width": SIZE[0], "height": SIZE[1], "step": rows.shape[1]}
+        return message("sensor_msgs/msg/Image", encoding=encoding, data=rows.ravel(), **layout)
+
+    return lambda robot: setattr(robot, "encode", encode)
 
 
 def rolled(degrees):
@@ -195,6 +224,9 @@ def receiver_on_gps_time(robot):
         odometry_reset,
         odometry_of_an_upturned_sensor,
         receiver_on_gps_time,
+        poses_only_on_tf,
+        *(pytest.param(raw(name), id=name) for name in ("yuv422", "yuv422_yuy2", "nv12", "nv21")),
+        *(pytest.param(raw(name), id=name) for name in ("bayer_rggb8", "bayer_grbg8")),
     ],
 )
 def test_the_sign_is_placed(tmp_path, change):

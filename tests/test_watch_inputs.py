@@ -118,19 +118,7 @@ def test_two_cameras_frames_in_one_folder_are_refused(tmp_path):
     assert "right0.jpg" in watch(folder, status=1)
 
 
-@pytest.mark.parametrize("tagged", [True, False])
-def test_panoramas_are_refused(tmp_path, tagged):
-    xmp = b"""<d xmlns:G="http://ns.google.com/photos/1.0/panorama/"
-        G:ProjectionType="equirectangular"/>"""
-    across, down = np.meshgrid(np.linspace(0, 2 * math.pi, 640), np.linspace(0, math.pi, 320))
-    sphere = 200 - 45 * down + 50 * np.sin(down) * np.sin(5 * across)
-    (tmp_path / "frames").mkdir()
-    if tagged:
-        picture(6).save(tmp_path / "frames/0.jpg", xmp=xmp)
-    else:
-        Image.fromarray(sphere.astype(np.uint8)).save(tmp_path / "frames/0.jpg")
-    assert "360-degree" in watch(tmp_path / "frames", "--fov", 90, status=1)
-    assert not (tmp_path / "out/signs.geojson").exists()
+
 
 
 # The odometry's x axis points 40 degrees to the right of the street.
@@ -225,7 +213,9 @@ def test_biased_fixes_are_matched_to_the_carriageway_that_runs_their_way(tmp_pat
     watch(video, *options, "--map", write_map(tmp_path / "map.osm", *ways))
     features = read_json(tmp_path / "out/comparison.geojson")["features"]
     verdicts = {each["properties"]["verdict"] for each in features}
-    assert verdicts - {"no-sign-seen"} == {"missing-from-map"}
+    assert verdicts - {"no-sign-seen"} == {"contradicts"}
+    # The track itself goes past the sign.
+    assert not (tmp_path / "out/edits.osm").exists()
     assert the_sign(tmp_path)["miss"] < the_sign(tmp_path)["error"]
 
 

@@ -33,6 +33,10 @@ class Reviewer {
     if (map_ != nullptr) {
       comparison_.emplace(*map_);
       plane_ = map_->graph.plane();
+      for (const std::vector<LatLng>& track : drives_.tracks) {
+        for (const auto& [from, to] : track | std::views::pairwise)
+          legs_.add(plane_->project(from), {plane_->project(from), plane_->project(to)});
+      }
     }
     for (std::size_t i = 0; i < drives_.signs.size(); ++i) judge(i);
     withhold_conflicts();
@@ -83,6 +87,10 @@ class Reviewer {
     }
     if (sign.has_plate() && restricts) item.edit.notes.emplace(kUnreadPlate);
     item.is_proposed = !item.edit.is_empty() && item.verdict != "uncertain";
+    if (!item.edit.tags.empty() && !sign.is_accepted && was_driven(item.forbidden.front())) {
+      item.is_proposed = false;
+      item.edit.notes.emplace("the track itself goes where the sign forbids");
+    }
     if (item.is_proposed) {
       const auto [same, is_new] = by_edit_.try_emplace(item.edit.lines(), items_.size());
       if (!is_new) {
@@ -92,6 +100,19 @@ class Reviewer {
       }
     }
     items_.push_back(std::move(item));
+  }
+
+  /// Whether some track, as it was matched to the streets, goes over the link's middle and its way.
+  bool was_driven(LinkId link) const {
+    constexpr double kLongestLeg = 40;
+    constexpr double kFarthestAside = 5;
+    const Graph& graph = map_->graph;
+    return std::ranges::any_of(legs_.near(graph.position(graph.link(link).from), kLongestLeg), [&](const auto& leg) {
+      const BesideLink from(graph, link, leg.first);
+      const BesideLink to(graph, link, leg.second);
+      return from.along <= from.length / 2 && to.along > to.length / 2 &&
+             std::max(std::abs(from.aside), std::abs(to.aside)) < kFarthestAside;
+    });
   }
 
   /// A way can run only one way, so signs that differ on it leave it to the mapper.
@@ -202,6 +223,7 @@ class Reviewer {
   Traveller traveller_;
   std::optional<MapComparison> comparison_;
   std::optional<LocalPlane> plane_;
+  PointGrid<std::pair<Vec2, Vec2>> legs_;  ///< Of the tracks.
   std::vector<Item> items_;
   std::map<std::vector<std::string>, std::size_t> by_edit_;
   std::set<osm::OsmId> borne_out_;  ///< Ways whose closure a sign agrees with.

@@ -5,8 +5,7 @@
 namespace rulenav {
 namespace {
 
-// The standard deviations of a map's and a receiver's errors together, in metres and degrees.
-constexpr double kPositionError = 2.5;
+/// A standard deviation, in degrees.
 constexpr double kFacingError = 15;
 /// How much likelier a sign is for a rule that the map has than for one that it lacks.
 constexpr double kOddsOfAKnownRule = 20;
@@ -18,7 +17,7 @@ constexpr double kForNoStreet = 0.02;
 
 /// Each reading, with its share of the samples as its chance.
 std::vector<SignMatch> readings_about(const StreetPlan& plan, const Category& category,
-                                      Vec2 position, Heading facing) {
+                                      Vec2 position, Heading facing, double error) {
   constexpr std::array kSteps{-2.0, -1.0, 0.0, 1.0, 2.0};
   std::vector<SignMatch> readings;
   double total = 0;
@@ -26,7 +25,7 @@ std::vector<SignMatch> readings_about(const StreetPlan& plan, const Category& ca
     const double weight = std::exp(-(right * right + ahead * ahead + turn * turn) / 2);
     total += weight;
     auto regulation = regulation_by(
-        plan, category, position + kPositionError * world_from_body({right, ahead}, facing),
+        plan, category, position + error * world_from_body({right, ahead}, facing),
         facing.turned(kFacingError * turn), TrafficSide::kRight);
     if (!regulation) continue;
     auto same = std::ranges::find_if(readings, [&](const SignMatch& each) {
@@ -58,9 +57,9 @@ bool is_borne_out(const Graph& graph, const MoveMask& known, const Regulation& r
 }
 
 std::optional<SignMatch> match_sign(const StreetPlan& plan, const MoveMask& known,
-                                    const Category& category, Vec2 position, Heading facing) {
+                                    const Category& category, Vec2 position, Heading facing, double error) {
   const Graph& graph = plan.graph();
-  std::vector<SignMatch> readings = readings_about(plan, category, position, facing);
+  std::vector<SignMatch> readings = readings_about(plan, category, position, facing, error);
   double total = kForNoStreet;
   for (auto& [regulation, is_known, chance] : readings) {
     is_known = is_borne_out(graph, known, regulation);

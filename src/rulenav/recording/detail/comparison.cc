@@ -82,28 +82,21 @@ MapComparison::MapComparison(const osm::RoadMap& map)
       streets_(map.graph),
       plan_(map.graph) {}
 
-std::optional<SignMatch> MapComparison::match_at(const Finding& sign, Vec2 position, Heading facing) const {
-  return match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category, position, facing);
+std::optional<SignMatch> MapComparison::match_at(const Finding& sign, Vec2 position, Heading facing, double error) const {
+  return match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category, position, facing, error);
 }
 
 std::string MapComparison::uncertainty_of(const Finding& sign, Vec2 position, const SignMatch& match) const {
-  /// Metres: the standard deviation that `match_sign` allows for by itself.
-  constexpr double kAllowedFor = 2.5;
   if (sign.is_accepted) return {};
   for (const auto& [location, facing] : sign.other_places) {
     const Vec2 there = map_->graph.plane().project(location);
-    if ((there - position).length() < 2 * kAllowedFor) continue;
     const auto other = match_at(sign, there, facing);
     if (!other || (match.is_known ? !other->is_known : !other->regulation.has_the_moves_of(match.regulation)))
       return "the clocks of the track and the frames may differ enough to put it elsewhere";
   }
-  if (match.is_known || sign.error <= kAllowedFor) return {};
-  const double reach = 2 * std::sqrt(sign.error * sign.error - kAllowedFor * kAllowedFor);
-  for (const double turn : {0, 90, 180, 270}) {
-    const auto other = match_at(sign, position + reach * unit_vector(sign.compass.turned(turn)), sign.compass);
-    if (other && other->is_known) return "within the error of its position, it would agree with the map";
-  }
-  return {};
+  if (match.is_known || sign.error <= kUsualSignError) return {};
+  const auto wider = match_at(sign, position, sign.compass, sign.error);
+  return wider && wider->is_known ? "within the error of its position, it would agree with the map" : "";
 }
 
 void MapComparison::place(Finding& sign) const {

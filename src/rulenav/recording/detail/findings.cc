@@ -52,34 +52,49 @@ bool has_passed(const Finding& sign, const RecordedSign::Stand& stand, const Tim
              (sign.to_its_junction ? *sign.to_its_junction + kAcrossAJunction : kFarthestJunction);
 }
 
+/// Rounded as it is written, so that `review` comes to the same verdicts.
+std::pair<LatLng, Heading> place_by(const TrackPoint& point, Vec2 position, Heading facing) {
+  const auto [lat, lng] = point.locate(position);
+  return {{rounded(lat, 7), rounded(lng, 7)}, Heading(std::round(facing.turned(point.turn).degrees()))};
+}
+
+/// Of a sign that was seen at `time`, if that was truly so many seconds later.
+std::pair<LatLng, Heading> place_if_later(const RecordedSign::Stand& stand, double time, double seconds, const Localisation& where) {
+  const std::span<const TimedPose> poses = where.track.poses();
+  const auto pose_at = [&](double when) {
+    return *std::min(std::ranges::lower_bound(poses, when, {}, &TimedPose::time), poses.end() - 1);
+  };
+  const TimedPose then = pose_at(time);
+  const TimedPose robot = pose_at(time + seconds);
+  // Beyond the track's ends it goes on as fast as it does on the other side.
+  const double speed = (pose_at(time - seconds).position - then.position).length() / std::abs(seconds);
+  const Vec2 seen = body_from_world(stand.position - then.position, then.facing) + Vec2{0, speed * (time + seconds - robot.time)};
+  return place_by(point_at(where.points, robot.time), robot.position + world_from_body(seen, robot.facing), stand.facing);
+}
+
 }  // namespace
 
 void locate(Finding& sign, const Localisation& where) {
+  /// Nine in ten errors are within so many standard deviations.
+  constexpr double kNineInTen = 1.645;
   if (!sign.stand) return;
-  sign.compass = sign.stand->facing;
-  sign.error = sign.stand->error;
+  const RecordedSign::Stand stand = *sign.stand;
+  sign.compass = stand.facing;
+  sign.error = stand.error;
   if (where.points.empty()) return;
   const TrackPoint& near = point_at(where.points, sign.best_time);
-  // As they are written, so that `review` comes to the same verdicts.
-  const auto place_by = [](const TrackPoint& point, Vec2 position, Heading facing) {
-    const auto [lat, lng] = point.locate(position);
-    return std::pair(LatLng{rounded(lat, 7), rounded(lng, 7)}, Heading(std::round(facing.turned(point.turn).degrees())));
-  };
-  std::tie(sign.location, sign.compass) = place_by(near, sign.stand->position, sign.stand->facing);
-  sign.error = rounded(std::hypot(sign.error, near.error_at(sign.stand->position)), 2);
-  const std::optional<TimedPose> then = where.track.at(sign.best_time);
-  if (where.clock_error == 0 || !then) return;
-  const Vec2 seen = body_from_world(sign.stand->position - then->position, then->facing);
+  std::tie(sign.location, sign.compass) = place_by(near, stand.position, stand.facing);
+  double slide = 0;
   for (const double share : {-1.0, -0.5, 0.5, 1.0}) {
-    // The track may end before then, and a street seldom does.
-    const double seconds = share * where.clock_error;
-    const double time = std::clamp(sign.best_time + seconds, where.track.poses().front().time, where.track.poses().back().time);
-    const TimedPose robot = where.track.at(time).value_or(*then);
-    const TimedPose other = where.track.at(sign.best_time - seconds).value_or(*then);
-    const double beyond = (sign.best_time + seconds - time) / std::abs(seconds) * (other.position - then->position).length();
-    const Vec2 moved = robot.position + world_from_body(seen + Vec2{0, beyond}, robot.facing);
-    sign.other_places.push_back(place_by(point_at(where.points, time), moved, sign.stand->facing));
+    if (where.clock_error == 0) break;
+    const auto other = place_if_later(stand, sign.best_time, share * where.clock_error, where);
+    if (!where.clock_offset) {
+      sign.other_places.push_back(other);
+    } else {
+      slide = std::max(slide, LocalPlane(other.first).project(near.locate(stand.position)).length());
+    }
   }
+  sign.error = rounded(std::hypot(stand.error, near.error_at(stand.position), slide / kNineInTen), 2);
 }
 
 void interpret(Finding& sign, const Localisation& where, Traveller traveller) {

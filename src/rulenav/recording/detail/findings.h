@@ -24,7 +24,7 @@ struct Finding : RecordedSign {
   std::optional<LatLng> location;
   Heading compass;   ///< Where its face points, if it has a location.
   double error = 0;  ///< Of its location, in metres, with that of the track. Or else of its stand.
-  /// Where it would stand and face if the track's clock were out by as much as it may be.
+  /// Where it would stand and face at other offsets of the track's clock, if none was found.
   std::vector<std::pair<LatLng, Heading>> other_places;
   bool is_accepted = false;  ///< By someone who reviewed it.
   /// The moves that it forbids the robot from a time on, as that comes to it and turns.

@@ -48,7 +48,8 @@ class DriveJoiner {
  public:
   explicit DriveJoiner(const Catalogue& catalogue) : catalogue_(&catalogue) {}
 
-  void add(const fs::path& path) {
+  /// One that is `alone` goes by its recording's name, and otherwise by its own.
+  void add(const fs::path& path, bool alone) {
     const bool is_folder = fs::is_directory(path);
     const auto if_there = [&](std::string_view name, const auto& read) {
       if (is_folder && fs::exists(path / name)) read(read_text(path / name));
@@ -63,7 +64,8 @@ class DriveJoiner {
       });
     });
     with_json(read_text(is_folder ? path / kSignsFile : path), [&](const JsonValue& root) {
-      add_head(root, fs::weakly_canonical(path).filename());
+      const auto recording = root.find("recording");
+      add_head(root, alone && recording ? recording->at("name").text() : fs::weakly_canonical(path).filename().string());
       for (const JsonValue& feature : root.at("features").items()) {
         WatchedSign own{finding_in(feature, drives.positions == "wgs84", *catalogue_), feature.raw(), {drives.names.size() - 1}};
         if (const auto id = feature.at("properties").find("id"); id && pictures.contains(id->id()))
@@ -182,7 +184,7 @@ const Category& category_named(const JsonValue& name, const Catalogue& catalogue
 
 WatchedDrives read_watched_drives(std::span<const fs::path> paths, const Catalogue& catalogue) {
   DriveJoiner joiner(catalogue);
-  for (const fs::path& path : paths) joiner.add(path);
+  for (const fs::path& path : paths) joiner.add(path, paths.size() == 1);
   return std::move(joiner.drives);
 }
 
