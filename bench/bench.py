@@ -11,7 +11,8 @@ from measuring import find_data
 
 # By module. Each is a function of the data and a scratch folder.
 PARTS = {
-    "streets": "streets mapped forward_camera fairness tangles detections fit_detections siting_sheets",
+    "streets": "streets mapped forward_camera fairness tangles detections fit_detections "
+    "siting_sheets",
     "beliefs": "ladder beliefs fixed_stand earlier_worlds risk_plots",
     "explore": "fit_explore",
     "freezing": "freeze_suites",
@@ -41,8 +42,9 @@ WRITERS: tuple[str, ...] = (
     "kerbs",
     "siting_sheets",
     "tangles",
+    "freeze_suites",
+    "baselines",
 )
-WRITERS += ("freeze_suites", "baselines")
 # This needs another build.
 NAMED_ONLY = (*WRITERS, "earlier_worlds")
 

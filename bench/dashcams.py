@@ -44,7 +44,11 @@ def clock_miss(out: Path, offset: float) -> float | None:
 
 def clock_cells(misses: list[float | None]) -> tuple[int, str, str]:
     found = [each for each in misses if each is not None] or [math.nan]
-    return sum(each is not None for each in misses), f"{statistics.median(found):.2f}", f"{max(found):.2f}"
+    return (
+        sum(each is not None for each in misses),
+        f"{statistics.median(found):.2f}",
+        f"{max(found):.2f}",
+    )
 
 
 CLOCK_HEADS = ("Clock found", "Median miss (s)", "Worst")
@@ -57,13 +61,25 @@ def rendered_gps(_: Data, scratch: Path) -> None:
     x, y, *_ = truth["track"][0]
     signs = [(each, moved(*places[0], each["x"] - x, each["y"] - y)) for each in truth["signs"]]
     cells = ("In sight", "Mapped", "Reported twice", "Others")
-    header("The Lower East Side's drive, with 5 GPX tracks", "Error lasts (s)", *CLOCK_HEADS, *cells)
+    header(
+        "The Lower East Side's drive, with 5 GPX tracks", "Error lasts (s)", *CLOCK_HEADS, *cells
+    )
     for lasting in LASTING:
         misses, counts = [], Counter[str]()
         for seed in range(5):
             offset = log_track(scratch / "track.gpx", places, seed, lasting)
             timing = ("--poses", scratch / "track.gpx", "--start-time", date_at(0))
-            rulenav("watch", drive / "drive.mp4", "--calibration", drive / "camera.yaml", *timing, "--map", drive / "map", "--out", out)
+            rulenav(
+                "watch",
+                drive / "drive.mp4",
+                "--calibration",
+                drive / "camera.yaml",
+                *timing,
+                "--map",
+                drive / "map",
+                "--out",
+                out,
+            )
             misses.append(clock_miss(out, offset))
             left = [f for f in features_of(out / "signs.geojson") if f["properties"]["restricts"]]
 
@@ -71,24 +87,43 @@ def rendered_gps(_: Data, scratch: Path) -> None:
                 own = feature["properties"]
                 if metres_from(feature, place) > NEAR:
                     return False
-                (kind, way), (true_kind, true_way) = (kind_of(s["category"], s["facing"]) for s in (own, true))
+                (kind, way), (true_kind, true_way) = (
+                    kind_of(s["category"], s["facing"]) for s in (own, true)
+                )
                 return kind == true_kind and abs(way - true_way) < math.sqrt(2)
 
             # The nearest pairs first, and each sign in one pair.
-            pairs = sorted((metres_from(f, place), i, j) for i, f in enumerate(left) for j, (true, place) in enumerate(signs) if is_it(f, true, place))
+            pairs = sorted(
+                (metres_from(f, place), i, j)
+                for i, f in enumerate(left)
+                for j, (true, place) in enumerate(signs)
+                if is_it(f, true, place)
+            )
             paired: dict[int, int] = {}
             for _metres, i, j in pairs:
                 if i not in paired and j not in paired.values():
                     paired[i] = j
-            in_sight = {j for j, (true, _) in enumerate(signs) if true["passed"] and not true["hidden"]}
+            in_sight = {
+                j for j, (true, _) in enumerate(signs) if true["passed"] and not true["hidden"]
+            }
             near = {i for _, i, _ in pairs}
             mapped = len(in_sight & {j for *_, j in pairs})
-            counts.update(dict(zip(cells, (len(in_sight), mapped, len(near) - len(paired), len(left) - len(near)), strict=True)))
+            counts.update(
+                dict(
+                    zip(
+                        cells,
+                        (len(in_sight), mapped, len(near) - len(paired), len(left) - len(near)),
+                        strict=True,
+                    )
+                )
+            )
         row(lasting, *clock_cells(misses), *(counts[cell] for cell in cells))
 
 
 def kitti_place(own: dict[str, str]) -> LatLng:
-    point = complex(float(own["x"]), float(own["y"])) * cmath.rect(1, math.radians(90 - KITTI_HEADING))
+    point = complex(float(own["x"]), float(own["y"])) * cmath.rect(
+        1, math.radians(90 - KITTI_HEADING)
+    )
     return moved(*KITTI_ORIGIN, point.real, point.imag)
 
 
@@ -96,7 +131,9 @@ def kitti_rows(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader((KITTI / name).read_text().splitlines()))
 
 
-def watch_kitti(scratch: Path, seed: int, lasting: float, map_file: Path = KITTI / "map.osm") -> float:
+def watch_kitti(
+    scratch: Path, seed: int, lasting: float, map_file: Path = KITTI / "map.osm"
+) -> float:
     """Into scratch/out, from an MP4 with its date. Returns the track's offset."""
     video, track = scratch / "drive.mp4", scratch / "track.gpx"
     if not video.exists():
@@ -112,7 +149,11 @@ def watch_kitti(scratch: Path, seed: int, lasting: float, map_file: Path = KITTI
 
 def reports_of_the_plates(out: Path) -> list[list[Any]]:
     """For each one-way plate, the properties of the arrows that were reported near it."""
-    arrows = [f for f in features_of(out / "signs.geojson") if f["properties"]["category"].startswith("one-way")]
+    arrows = [
+        f
+        for f in features_of(out / "signs.geojson")
+        if f["properties"]["category"].startswith("one-way")
+    ]
     plates = [kitti_place(own) for own in kitti_rows("truth.csv") if own["restricts_car"] == "1"]
     return [[f["properties"] for f in arrows if metres_from(f, plate) < NEAR] for plate in plates]
 
@@ -125,8 +166,12 @@ def real_gps(_: Data, scratch: Path) -> None:
         for seed in range(20):
             out, offset = scratch / "out", watch_kitti(scratch, seed, lasting)
             misses.append(clock_miss(out, offset))
-            right += all([s["verdict"] for s in own] == ["agrees"] for own in reports_of_the_plates(out))
-            own = [each["properties"]["verdict"] for each in features_of(out / "comparison.geojson")]
+            right += all(
+                [s["verdict"] for s in own] == ["agrees"] for own in reports_of_the_plates(out)
+            )
+            own = [
+                each["properties"]["verdict"] for each in features_of(out / "comparison.geojson")
+            ]
             false += any(verdict in FINDINGS for verdict in own)
             verdicts.update(own)
         row(lasting, *clock_cells(misses), right, false, dict(verdicts))
@@ -135,18 +180,34 @@ def real_gps(_: Data, scratch: Path) -> None:
 def ways_in(file: Path) -> dict[str, str]:
     """As lines of OPL, with their tags in order, and without any `fixme` that an edit adds."""
     ways = {}
-    for line in measure(OSMIUM, "cat", "-t", "way", "-f", "opl,add_metadata=false", file).output.splitlines():
+    for line in measure(
+        OSMIUM, "cat", "-t", "way", "-f", "opl,add_metadata=false", file
+    ).output.splitlines():
         name, tags, nodes = line.split(" ")
-        ways[name] = " ".join([*sorted(t for t in tags[1:].split(",") if not t.startswith("fixme=")), nodes])
+        ways[name] = " ".join(
+            [*sorted(t for t in tags[1:].split(",") if not t.startswith("fixme=")), nodes]
+        )
     return ways
 
 
 def map_edits(_: Data, scratch: Path) -> None:
     out, spoilt, mended = scratch / "out", scratch / "spoilt.osm", scratch / "mended.osm"
-    rulenav("watch", KITTI / "frames", *(KITTI / w if (KITTI / w).is_file() else w for w in OPTIONS["kitti-00"].split()), "--out", scratch / "true")
+    rulenav(
+        "watch",
+        KITTI / "frames",
+        *(KITTI / w if (KITTI / w).is_file() else w for w in OPTIONS["kitti-00"].split()),
+        "--out",
+        scratch / "true",
+    )
     ways = [own["way"] for own, *_ in reports_of_the_plates(scratch / "true")]
     right = ways_in(KITTI / "map.osm")
-    header("KITTI's map with one street spoilt, and 5 GPX tracks", "Way", "`oneway`", "Verdicts", "Restored, and nothing else changed")
+    header(
+        "KITTI's map with one street spoilt, and 5 GPX tracks",
+        "Way",
+        "`oneway`",
+        "Verdicts",
+        "Restored, and nothing else changed",
+    )
     for way, fault in ((way, fault) for way in ways for fault in ("removed", "reversed")):
         tree = ElementTree.parse(KITTI / "map.osm")
         (element,) = tree.findall(f"way[@id='{way[1:]}']")

@@ -31,10 +31,19 @@ def camera_frames(drive: Path) -> list[bytes]:
 
 def live(_: Data, scratch: Path) -> None:
     frames, sent = camera_frames(manhattan_drive(scratch)), []
-    command = [PROGRAM, "watch", "-", "--calibration", scratch / "us-flat/camera.yaml", "--out", scratch / "out"]
+    command = [
+        PROGRAM,
+        "watch",
+        "-",
+        "--calibration",
+        scratch / "us-flat/camera.yaml",
+        "--out",
+        scratch / "out",
+    ]
     process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
     camera, output = process.stdin, process.stdout
-    assert camera and output
+    assert camera
+    assert output
     with ThreadPoolExecutor() as pool:
         heard = pool.submit(lambda: [(time.monotonic(), json.loads(line)) for line in output])
         start = time.monotonic() + 1
@@ -53,10 +62,13 @@ def live(_: Data, scratch: Path) -> None:
             covered = line["frame"] // PERIOD * PERIOD + PERIOD - COVERED
             lags.append((covered, 1000 * (when - sent[covered])))
         was_black = is_black
-    title = f"From covering a camera of 1280 by 720, at {FPS} frames a second, to the line that says so"
+    title = (
+        f"From covering a camera of 1280 by 720, at {FPS} frames a second, to the line that says so"
+    )
     header(title, "Minute", "Times", "Median (ms)", "Worst (ms)")
     for minute in range(MINUTES):
         own = [lag for number, lag in lags if number // (60 * FPS) == minute]
         row(minute + 1, len(own), f"{statistics.median(own):.0f}", f"{max(own):.0f}")
     cores = (usage.ru_utime + usage.ru_stime) / (60 * MINUTES)
-    print(f"\nIt was covered {len(sent) // PERIOD} times. It used {cores:.2f} cores and {usage.ru_maxrss / 1000:.0f} MB.")
+    print(f"\nIt was covered {len(sent) // PERIOD} times.")
+    print(f"It used {cores:.2f} cores and {usage.ru_maxrss / 1000:.0f} MB.")

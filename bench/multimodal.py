@@ -37,7 +37,16 @@ def served() -> Iterator[tuple[str, ...]]:
                     sys.exit("The VLM's server did not start.")
                 time.sleep(1)
             url = f"http://127.0.0.1:{port}/v1"
-            yield "--llm-url", url, "--llm-model", MODEL, "--llm-timeout", "600", "--llm-requests", "1"
+            yield (
+                "--llm-url",
+                url,
+                "--llm-model",
+                MODEL,
+                "--llm-timeout",
+                "600",
+                "--llm-requests",
+                "1",
+            )
         finally:
             server.terminate()
 

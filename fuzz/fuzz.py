@@ -77,7 +77,8 @@ def examples() -> dict[str, list[bytes]]:
             b"1 0 0 0 0 1 0 0 0 0 1 0\n1 0 0 0 0 1 0 0 0 0 1 2\n",
             b"2026-05-01 14:30:05.25+02:00",
             b'<gpx><trkpt lat="60" lon="24"><time>2026-05-01T12:30:05Z</time></trkpt></gpx>',
-            b"DEVC\0\4\0\x0fSTRM\0\4\0\x0dSCALl\4\0\1\0\0\1\0GPSFL\4\0\1\0\0\0\3GPS5l\x14\0\1" + bytes(20),
+            b"DEVC\0\4\0\x0fSTRM\0\4\0\x0dSCALl\4\0\1\0\0\1\0GPSFL\4\0\1\0\0\0\3GPS5l\x14\0\1"
+            + bytes(20),
             (DRIVE / "watch/signs.geojson").read_bytes(),
         ],
     }

@@ -134,7 +134,8 @@ void geotags(const std::string& bytes) {
   attempt([&] { read_geotag({"input", bytes}); });
 }
 
-/// As frames' names, as poses, as GoPro's metadata, as a calibration, and as the signs that `watch` found.
+/// As frames' names, as poses, as GoPro's metadata, as a calibration, and as the signs that `watch`
+/// found.
 void recordings(const std::string& bytes) {
   constexpr std::size_t kLongestFileName = 255;
   std::vector<std::string> names;
@@ -150,7 +151,9 @@ void recordings(const std::string& bytes) {
     if (!poses.odometry.empty()) PoseTrack::of_rough(poses.odometry, poses.has_headings).at(1);
     if (!poses.fixes.empty()) PoseTrack::of_fixes(poses.fixes).at(1);
   });
-  attempt([&] { fitted_to(read_calibration({"input", bytes}).calibration, {640, 360}, {}).undistorted({}); });
+  attempt([&] {
+    fitted_to(read_calibration({"input", bytes}).calibration, {640, 360}, {}).undistorted({});
+  });
   parse_instant(bytes);
   gopro_fixes(bytes, 0, 1);
   if (!bytes.starts_with('{')) return;

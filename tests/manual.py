@@ -5,6 +5,7 @@ import subprocess
 from itertools import product
 
 import drives
+import gps_tracks
 import numpy as np
 import recordings
 from geotagging import photo
@@ -67,7 +68,7 @@ def write_city(folder):
     """A grid of streets, and a drive east along one of them."""
     lines, side = [], 8
     for row, column in product(range(side), repeat=2):
-        lat, lng = recordings.moved(*HELSINKI, 130 * (column - 1), -90 * (row - 1))
+        lat, lng = gps_tracks.moved(*HELSINKI, 130 * (column - 1), -90 * (row - 1))
         lines.append(f"n{row * side + column + 1} x{lng:.7f} y{lat:.7f}")
     grid = np.arange(1, side * side + 1).reshape(side, side)
     for number, nodes in enumerate([*grid, *grid.T], 1):
@@ -76,11 +77,13 @@ def write_city(folder):
     subprocess.run(["osmium", "cat", "city.opl", "-o", "city.osm.pbf"], cwd=folder, check=True)
 
     easts = range(-24, 18)
-    track = [[east, 0, 90, *recordings.moved(*HELSINKI, east, 0)] for east in easts]
+    track = [[east, 0, 90, *gps_tracks.moved(*HELSINKI, east, 0)] for east in easts]
     truth = {"size": drives.SIZE, "focal_length": drives.FOCAL, "distortion": [0.0] * 5}
+    truth["lens"] = "flat"
     drives.write_frames(folder / "frames", list(map(drives.picture, easts)), "{:05}".format)
     recordings.write_video(folder, truth | {"track": track})
     frames = sorted((folder / "frames").iterdir())
     recordings.write_bag(folder / "my_bag", frames, truth | {"track": track})
     rows = [(number / 10, *point[3:]) for number, point in enumerate(track)]
     drives.write_table(folder / "poses.csv", "time,lat,lng", rows)
+    gps_tracks.write_gpx(folder / "track.gpx", [(time, place) for time, *place in rows[::10]])

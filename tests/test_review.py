@@ -58,16 +58,31 @@ def review(streets, *drives):
 
 def mended(streets):
     file = streets.with_name("mended.osm")
-    subprocess.run(["osmium", "apply-changes", streets, streets.with_name("review") / "edits.osm", "-Oo", file], check=True)
+    subprocess.run(
+        [
+            "osmium",
+            "apply-changes",
+            streets,
+            streets.with_name("review") / "edits.osm",
+            "-Oo",
+            file,
+        ],
+        check=True,
+    )
     return file
 
 
 def tags_of(file, way):
-    return {tag.get("k"): tag.get("v") for tag in ElementTree.parse(file).findall(f"way[@id='{way}']/tag")}
+    return {
+        tag.get("k"): tag.get("v")
+        for tag in ElementTree.parse(file).findall(f"way[@id='{way}']/tag")
+    }
 
 
 @pytest.mark.parametrize("sign", [NO_ENTRY, ARROW_WEST])
-@pytest.mark.parametrize(("tags", "verdict"), [({}, "missing-from-map"), ({"oneway": "yes"}, "contradicts")])
+@pytest.mark.parametrize(
+    ("tags", "verdict"), [({}, "missing-from-map"), ({"oneway": "yes"}, "contradicts")]
+)
 def test_an_edit_restores_a_one_way_street(tmp_path, sign, tags, verdict):
     streets, signs = crossroads(tmp_path, east=tags), write_signs(tmp_path / "signs.geojson", sign)
     ((task,),) = review(streets, signs)
@@ -78,7 +93,10 @@ def test_an_edit_restores_a_one_way_street(tmp_path, sign, tags, verdict):
 
 @pytest.mark.parametrize("whole", [False, True])
 def test_a_turn_sign_gives_a_relation_and_says_what_to_split(tmp_path, whole):
-    streets, signs = crossroads(tmp_path, whole=whole), write_signs(tmp_path / "signs.geojson", NO_LEFT)
+    streets, signs = (
+        crossroads(tmp_path, whole=whole),
+        write_signs(tmp_path / "signs.geojson", NO_LEFT),
+    )
     ((task,),) = review(streets, signs)
     assert task["edit"] == "new relation: restriction=no_left_turn, from w1, via n2, to w3"
     assert ("split w3 at n2" in task["check"]) == whole
@@ -89,7 +107,10 @@ def test_several_drives_give_one_finding(tmp_path):
     first = write_signs(tmp_path / "a.geojson", NO_ENTRY, ARROW_WEST, error=2)
     second = write_signs(tmp_path / "b.geojson", ("no-entry", 30, -6, 260), error=2.4, plate=True)
     (task,) = review(crossroads(tmp_path), first, second)
-    assert [(each["sign"], each["drives"]) for each in task] == [("no-entry", 2), ("one-way-left", 1)]
+    assert [(each["sign"], each["drives"]) for each in task] == [
+        ("no-entry", 2),
+        ("one-way-left", 1),
+    ]
     assert "plate" in task[0]["check"]
     assert "plate" in tags_of(tmp_path / "review/edits.osm", 2)["fixme"]
 
@@ -114,7 +135,11 @@ def test_objects_keep_their_versions_and_tags(tmp_path, kind):
     review(tmp_path / f"full.{kind}", signs)
     edits = ElementTree.parse(tmp_path / "review/edits.osm").getroot()
     assert edits.get("upload") == "false"
-    assert [(each.get("version"), each.get("action")) for each in edits] == [("3", None), ("3", None), ("7", "modify")]
+    assert [(each.get("version"), each.get("action")) for each in edits] == [
+        ("3", None),
+        ("3", None),
+        ("7", "modify"),
+    ]
     assert edits.find("node[@id='2']/tag").get("v") == "traffic_signals"
 
 
@@ -133,17 +158,26 @@ def test_findings_are_decided_in_the_page_and_saved_for_route(tmp_path, page):
     review(streets, others, tmp_path / "out")
     page.open(tmp_path / "review/review.html")
     name = tags_of(streets, 2)["name"]
-    assert page.each(".finding h2") == ["no-left missing-from-map", f"no-entry, {name} missing-from-map", "stop no-restriction"]
+    assert page.each(".finding h2") == [
+        "no-left missing-from-map",
+        f"no-entry, {name} missing-from-map",
+        "stop no-restriction",
+    ]
     assert name in page.each("#map text")
     assert page.each("img", "naturalWidth") == [416]
     assert len(page.each("#map .mark")) == 3
 
-    page.each(".finding:nth-child(1) [value=rejected], .finding:nth-child(2) [value=accepted]", "click()")
+    page.each(
+        ".finding:nth-child(1) [value=rejected], .finding:nth-child(2) [value=accepted]", "click()"
+    )
     page.open(tmp_path / "review/review.html")
     assert page.each("[aria-pressed=true]", "value") == ["rejected", "accepted"]
     saved = tmp_path / "saved.geojson"
     saved.write_text(page.saved("reviewed.geojson"))
-    assert [each["properties"].get("review") for each in read_json(saved)["features"]] == [None, "accepted"]
+    assert [each["properties"].get("review") for each in read_json(saved)["features"]] == [
+        None,
+        "accepted",
+    ]
     assert [task[0]["edit"] for task in review(streets, saved)] == ["w2: oneway=-1"]
 
     def route(*goal, status):
@@ -170,5 +204,7 @@ def test_a_stored_drive_is_reviewed(tmp_path, page, stored):
     drive = shutil.copytree(ROOT / "tests/stored" / stored / "watch", tmp_path / "drive")
     rulenav("review", drive, "--out", tmp_path)
     page.open(tmp_path / "review.html")
-    assert len(page.each(".finding button[value=accepted]")) == len(read_json(drive / "signs.geojson")["features"])
+    assert len(page.each(".finding button[value=accepted]")) == len(
+        read_json(drive / "signs.geojson")["features"]
+    )
     assert bool(page.each("img")) == (stored == "format-8")

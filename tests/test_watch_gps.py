@@ -5,7 +5,17 @@ import struct
 import subprocess
 
 import pytest
-from drives import EASTS, FFMPEG, FOV, assert_placed, on_earth, watch, write_map, write_table, write_video
+from drives import (
+    EASTS,
+    FFMPEG,
+    FOV,
+    assert_placed,
+    on_earth,
+    watch,
+    write_map,
+    write_table,
+    write_video,
+)
 from gps_tracks import date_at, moved, write_gpx
 from recordings import record
 from support import ROOT, contents, read_json, rulenav
@@ -26,7 +36,9 @@ def dated(video, seconds):
 
 
 def verdicts(out):
-    return [each["properties"]["verdict"] for each in read_json(out / "comparison.geojson")["features"]]
+    return [
+        each["properties"]["verdict"] for each in read_json(out / "comparison.geojson")["features"]
+    ]
 
 
 @pytest.mark.parametrize("start", ["2026-05-01T14:30:05+02:00", "2026-05-01 07:00:05.0-0530", None])
@@ -37,7 +49,9 @@ def test_a_fix_a_second_places_the_sign(tmp_path, video, start):
 
 
 def test_a_table_may_have_dates(tmp_path, video):
-    poses = write_table(tmp_path / "a.csv", "Time,Latitude,Longitude", [(date_at(t), *at) for t, at in POINTS])
+    poses = write_table(
+        tmp_path / "a.csv", "Time,Latitude,Longitude", [(date_at(t), *at) for t, at in POINTS]
+    )
     watch(dated(video, 0), "--fov", FOV, "--poses", poses, "--exact-clock")
     assert_placed(tmp_path)
 
@@ -85,7 +99,9 @@ def gopro_packet(key, easts):
         own = gpmf(b"GPSF", b"L", 4, struct.pack(">I", 3))
         own += gpmf(key, b"l", 20, b"".join(struct.pack(">5i", *at, 0, 0, 0) for at in places))
     else:
-        own = gpmf(key, b"?", 32, b"".join(struct.pack(">7i2H", *at, *[0] * 5, 150, 3) for at in places))
+        own = gpmf(
+            key, b"?", 32, b"".join(struct.pack(">7i2H", *at, *[0] * 5, 150, 3) for at in places)
+        )
     stream = gpmf(b"STNM", b"c", 1, b"GPS") + gpmf(b"SCAL", b"l", 4, struct.pack(">i", 10**7)) + own
     return gpmf(b"DEVC", b"\0", 4, gpmf(b"STRM", b"\0", 4, stream))
 
@@ -109,7 +125,10 @@ def add_gopro_track(video, packet):
         atom(b"stsz", words(0, 0, 1, len(packet))),
         atom(b"stco", words(0, 1, at + 8)),
     )
-    media = atom(b"mdhd", words(0, 0, 0, 1000, 1200, 0)), atom(b"hdlr", words(0, 0), b"meta", bytes(13))
+    media = (
+        atom(b"mdhd", words(0, 0, 0, 1000, 1200, 0)),
+        atom(b"hdlr", words(0, 0), b"meta", bytes(13)),
+    )
     head = atom(b"tkhd", words(3, 0, 0, 2, 0, 1200), bytes(60))
     track = atom(b"trak", head, atom(b"mdia", *media, atom(b"minf", atom(b"stbl", *table))))
     video.write_bytes(data[:at] + atom(b"mdat", packet) + atom(b"moov", data[at + 8 :], track))
@@ -123,11 +142,17 @@ def test_a_gopro_brings_its_own_track(tmp_path, video, key):
 
 
 def test_kittis_files_are_read(tmp_path, video):
-    (tmp_path / "calib.txt").write_text("".join(f"P{i}: 4e2 0 239.5 {i} 0 400 159.5 0 0 0 1 0\n" for i in range(4)))
-    (tmp_path / "00.txt").write_text("".join(f"1 0 0 0 0 1 0 0 0 0 1 {east - EASTS[0]}\n" for east in EASTS))
+    (tmp_path / "calib.txt").write_text(
+        "".join(f"P{i}: 4e2 0 239.5 {i} 0 400 159.5 0 0 0 1 0\n" for i in range(4))
+    )
+    (tmp_path / "00.txt").write_text(
+        "".join(f"1 0 0 0 0 1 0 0 0 0 1 {east - EASTS[0]}\n" for east in EASTS)
+    )
     (tmp_path / "oxts/data").mkdir(parents=True)
     for number, east in enumerate(EASTS):
-        (tmp_path / f"oxts/data/{number:010}.txt").write_text("{} {}".format(*on_earth(east, 0)) + " 0" * 28)
+        (tmp_path / f"oxts/data/{number:010}.txt").write_text(
+            "{} {}".format(*on_earth(east, 0)) + " 0" * 28
+        )
     origin = "--origin={},{}".format(*on_earth(EASTS[0], 0))
     for poses in ((tmp_path / "00.txt", origin), (tmp_path / "oxts",)):
         watch(video, "--calibration", tmp_path / "calib.txt", "--poses", *poses)
@@ -136,7 +161,10 @@ def test_kittis_files_are_read(tmp_path, video):
 
 def test_a_camera_that_looks_back_is_noticed(tmp_path, corner):
     video = tmp_path / "backwards.mp4"
-    subprocess.run([*FFMPEG, "-i", corner / "drive.mp4", "-vf", "reverse", "-preset", "ultrafast", video], check=True)
+    subprocess.run(
+        [*FFMPEG, "-i", corner / "drive.mp4", "-vf", "reverse", "-preset", "ultrafast", video],
+        check=True,
+    )
     track = write_gpx(tmp_path / "a.gpx", track_of(corner, 0))
     said = watch(video, "--fov", 90, "--poses", track, "--start-time", date_at(0), status=1)
     assert abs(int(said.split("--camera-yaw ")[1].rstrip(".\n"))) > 160
@@ -147,7 +175,9 @@ def corner(tmp_path_factory):
     """A rendered drive of 12 s, with a turn."""
     folder = tmp_path_factory.mktemp("corner")
     trial = [ROOT / "build/rulenav_trials", "drive", ROOT / "tests/stored/format-5/map", folder]
-    (folder / "truth.json").write_bytes(subprocess.check_output([*trial, "120", "2", "640", "flat"]))
+    (folder / "truth.json").write_bytes(
+        subprocess.check_output([*trial, "120", "2", "640", "flat"])
+    )
     record(folder)
     return folder
 
@@ -161,7 +191,14 @@ def track_of(drive, offset):
 @pytest.mark.parametrize("offset", [-2.6, 1.3, 3600 + 41])
 def test_the_clocks_offset_is_found_from_a_turn(tmp_path, corner, offset):
     track = write_gpx(tmp_path / "a.gpx", track_of(corner, offset))
-    options = ("--calibration", corner / "camera.yaml", "--poses", track, "--start-time", date_at(0))
+    options = (
+        "--calibration",
+        corner / "camera.yaml",
+        "--poses",
+        track,
+        "--start-time",
+        date_at(0),
+    )
     rulenav("watch", corner / "drive.mp4", *options, "--map", corner / "map", "--out", tmp_path)
     assert read_json(tmp_path / "signs.geojson")["clock_offset"] == pytest.approx(offset, abs=0.3)
     assert "missing-from-map" in verdicts(tmp_path)

@@ -118,9 +118,6 @@ def test_two_cameras_frames_in_one_folder_are_refused(tmp_path):
     assert "right0.jpg" in watch(folder, status=1)
 
 
-
-
-
 # The odometry's x axis points 40 degrees to the right of the street.
 COS, SIN, QW, QZ = (f(math.radians(d)) for d in (40, 20) for f in (math.cos, math.sin))
 HEADERS = {

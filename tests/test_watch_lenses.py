@@ -4,12 +4,26 @@ import math
 
 import numpy as np
 import pytest
-from drives import EASTS, FOCAL, ORIGIN, SIZE, assert_placed, picture, the_sign, timeline, watch, write_frames, write_poses, write_video
+from drives import (
+    EASTS,
+    FOCAL,
+    ORIGIN,
+    SIZE,
+    assert_placed,
+    picture,
+    the_sign,
+    timeline,
+    watch,
+    write_frames,
+    write_poses,
+    write_video,
+)
 from PIL import Image
 from support import read_json, rulenav
 
 WIDE, WIDE_FOCAL, K1 = (1100, 620), 400, -0.03
-XMP = b"""<d xmlns:G="http://ns.google.com/photos/1.0/panorama/" G:ProjectionType="equirectangular"/>"""
+XMP = b"""<d xmlns:G="http://ns.google.com/photos/1.0/panorama/"
+    G:ProjectionType="equirectangular"/>"""
 KALIBR = """cam{}:
   camera_model: {}
   intrinsics: [{focal}, {focal}, 549.5, 309.5]
@@ -37,7 +51,9 @@ def fisheye(east, pitch_down=0):
     x, y = pixels(WIDE)
     radius, angles = np.hypot(x, y), np.linspace(0, 2, 2000)
     angle = np.interp(radius, WIDE_FOCAL * angles * (1 + K1 * angles**2), angles)
-    level = (np.cos(angle) - 1j * np.sin(angle) * y / radius) * np.exp(-1j * math.radians(pitch_down))
+    level = (np.cos(angle) - 1j * np.sin(angle) * y / radius) * np.exp(
+        -1j * math.radians(pitch_down)
+    )
     return seen(east, np.sin(angle) * x / radius, level.real, level.imag)
 
 
@@ -54,7 +70,9 @@ def placing(folder):
 def test_a_tilted_fisheye_with_kalibrs_file(tmp_path):
     video = write_video(tmp_path / "drive.mp4", [fisheye(east, pitch_down=12) for east in EASTS])
     chain = tmp_path / "camchain.yaml"
-    chain.write_text(KALIBR.format(0, "ds", focal=300) + KALIBR.format(1, "pinhole", focal=WIDE_FOCAL))
+    chain.write_text(
+        KALIBR.format(0, "ds", focal=300) + KALIBR.format(1, "pinhole", focal=WIDE_FOCAL)
+    )
     options = (video, "--calibration", chain, "--camera-pitch-down", 12, *placing(tmp_path))
     assert "--camera one of: cam0, cam1" in watch(*options, status=1)
     assert "camchain.yaml:2: this model" in watch(*options, "--camera", "cam0", status=1)
@@ -92,7 +110,9 @@ def test_a_panorama_is_never_taken_for_a_flat_picture(tmp_path, tagged):
 
 
 def test_real_no_entries_to_the_right_forbid_nothing_ahead(data, tmp_path):
-    rulenav("watch", data.parent / "street-data/drives/toulouse-360/frames", "--out", tmp_path / "out")
+    rulenav(
+        "watch", data.parent / "street-data/drives/toulouse-360/frames", "--out", tmp_path / "out"
+    )
     signs = [each["properties"] for each in read_json(tmp_path / "out/signs.geojson")["features"]]
     bearings = [s["bearing"] for s in signs if (s["category"], s["best_frame"]) == ("no-entry", 1)]
     assert sorted(bearings) == pytest.approx([82, 138], abs=5)

@@ -67,7 +67,19 @@ def test_each_change_is_told_and_a_stall_is_unknown(tmp_path):
 
 def test_frames_that_come_too_fast_are_dropped():
     frames = b"".join(jpeg(picture(east)) for east in EASTS) * 50
-    encoding = ("-f", "mjpeg", "-i", "-", "-preset", "ultrafast", "-f", "mpegts", "-c:v", "libx264", "-")
+    encoding = (
+        "-f",
+        "mjpeg",
+        "-i",
+        "-",
+        "-preset",
+        "ultrafast",
+        "-f",
+        "mpegts",
+        "-c:v",
+        "libx264",
+        "-",
+    )
     stream = subprocess.check_output([*FFMPEG, *encoding], input=frames)
     said = subprocess.run(COMMAND, input=stream, capture_output=True, check=True).stderr.decode()
     assert "Frames: 600, of which " in said
@@ -75,7 +87,11 @@ def test_frames_that_come_too_fast_are_dropped():
 
 
 def test_what_is_no_stream_is_refused():
-    for command, data in ((COMMAND, b""), (COMMAND, b"words " * 999), ([*COMMAND[:2], "/dev/null"], b"")):
+    for command, data in (
+        (COMMAND, b""),
+        (COMMAND, b"words " * 999),
+        ([*COMMAND[:2], "/dev/null"], b""),
+    ):
         result = subprocess.run(command, input=data, capture_output=True)
         assert result.returncode == 1
         assert b"no frame came" in result.stderr

@@ -31,13 +31,17 @@ DriveLens flat_lens(cv::Size size) {
   for (auto pixel = map.begin(); pixel != map.end(); ++pixel)
     *pixel =
         cv::Point2f(undistorted(pixel.pos()) + cv::Point2d(wide.width - 1, wide.height - 1) / 2);
-  return {{{"focal_length", focal_length}, {"distortion", {kK1, kK2, 0, 0, 0}}},
-          {{.fov = 2 * std::atan(wide.width / 2.0 / focal_length) / kRadiansPerDegree, .size = wide}},
-          map, 44, 0.46};
+  return {
+      {{"focal_length", focal_length}, {"distortion", {kK1, kK2, 0, 0, 0}}},
+      {{.fov = 2 * std::atan(wide.width / 2.0 / focal_length) / kRadiansPerDegree, .size = wide}},
+      map,
+      44,
+      0.46};
 }
 
 /// `ray` gives right, ahead and up, for pixels from the picture's centre.
-DriveLens wide_lens(cv::Size size, double focal_length, int views, const std::function<cv::Point3d(cv::Point2d)>& ray) {
+DriveLens wide_lens(cv::Size size, double focal_length, int views,
+                    const std::function<cv::Point3d(cv::Point2d)>& ray) {
   const int side = 2 * cvCeil(focal_length + 2);
   DriveLens lens{.places = cv::Mat2f(size)};
   for (int i = 0; i < views; ++i) {
@@ -46,12 +50,15 @@ DriveLens wide_lens(cv::Size size, double focal_length, int views, const std::fu
                           .size = {side, side}});
   }
   for (auto pixel = lens.places.begin(); pixel != lens.places.end(); ++pixel) {
-    const cv::Point3d way = ray(cv::Point2d(pixel.pos()) - cv::Point2d(size.width - 1, size.height - 1) / 2);
-    const int view = static_cast<int>(std::lround(heading_of({way.x, way.y}).degrees() / 90) + 1) % 4;
+    const cv::Point3d way =
+        ray(cv::Point2d(pixel.pos()) - cv::Point2d(size.width - 1, size.height - 1) / 2);
+    const int view =
+        static_cast<int>(std::lround(heading_of({way.x, way.y}).degrees() / 90) + 1) % 4;
     const Vec2 own = body_from_world({way.x, way.y}, Heading(90 * (view - 1)));
     const double middle = (side - 1) / 2.0;
-    *pixel = cv::Point2f(cv::Point2d(view * side + middle + focal_length * own.x / own.y,
-                         std::clamp(middle - focal_length * way.z / own.y, 0.0, side - 1.0)));
+    *pixel = cv::Point2f(
+        cv::Point2d(view * side + middle + focal_length * own.x / own.y,
+                    std::clamp(middle - focal_length * way.z / own.y, 0.0, side - 1.0)));
   }
   return lens;
 }

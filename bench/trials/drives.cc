@@ -90,7 +90,8 @@ bool was_passed(const Sign& sign, const StreetPlan& plan, std::span<const Standp
       return van.hides(each.visit.position, kCameraHeight, position, sign.height);
     };
     return angle_between(heading_of(offset), {}) <= lens.half_fov &&
-           sign.height - kCameraHeight < lens.steepest * (lens.views.size() > 1 ? offset.length() : offset.y) &&
+           sign.height - kCameraHeight <
+               lens.steepest * (lens.views.size() > 1 ? offset.length() : offset.y) &&
            is_legible(sign, plan.seen_from(each.visit.node), each.visit.position) &&
            std::ranges::none_of(vans, hides_it);
   });
@@ -137,7 +138,9 @@ Json drive(Words words) {
   const LevelPictures pictures(benchmark, {}, level, {.eye_height = kCameraHeight});
   const StreetCamera street(benchmark, level, pictures, Conditions::kReal);
   parallel_for(standpoints.size(), [&](std::size_t i) {
-    const auto view = [&](const Camera& camera) { return street.view(standpoints[i].visit, camera); };
+    const auto view = [&](const Camera& camera) {
+      return street.view(standpoints[i].visit, camera);
+    };
     write_image(out / formatted("frames/{:05}.jpg", i), lens.picture(view, standpoints[i].heading));
   });
 
@@ -159,12 +162,13 @@ Json drive(Words words) {
     const Vec2 position = graph.plane().project(sign.position);
     const bool passed = was_passed(sign, plan, standpoints, lens);
     const std::vector<Van> vans = clutter.vans.near(position, kLegibleWithin);
-    truth["signs"].push_back({{"category", sign.category},
-                              {"x", position.x},
-                              {"y", position.y},
-                              {"facing", sign.facing.degrees()},
-                              {"passed", passed},
-                              {"hidden", passed && !was_passed(sign, plan, standpoints, lens, vans)}});
+    truth["signs"].push_back(
+        {{"category", sign.category},
+         {"x", position.x},
+         {"y", position.y},
+         {"facing", sign.facing.degrees()},
+         {"passed", passed},
+         {"hidden", passed && !was_passed(sign, plan, standpoints, lens, vans)}});
     if (!passed || !category.closes_link || !sign.regulation ||
         !left_out.insert(sign.regulation.get()).second)
       continue;

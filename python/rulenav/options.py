@@ -67,7 +67,11 @@ def warn_of_idle(options: Mapping[str, object], shield: str = "", sight: str = "
         (("loop_similarity",), shield in ("greedy", "explore"), "the greedy or explore shield"),
         (("closures",), shield in ("explore", "mapped"), "the explore or mapped shield"),
         (("known_rules",), shield == "mapped", "the mapped shield"),
-        (("max_detour_moves",), shield not in ("off", "stop", "veto"), "a shield that makes detours"),
+        (
+            ("max_detour_moves",),
+            shield not in ("off", "stop", "veto"),
+            "a shield that makes detours",
+        ),
         (("odometry_noise", "miss_rate", "confusion_rate", "camera"), looks, "a shield"),
         (("risk", "reach", "left_hand_traffic"), sight != "oracle", "another sight"),
         (ZERO_SHOT_MODELS, sight not in ("oracle", "detections"), "the zero-shot sight"),

@@ -134,7 +134,7 @@ using OptionsAdder = void(Command& command);
 OptionsAdder add_ablate, add_answer, add_questions, add_suite, add_artwork, add_audit, add_build,
     add_compare, add_criticality, add_demo, add_demonstrations, add_episodes, add_eval_sight,
     add_faces, add_fetch, add_import_osm, add_import_photos, add_match_osm, add_inject, add_merge,
-    add_models, add_quality, add_read, add_report, add_review, add_route, add_rules, add_run, add_score,
-    add_sweep, add_table, add_town, add_views, add_watch;
+    add_models, add_quality, add_read, add_report, add_review, add_route, add_rules, add_run,
+    add_score, add_sweep, add_table, add_town, add_views, add_watch;
 
 }  // namespace rulenav::app

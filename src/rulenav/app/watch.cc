@@ -30,7 +30,8 @@ void print_summary(const WatchSummary& summary, const WatchOptions& options) {
   std::println("Frames: {}, of which {} were read. Signs: {}, of which {} restrict the traveller.",
                summary.frames, summary.frames_read, summary.signs, summary.restrictions);
   if (summary.clock_offset)
-    std::println("By the pictures' motion, the frames are {:+.1f} s from their stated time.", *summary.clock_offset);
+    std::println("By the pictures' motion, the frames are {:+.1f} s from their stated time.",
+                 *summary.clock_offset);
   for (const auto& [verdict, count] : summary.verdicts) std::println("{:>7}  {}", count, verdict);
   std::vector<std::string> listed = summary.disagreements;
   std::ranges::sort(listed);
@@ -40,13 +41,17 @@ void print_summary(const WatchSummary& summary, const WatchOptions& options) {
 }
 
 /// Standard output has only the lines of JSON.
-void follow_live(const WatchOptions& options, const SignReader& reader, const Catalogue& catalogue) {
+void follow_live(const WatchOptions& options, const SignReader& reader,
+                 const Catalogue& catalogue) {
   const WatchSummary summary = watch_live(options, reader, [](const Json& line) {
     std::println("{}", json_text(line));
-    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output", "Check what reads it");
+    if (std::fflush(stdout) != 0)
+      throw Error("cannot write to standard output", "Check what reads it");
   });
-  std::println(stderr, "The stream has ended. Frames: {}, of which {} were read.", summary.frames, summary.frames_read);
-  if (!options.out.empty()) write_review({&options.out, 1}, catalogue, nullptr, options.out, stderr);
+  std::println(stderr, "The stream has ended. Frames: {}, of which {} were read.", summary.frames,
+               summary.frames_read);
+  if (!options.out.empty())
+    write_review({&options.out, 1}, catalogue, nullptr, options.out, stderr);
   if (summary.failure) throw Error(*summary.failure);
 }
 
@@ -74,24 +79,31 @@ void watch_recording(const WatchArguments& arguments) {
 }
 
 /// Seconds, or a date and time.
-Option& bind_time(Command& command, const std::string& name, std::optional<double>& time, const std::string& help) {
-  return command.options.emplace_back(name, Option::Type::kText, help, "", [&time](const Value& given) {
-    constexpr double kFarthestTime = 1e10;
-    const std::string* text = std::get_if<std::string>(&given);
-    const std::string_view words = text != nullptr ? trimmed(*text) : "";
-    time = parse_instant(words).or_else([&] { return parse_number(words); });
-    if (const double* seconds = std::get_if<double>(&given)) time = *seconds;
-    if (!time || std::abs(*time) > kFarthestTime)
-      throw std::invalid_argument(excerpt(words) + " is neither seconds nor a time such as 2026-05-01T14:30:05+02:00");
-  });
+Option& bind_time(Command& command, const std::string& name, std::optional<double>& time,
+                  const std::string& help) {
+  return command.options.emplace_back(
+      name, Option::Type::kText, help, "", [&time](const Value& given) {
+        constexpr double kFarthestTime = 1e10;
+        const std::string* text = std::get_if<std::string>(&given);
+        const std::string_view words = text != nullptr ? trimmed(*text) : "";
+        time = parse_instant(words).or_else([&] { return parse_number(words); });
+        if (const double* seconds = std::get_if<double>(&given)) time = *seconds;
+        if (!time || std::abs(*time) > kFarthestTime)
+          throw std::invalid_argument(
+              excerpt(words) + " is neither seconds nor a time such as 2026-05-01T14:30:05+02:00");
+      });
 }
 
 }  // namespace
 
 void add_watch(Command& command) {
   auto& arguments = command.calls(watch_recording);
-  command.path("SOURCE", arguments.source, "A video, a folder of frames or a ROS bag; live, a camera's device, or - for a stream").required();
-  command.path("--out", arguments.out, "Folder to write; the same command resumes. Optional when live");
+  command
+      .path("SOURCE", arguments.source,
+            "A video, a folder of frames or a ROS bag; live, a camera's device, or - for a stream")
+      .required();
+  command.path("--out", arguments.out,
+               "Folder to write; the same command resumes. Optional when live");
   command.flag("--overwrite", arguments.overwrite, "Replace another recording's signs in --out");
   command.path("--map", arguments.map, "An OpenStreetMap extract to compare the signs with");
   command.choice("--traveller", arguments.traveller, "Whom the signs must bind (default car)");
@@ -109,9 +121,11 @@ void add_watch(Command& command) {
   command.number("--fov", arguments.fov, 1, 220, "Or its degrees from left to right")
       .excludes(calibration);
   command.choice("--lens", arguments.lens, "If neither the frames nor the calibration say");
-  command.text("--camera", arguments.camera, "One of several in Kalibr's file, such as cam1").rare().needs(calibration);
-  const Option& poses =
-      command.path("--poses", arguments.poses, "Where it was: GPX, a TUM or KITTI file, or a CSV with a header");
+  command.text("--camera", arguments.camera, "One of several in Kalibr's file, such as cam1")
+      .rare()
+      .needs(calibration);
+  const Option& poses = command.path(
+      "--poses", arguments.poses, "Where it was: GPX, a TUM or KITTI file, or a CSV with a header");
   arguments.inputs.bind_catalogues(command);
   command.group("MOUNT", [&] {
     command.number("--camera-x", arguments.x, -50, 50, "Metres ahead of the poses");
@@ -124,8 +138,13 @@ void add_watch(Command& command) {
                    "Degrees that its right side is lowered; 180 if upside down");
   });
   command.group("POSES", [&] {
-    bind_time(command, "--start-time", arguments.start_time, "Of the first frame: in ISO 8601, or in seconds by their clock").needs(poses);
-    command.flag("--exact-clock", arguments.exact_clock, "Take the frames' times as they are, and do not check them by the pictures").needs(poses);
+    bind_time(command, "--start-time", arguments.start_time,
+              "Of the first frame: in ISO 8601, or in seconds by their clock")
+        .needs(poses);
+    command
+        .flag("--exact-clock", arguments.exact_clock,
+              "Take the frames' times as they are, and do not check them by the pictures")
+        .needs(poses);
     const Option* origin = &bind_coordinates(command, "--origin", arguments.origin,
                                              "LAT,LNG of the odometry's (0, 0)");
     command

@@ -82,8 +82,8 @@ std::optional<cv::Point2d> Optics::pixel_of(const cv::Vec3d& ray) const {
     const double x = ray[0] / ray[2];
     const double y = ray[1] / ray[2];
     const double r2 = x * x + y * y;
-    const double radial = (1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) /
-                          (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
+    const double radial =
+        (1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) / (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
     at = pixel(x * radial + 2 * k[2] * x * y + k[3] * (r2 + 2 * x * x),
                y * radial + k[2] * (r2 + 2 * y * y) + 2 * k[3] * x * y);
   }

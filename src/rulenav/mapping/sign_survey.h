@@ -16,8 +16,8 @@ struct RecordedSign {
   std::size_t first = 0;
   std::size_t last = 0;
   Detection best;
-  Odds odds;               ///< Of what it is, if it is there.
-  std::size_t plates = 0;  ///< Frames that found a plate under it.
+  Odds odds;                 ///< Of what it is, if it is there.
+  std::size_t plates = 0;    ///< Frames that found a plate under it.
   double least_bearing = 0;  ///< It was never seen fewer degrees to the side.
 
   /// The nearest view often cuts a plate off, and a single far one may invent it.

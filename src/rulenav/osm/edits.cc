@@ -19,14 +19,11 @@ std::optional<OsmId> id_of(const Graph& graph, NodeId node) {
 }
 
 std::optional<Tag> tag_for(const Category& closure, bool along_the_way) {
-  static const std::map<std::string_view, Tag> kTags{{"no-vehicles", {"vehicle", "no"}},
-                                                     {"no-motor-vehicles", {"motor_vehicle", "no"}},
-                                                     {"no-cars", {"motorcar", "no"}},
-                                                     {"no-lorries", {"hgv", "no"}},
-                                                     {"no-bicycles", {"bicycle", "no"}},
-                                                     {"no-pedestrians", {"foot", "no"}},
-                                                     {"pedestrians-only", {"vehicle", "no"}},
-                                                     {"cars-only", {"motorroad", "yes"}}};
+  static const std::map<std::string_view, Tag> kTags{
+      {"no-vehicles", {"vehicle", "no"}},      {"no-motor-vehicles", {"motor_vehicle", "no"}},
+      {"no-cars", {"motorcar", "no"}},         {"no-lorries", {"hgv", "no"}},
+      {"no-bicycles", {"bicycle", "no"}},      {"no-pedestrians", {"foot", "no"}},
+      {"pedestrians-only", {"vehicle", "no"}}, {"cars-only", {"motorroad", "yes"}}};
   if (closure.name == "no-entry" || is_one_way_arrow(closure.name))
     return Tag("oneway", along_the_way ? "-1" : "yes");
   const auto own = kTags.find(closure.name);
@@ -49,8 +46,9 @@ void add_closure(const RoadMap& map, const Category& category, LinkId first, Edi
     if (!tag || way->tags[tag->first] == tag->second || way->tags["area"] == "yes") continue;
     edit.tags[way->id].insert(*tag);
     if (!is_on_the_street(way->nodes.front()) || !is_on_the_street(way->nodes.back())) {
-      edit.notes.insert(formatted(
-          "w{} goes beyond the block that the sign is for: split it if the rule does not", way->id));
+      edit.notes.insert(
+          formatted("w{} goes beyond the block that the sign is for: split it if the rule does not",
+                    way->id));
     }
   }
 }
@@ -102,7 +100,8 @@ void add_restriction(const RoadMap& map, std::span<const LinkId> path, Manoeuvre
     if (!node) return;
     for (const Way* way : {ways[i], ways[i + 1]}) {
       if (way->nodes.front() != *node && way->nodes.back() != *node)
-        edit.notes.insert(formatted("split w{} at n{}, and keep only its part of the turn", way->id, *node));
+        edit.notes.insert(
+            formatted("split w{} at n{}, and keep only its part of the turn", way->id, *node));
     }
     if (joints.size() == 1) relation.members.push_back({'n', *node, "via"});
     if (i > 0) relation.members.push_back({'w', ways[i]->id, "via"});

@@ -22,9 +22,14 @@ std::string format_of(const fs::path& file) {
 void read_with_osmium(const fs::path& file, Extract& extract) {
   const Source source{file};
   // Osmium would download a path that looks like an address, and an absolute one never does.
-  const std::vector<std::string> command{
-      tool_named("osmium"), "cat", "--no-progress",          "-F",
-      format_of(file),      "-f",  "opl,add_metadata=version", fs::absolute(file)};
+  const std::vector<std::string> command{tool_named("osmium"),
+                                         "cat",
+                                         "--no-progress",
+                                         "-F",
+                                         format_of(file),
+                                         "-f",
+                                         "opl,add_metadata=version",
+                                         fs::absolute(file)};
   reproc::options options;
   options.redirect.err.type = reproc::redirect::pipe;
   options.stop.first = {reproc::stop::kill, reproc::infinite};

@@ -31,8 +31,9 @@ class CalibrationYaml {
     if (names.empty() && wanted.empty()) return;
     const auto own = find({wanted.empty() && names.size() == 1 ? names[0] : folded(wanted)});
     if (!own) {
-      Source{name_}.fail(wanted.empty() ? "it has several cameras" : "it has no camera " + excerpt(wanted),
-                         names.empty() ? "Leave out --camera" : "Give --camera one of: " + joined(names));
+      Source{name_}.fail(
+          wanted.empty() ? "it has several cameras" : "it has no camera " + excerpt(wanted),
+          names.empty() ? "Leave out --camera" : "Give --camera one of: " + joined(names));
     }
     root_.reset(*own);
   }
@@ -60,7 +61,8 @@ class CalibrationYaml {
     constexpr std::size_t kMost = 14;
     std::vector<double> values;
     if (node.IsScalar()) {
-      for (const std::string& word : cells_of(node.Scalar(), ' ')) values.push_back(number(node, word));
+      for (const std::string& word : cells_of(node.Scalar(), ' '))
+        values.push_back(number(node, word));
       return values;
     }
     const YAML::Node list = node.IsMap() && node["data"] ? node["data"] : node;
@@ -108,14 +110,16 @@ void read_distortion(const CalibrationYaml& yaml, Optics& optics) {
     if (name == "equidistant" || name == "equi" || name == "fisheye") {
       optics.kind = LensKind::kFisheye;
     } else if (!std::ranges::contains(
-                   std::array<std::string_view, 5>{"", "none", "plumb-bob", "radtan", "rational-polynomial"}, name)) {
+                   std::array<std::string_view, 5>{"", "none", "plumb-bob", "radtan",
+                                                   "rational-polynomial"},
+                   name)) {
       refuse_model(*model);
     }
   }
   if (const auto fisheye = yaml.find({"fisheye-model"}); fisheye && yaml.number(*fisheye) != 0)
     optics.kind = LensKind::kFisheye;
-  const auto node = yaml.find(
-      {"distortion-coefficients", "distortion-coeffs", "d", "dist-coeffs", "distcoeffs", "dist-coeff", "dist"});
+  const auto node = yaml.find({"distortion-coefficients", "distortion-coeffs", "d", "dist-coeffs",
+                               "distcoeffs", "dist-coeff", "dist"});
   if (!node) {
     warn(yaml.source_of({}).file +
          " has no distortion_coefficients, so the lens is taken to be ideal.");

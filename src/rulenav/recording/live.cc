@@ -21,8 +21,9 @@ class LiveJob {
         traveller_(options.traveller.value_or(Traveller::kCar)),
         stream_(options.source),
         step_(1 / options.rate),
-        surveyor_(nowhere_.track, {traveller_, step_, true,
-                                   [this](Finding& sign) { interpret(sign, nowhere_, traveller_); }}) {
+        surveyor_(nowhere_.track, {traveller_, step_, true, [this](Finding& sign) {
+                                     interpret(sign, nowhere_, traveller_);
+                                   }}) {
     stream_.usual_step = step_;
     if (!options.out.empty()) folder_.emplace(options, stream_, nowhere_, nullptr, traveller_);
   }
@@ -48,7 +49,8 @@ class LiveJob {
       surveyor_.add(frame);
       number_ = frame.number;
       announce(surveyor_.ahead());
-      if (folder_ && frame.time > next_save && save_meanwhile()) next_save = frame.time + kSecondsBetweenSaves;
+      if (folder_ && frame.time > next_save && save_meanwhile())
+        next_save = frame.time + kSecondsBetweenSaves;
     }
     announce_a_loss("the stream has ended");
     if (saving_.valid()) saving_.get();
@@ -89,7 +91,9 @@ class LiveJob {
     gaps.append_range(stalls_);
     stream_.end = surveyor_.latest();
     const auto until = whole ? std::nullopt : std::optional(stream_.end);
-    return [this, passes, gaps, until](WatchSummary& summary) { folder_->write(passes, gaps, until, summary); };
+    return [this, passes, gaps, until](WatchSummary& summary) {
+      folder_->write(passes, gaps, until, summary);
+    };
   }
 
   /// False while the last save is still under way.
@@ -128,7 +132,8 @@ bool is_live(const fs::path& source) {
 WatchSummary watch_live(const WatchOptions& options, const SignReader& reader,
                         const std::function<void(const Json&)>& tell) {
   if (!options.poses.empty() || !options.map.empty() || options.origin || options.recording.fps)
-    throw Error("a live source has its own times, and no poses", "Leave out --poses, --origin, --map and --fps");
+    throw Error("a live source has its own times, and no poses",
+                "Leave out --poses, --origin, --map and --fps");
   // A network is slow the first time.
   SightTally unused;
   reader.read(Image(64, 64, cv::Vec3b()), unused);

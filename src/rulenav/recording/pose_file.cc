@@ -181,8 +181,9 @@ RecordedPoses read_kitti_poses(const TextFile& file) {
     numbers.resize(kKittiColumns);
     const Eigen::Matrix<double, 3, 4, Eigen::RowMajor> pose(numbers.data());
     if (!is_whole || !pose.leftCols<3>().isUnitary(0.05) || !(pose.col(3).norm() < kFarthest)) {
-      Source{file.name, index + 1UZ}.fail("these are not KITTI's twelve numbers of a pose",
-                                          "If the file is another kind, add a header such as time,x,y,yaw");
+      Source{file.name, index + 1UZ}.fail(
+          "these are not KITTI's twelve numbers of a pose",
+          "If the file is another kind, add a header such as time,x,y,yaw");
     }
     poses.push_back({static_cast<double>(poses.size()), pose.col(3), pose.leftCols<3>()});
   }
@@ -194,16 +195,19 @@ RecordedPoses read_oxts(const fs::path& folder) {
   constexpr std::size_t kColumnsOfOxts = 30;
   constexpr std::size_t kPositionAccuracy = 23;
   std::set<fs::path> files;
-  for (const fs::path& file : fs::directory_iterator(fs::is_directory(folder / "data") ? folder / "data" : folder)) {
+  for (const fs::path& file :
+       fs::directory_iterator(fs::is_directory(folder / "data") ? folder / "data" : folder)) {
     if (file.extension() == ".txt" && parse_number(file.stem().string())) files.insert(file);
   }
-  if (files.empty()) Source{folder}.fail("this folder is not KITTI's `oxts`", "Give a file of poses");
+  if (files.empty())
+    Source{folder}.fail("this folder is not KITTI's `oxts`", "Give a file of poses");
   RecordedPoses poses{.by_frame = true};
   for (const fs::path& file : files) {
     const std::vector<double> own = numbers_in(trimmed(read_text(file).text));
     if (own.size() != kColumnsOfOxts || std::abs(own[0]) > 90 || std::abs(own[1]) > 180)
       Source{file, 1}.fail("these are not the 30 numbers of KITTI's `oxts`", "Copy it again");
-    poses.fixes.push_back({static_cast<double>(poses.fixes.size()), {own[0], own[1]},
+    poses.fixes.push_back({static_cast<double>(poses.fixes.size()),
+                           {own[0], own[1]},
                            Heading(90 - own[5] / kRadiansPerDegree),
                            own[kPositionAccuracy] > 0 ? own[kPositionAccuracy] : kUsualFixError});
   }

@@ -10,8 +10,8 @@ struct RecordedPoses {
   std::vector<TimedPose> odometry;
   bool has_headings = false;  ///< Of the odometry.
   std::vector<Fix> fixes;
-  Vec2 antenna;           ///< Of the fixes, in metres right and ahead of the robot.
-  bool by_frame = false;  ///< Their times are only numbers of frames.
+  Vec2 antenna;            ///< Of the fixes, in metres right and ahead of the robot.
+  bool by_frame = false;   ///< Their times are only numbers of frames.
   bool has_dates = false;  ///< Their times were written as dates, and are now Unix time.
 };
 

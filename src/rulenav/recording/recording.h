@@ -43,7 +43,8 @@ class CameraRecording {
   double usual_step = 0;
   bool has_seconds = true;        ///< Otherwise its times only count frames.
   bool counts_from_zero = false;  ///< Its times are from its first frame, and by no clock.
-  std::optional<double> created;  ///< A video's own date, as Unix time. Cameras differ in what it means.
+  std::optional<double>
+      created;  ///< A video's own date, as Unix time. Cameras differ in what it means.
   std::string fingerprint;
   std::vector<std::string> warnings;
 

@@ -11,7 +11,8 @@ namespace {
 
 /// Metres from a track or a sign within which streets are drawn.
 constexpr double kStreetsShown = 120;
-constexpr std::string_view kUnreadPlate = "a plate under the sign was not read, and may make an exception";
+constexpr std::string_view kUnreadPlate =
+    "a plate under the sign was not read, and may make an exception";
 
 /// One thing to accept or reject.
 struct Item {
@@ -47,7 +48,9 @@ class Reviewer {
     std::vector<osm::Edit> edits;
     bool checked = true;
     for (const Item& item : items_ | std::views::filter(&Item::is_proposed)) {
-      checked = checked && std::ranges::any_of(item.signs, [&](std::size_t i) { return drives_.signs[i].sign.is_accepted; });
+      checked = checked && std::ranges::any_of(item.signs, [&](std::size_t i) {
+                  return drives_.signs[i].sign.is_accepted;
+                });
       edits.push_back(item.edit);
       review.edits.push_back(joined(item.edit.lines(), "; "));
       review.maproulette_tasks += task_of(item);
@@ -56,7 +59,8 @@ class Reviewer {
     review.josm_file = osm::josm_file(*map_->extract, edits, checked);
     if (review.josm_file.contains(R"(upload="never")")) {
       review.warnings.emplace_back(
-          "The map has no versions, so JOSM will show the edits but not upload them. In Overpass, export it with `out meta`.");
+          "The map has no versions, so JOSM will show the edits but not upload them. In Overpass, "
+          "export it with `out meta`.");
     }
     return review;
   }
@@ -66,10 +70,14 @@ class Reviewer {
     auto& [sign, feature, drives, pictures] = drives_.signs[index];
     const bool restricts = sign.category->restricts(traveller_);
     Json& own = feature["properties"];
-    own.update({{"id", index + 1}, {"category", sign.category->name}, {"restricts", restricts},
-                {"probability", sign.probability}, {"plate", sign.has_plate()}});
+    own.update({{"id", index + 1},
+                {"category", sign.category->name},
+                {"restricts", restricts},
+                {"probability", sign.probability},
+                {"plate", sign.has_plate()}});
     // They may be of another map.
-    for (const char* key : {"verdict", "junction", "junction_location", "move", "from", "to", "street", "way", "move_probability", "uncertainty"})
+    for (const char* key : {"verdict", "junction", "junction_location", "move", "from", "to",
+                            "street", "way", "move_probability", "uncertainty"})
       own.erase(key);
     Item item{restricts ? "not-compared" : "no-restriction", {index}};
     if (restricts && comparison_) {
@@ -107,19 +115,21 @@ class Reviewer {
     constexpr double kLongestLeg = 40;
     constexpr double kFarthestAside = 5;
     const Graph& graph = map_->graph;
-    return std::ranges::any_of(legs_.near(graph.position(graph.link(link).from), kLongestLeg), [&](const auto& leg) {
-      const BesideLink from(graph, link, leg.first);
-      const BesideLink to(graph, link, leg.second);
-      return from.along <= from.length / 2 && to.along > to.length / 2 &&
-             std::max(std::abs(from.aside), std::abs(to.aside)) < kFarthestAside;
-    });
+    return std::ranges::any_of(
+        legs_.near(graph.position(graph.link(link).from), kLongestLeg), [&](const auto& leg) {
+          const BesideLink from(graph, link, leg.first);
+          const BesideLink to(graph, link, leg.second);
+          return from.along <= from.length / 2 && to.along > to.length / 2 &&
+                 std::max(std::abs(from.aside), std::abs(to.aside)) < kFarthestAside;
+        });
   }
 
   /// A way can run only one way, so signs that differ on it leave it to the mapper.
   void withhold_conflicts() {
     std::map<osm::OsmId, std::set<std::string>> directions;
     for (const osm::OsmId way : borne_out_) {
-      if (const std::string_view own = map_->extract->highways().at(way).tags["oneway"]; !own.empty())
+      if (const std::string_view own = map_->extract->highways().at(way).tags["oneway"];
+          !own.empty())
         directions[way].emplace(own);
     }
     for (const Item& item : items_ | std::views::filter(&Item::is_proposed)) {
@@ -160,12 +170,14 @@ class Reviewer {
   Json point_of(LatLng place) {
     if (!plane_) plane_.emplace(place);
     const Vec2 point = plane_->project(place);
-    if (shown_.empty() || (point - shown_.back()).length() > kStreetsShown / 3) shown_.push_back(point);
+    if (shown_.empty() || (point - shown_.back()).length() > kStreetsShown / 3)
+      shown_.push_back(point);
     return point_of(point);
   }
   Json line_of(LinkId link) const {
     const Graph& graph = map_->graph;
-    return Json::array({point_of(graph.position(graph.link(link).from)), point_of(graph.position(graph.link(link).to))});
+    return Json::array({point_of(graph.position(graph.link(link).from)),
+                        point_of(graph.position(graph.link(link).to))});
   }
 
   /// Each is its two ends, its name, and whether one may go only from the first to the second.
@@ -176,11 +188,14 @@ class Reviewer {
     const LinkGrid grid(graph);
     std::set<LinkId> links;
     for (const Vec2 point : shown_) links.insert_range(grid.near(point, kStreetsShown));
-    const auto is_open = [&](LinkId link) { return link && !comparison_->known().is_closed(graph, link); };
+    const auto is_open = [&](LinkId link) {
+      return link && !comparison_->known().is_closed(graph, link);
+    };
     for (const LinkId link : links) {
       const LinkId back = graph.reverse(link);
       if (back && std::pair(is_open(back), back) > std::pair(is_open(link), link)) continue;
-      all.push_back(Json::array({line_of(link), map_->street_of(link), is_open(link) && !is_open(back)}));
+      all.push_back(
+          Json::array({line_of(link), map_->street_of(link), is_open(link) && !is_open(back)}));
     }
     return all;
   }
@@ -188,8 +203,14 @@ class Reviewer {
   Json page() {
     Json page{{"drives", drives_.names},
               {"warnings", drives_.warnings},
-              {"head", {{"type", "FeatureCollection"}, {"format", kWatchFormatVersion}, {"positions", drives_.positions}, {"traveller", name_of(traveller_)}}},
-              {"signs", Json::array()}, {"findings", Json::array()}, {"tracks", Json::array()}};
+              {"head",
+               {{"type", "FeatureCollection"},
+                {"format", kWatchFormatVersion},
+                {"positions", drives_.positions},
+                {"traveller", name_of(traveller_)}}},
+              {"signs", Json::array()},
+              {"findings", Json::array()},
+              {"tracks", Json::array()}};
     if (map_ != nullptr && !map_->credit.empty()) page["head"]["credit"] = map_->credit;
     for (WatchedSign& own : drives_.signs) {
       const Finding& sign = own.sign;
@@ -203,8 +224,12 @@ class Reviewer {
     for (const Item& item : items_) {
       Json lines = Json::array();
       for (const LinkId link : item.forbidden) lines.push_back(line_of(link));
-      page["findings"].push_back({{"verdict", item.verdict}, {"signs", item.signs}, {"edit", item.edit.lines()},
-                                  {"is_proposed", item.is_proposed}, {"notes", item.edit.notes}, {"forbidden", lines}});
+      page["findings"].push_back({{"verdict", item.verdict},
+                                  {"signs", item.signs},
+                                  {"edit", item.edit.lines()},
+                                  {"is_proposed", item.is_proposed},
+                                  {"notes", item.edit.notes},
+                                  {"forbidden", lines}});
     }
     for (Json& rule : drives_.unsigned_rules) {
       rule.update({{"at", point_of(LatLng{rule["lat"], rule["lng"]})}, {"signs", Json::array()}});
@@ -232,7 +257,8 @@ class Reviewer {
 
 }  // namespace
 
-Review review(std::span<const fs::path> drives, const Catalogue& catalogue, const osm::RoadMap* map) {
+Review review(std::span<const fs::path> drives, const Catalogue& catalogue,
+              const osm::RoadMap* map) {
   return Reviewer(read_watched_drives(drives, catalogue), map).result();
 }
 

@@ -15,7 +15,9 @@ struct Review {
   std::vector<std::string> warnings;
 };
 
-/// Each of `drives` is a folder of `watch`, or a file of signs. Verdicts are given afresh, by the map.
-Review review(std::span<const fs::path> drives, const Catalogue& catalogue, const osm::RoadMap* map);
+/// Each of `drives` is a folder of `watch`, or a file of signs. Verdicts are given afresh, by the
+/// map.
+Review review(std::span<const fs::path> drives, const Catalogue& catalogue,
+              const osm::RoadMap* map);
 
 }  // namespace rulenav

@@ -66,15 +66,19 @@ class WatchJob {
  private:
   Localisation localise_if_calibrated(const osm::RoadMap* map) {
     const auto look_at_the_motion = [&]() -> std::vector<PictureStep> {
-      if (!camera_.is_calibrated() || !recording_->has_seconds || recording_->usual_step > kLongestPictureStep)
+      if (!camera_.is_calibrated() || !recording_->has_seconds ||
+          recording_->usual_step > kLongestPictureStep)
         return {};
       RecordingOptions only_frames = wanted_by(*options_);
       only_frames.wants_calibration = only_frames.wants_poses = only_frames.needs_mount = false;
-      return picture_motion(*open_recording(options_->source, only_frames), camera_, progress_->motion);
+      return picture_motion(*open_recording(options_->source, only_frames), camera_,
+                            progress_->motion);
     };
     if (!camera_.is_calibrated() && (map != nullptr || !options_->poses.empty()))
-      throw Error("signs cannot be placed without the camera's calibration", "Give --calibration or --fov");
-    Localisation found = localise(*recording_, *options_, map, look_at_the_motion, summary_.warnings);
+      throw Error("signs cannot be placed without the camera's calibration",
+                  "Give --calibration or --fov");
+    Localisation found =
+        localise(*recording_, *options_, map, look_at_the_motion, summary_.warnings);
     if (found.track.poses().empty()) {
       summary_.warnings.emplace_back(
           "There are no poses that show the camera to move, so the signs are followed but cannot "
@@ -134,7 +138,8 @@ class WatchJob {
 }  // namespace
 
 WatchSummary watch(const WatchOptions& options, const SignReader& reader,
-                   const Catalogue& catalogue, const osm::RoadMap* map, const WatchProgress& progress) {
+                   const Catalogue& catalogue, const osm::RoadMap* map,
+                   const WatchProgress& progress) {
   return WatchJob(options, map, reader, catalogue, progress).run();
 }
 

@@ -16,7 +16,8 @@ std::string filled_page(std::string_view html, std::string_view style, std::stri
   fill("{{script}}", script);
   // With no "<" in it, users' text cannot end the script element.
   std::string safe;
-  for (std::size_t at = 0; (at = data.find('<')) != std::string_view::npos; data.remove_prefix(at + 1))
+  for (std::size_t at = 0; (at = data.find('<')) != std::string_view::npos;
+       data.remove_prefix(at + 1))
     safe.append(data.substr(0, at)).append("\\u003c");
   // Last, since users' text may look like a slot.
   fill("{{data}}", safe.append(data));
@@ -27,7 +28,8 @@ std::string review_html(const Json& data) {
   return filled_page(embedded::review_html(),
                      joined(std::array{embedded::page_css(), embedded::review_css()}, "\n"),
                      joined(std::array{embedded::elements_js(), embedded::streets_js(),
-                                       embedded::review_map_js(), embedded::review_js()}, "\n"),
+                                       embedded::review_map_js(), embedded::review_js()},
+                            "\n"),
                      json_text(data));
 }
 

@@ -271,12 +271,14 @@ std::string report_html(std::span<const fs::path> folders, std::span<const fs::p
   all["pictures"] = Data::array();
   for (const fs::path& folder : benchmarks)
     std::ranges::move(picture_data(folder), std::back_inserter(all["pictures"]));
-  return filled_page(embedded::page_html(), embedded::page_css(),
-       joined(std::array{embedded::elements_js(), embedded::results_js(), embedded::exports_js(), embedded::streets_js(), embedded::map_js(),
-                         embedded::beliefs_js(), embedded::sketch_js(), embedded::replay_js(),
-                         embedded::comparison_js(), embedded::viewer_js(), embedded::pictures_js()},
-              "\n"),
-       all.dump(-1, ' ', false, Data::error_handler_t::replace));
+  return filled_page(
+      embedded::page_html(), embedded::page_css(),
+      joined(std::array{embedded::elements_js(), embedded::results_js(), embedded::exports_js(),
+                        embedded::streets_js(), embedded::map_js(), embedded::beliefs_js(),
+                        embedded::sketch_js(), embedded::replay_js(), embedded::comparison_js(),
+                        embedded::viewer_js(), embedded::pictures_js()},
+             "\n"),
+      all.dump(-1, ' ', false, Data::error_handler_t::replace));
 }
 
 }  // namespace rulenav

@@ -44,7 +44,8 @@ function drawReviewMap(map, camera, findings, chosen, choose) {
   const shows = (point) => view.shows(view.project(point));
   const streets = camera.scale < 0.15 ? [] : data.streets.filter(([ends]) => ends.some(shows));
   const near = camera.scale > 1;
-  const spots = findings.flatMap((finding) => finding.spots).filter(({ at }) => shows(at));
+  // The first findings are drawn last, and so on top.
+  const spots = findings.flatMap((finding) => finding.spots).filter(({ at }) => shows(at)).reverse();
   const arrow = (ends) => placed(view.project(middleOf(ends)),
     turned(headingBetween(...ends), svg("path", { d: "M-3 2L0 -2L3 2", stroke: "#5d6878", "stroke-width": 1.3 })));
   const dots = () => Object.entries(GROUPS).reverse().map(([group, { colour }]) => path({ stroke: colour, "stroke-width": 7 },

@@ -24,9 +24,9 @@ std::vector<SignMatch> readings_about(const StreetPlan& plan, const Category& ca
   for (const auto [right, ahead, turn] : std::views::cartesian_product(kSteps, kSteps, kSteps)) {
     const double weight = std::exp(-(right * right + ahead * ahead + turn * turn) / 2);
     total += weight;
-    auto regulation = regulation_by(
-        plan, category, position + error * world_from_body({right, ahead}, facing),
-        facing.turned(kFacingError * turn), TrafficSide::kRight);
+    auto regulation =
+        regulation_by(plan, category, position + error * world_from_body({right, ahead}, facing),
+                      facing.turned(kFacingError * turn), TrafficSide::kRight);
     if (!regulation) continue;
     auto same = std::ranges::find_if(readings, [&](const SignMatch& each) {
       return each.regulation.has_the_moves_of(*regulation);
@@ -57,7 +57,8 @@ bool is_borne_out(const Graph& graph, const MoveMask& known, const Regulation& r
 }
 
 std::optional<SignMatch> match_sign(const StreetPlan& plan, const MoveMask& known,
-                                    const Category& category, Vec2 position, Heading facing, double error) {
+                                    const Category& category, Vec2 position, Heading facing,
+                                    double error) {
   const Graph& graph = plan.graph();
   std::vector<SignMatch> readings = readings_about(plan, category, position, facing, error);
   double total = kForNoStreet;

@@ -22,6 +22,7 @@ bool is_borne_out(const Graph& graph, const MoveMask& known, const Regulation& r
 /// Applies the code to places and facings all about those that were measured. Of two readings that
 /// are about as common, it takes the one that the known rules bear out. None if no street fits.
 std::optional<SignMatch> match_sign(const StreetPlan& plan, const MoveMask& known,
-                                    const Category& category, Vec2 position, Heading facing, double error = kUsualSignError);
+                                    const Category& category, Vec2 position, Heading facing,
+                                    double error = kUsualSignError);
 
 }  // namespace rulenav

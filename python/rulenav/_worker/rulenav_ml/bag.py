@@ -223,7 +223,9 @@ class Bag:
             )
         return None
 
-    def poses(self, topic: str, base: str, timed: Iterable[tuple[float, Any, Any]]) -> dict[str, str]:
+    def poses(
+        self, topic: str, base: str, timed: Iterable[tuple[float, Any, Any]]
+    ) -> dict[str, str]:
         """As a TUM file. Each of `timed` is a time, a position and a quaternion."""
         lines, turn = [], quaternion_of(self.body_axes(base)).tolist()
         for time, p, q in timed:
@@ -253,7 +255,9 @@ class Bag:
             for each in message.transforms
             if frame_name(each.child_frame_id) == base
         }
-        return self.poses("/tf", base, ((t, own[t].translation, own[t].rotation) for t in sorted(own)))
+        return self.poses(
+            "/tf", base, ((t, own[t].translation, own[t].rotation) for t in sorted(own))
+        )
 
     def fixes(self, topic: str, frames: Clock) -> dict[str, str] | None:
         lines = [

@@ -200,7 +200,8 @@ void SignTrack::add_find(const Ray& ray) {
                .rightwards = points_right});
   if (seen.pixels >= best_.pixels) best_ = seen;
   finds_ = {std::min(finds_.first, seen.id), std::max(finds_.last, seen.id), finds_.count + 1,
-            finds_.plates + (seen.plate ? 1 : 0), std::min(finds_.least_bearing, angle_between(Heading(seen.bearing), {}))};
+            finds_.plates + (seen.plate ? 1 : 0),
+            std::min(finds_.least_bearing, angle_between(Heading(seen.bearing), {}))};
   last_frame_ = ray.frame;
   pool_odds();
   triangulate();

@@ -46,7 +46,7 @@ class SignTrack {
     std::size_t first = SIZE_MAX;
     std::size_t last = 0;
     std::size_t count = 0;
-    std::size_t plates = 0;  ///< Those with a plate under them.
+    std::size_t plates = 0;      ///< Those with a plate under them.
     double least_bearing = 180;  ///< Degrees to either side of the way that the robot faced.
   };
   const Finds& finds() const { return finds_; }

@@ -36,13 +36,15 @@ Image converted(EncodedImage raw, const Json& layout) {
   const cv::Size size(layout["width"], layout["height"]);
   const std::size_t step = layout["step"];
   // In NV12 and NV21, half as many rows of colour follow.
-  const bool is_planar = conversion == cv::COLOR_YUV2BGR_NV12 || conversion == cv::COLOR_YUV2BGR_NV21;
+  const bool is_planar =
+      conversion == cv::COLOR_YUV2BGR_NV12 || conversion == cv::COLOR_YUV2BGR_NV21;
   const int rows = is_planar ? size.height * 3 / 2 : size.height;
   if (step < 1UZ * bytes * size.width || raw.bytes.size() < step * rows ||
       ((is_planar || bytes == 2) && size.width % 2 != 0) || (is_planar && size.height % 2 != 0))
     Source{raw.name}.fail("the frame's bytes do not fit its size", "Check the camera's driver");
   Image picture;
-  cv::cvtColor(cv::Mat(rows, size.width, CV_8UC(bytes), raw.bytes.data(), step), picture, conversion);
+  cv::cvtColor(cv::Mat(rows, size.width, CV_8UC(bytes), raw.bytes.data(), step), picture,
+               conversion);
   return picture;
 }
 
@@ -82,12 +84,14 @@ class Bag final : public CameraRecording {
         ask("bag.next_frame", {{"wanted_from", std::max(wanted_from, -1.0)}, {"file", file}});
     if (answer.is_null()) return std::nullopt;
     if (answer.contains("encoding") && !raw_encodings().contains(answer["encoding"])) {
-      Source{name_}.fail("its frames are encoded as " + excerpt(answer["encoding"].get<std::string>()),
-                         "Record them compressed, or as one of " + joined(std::views::keys(raw_encodings())));
+      Source{name_}.fail(
+          "its frames are encoded as " + excerpt(answer["encoding"].get<std::string>()),
+          "Record them compressed, or as one of " + joined(std::views::keys(raw_encodings())));
     }
     RecordedFrame frame{answer["time"]};
     if (answer["saved"]) {
-      frame.picture = [answer, encoded = EncodedImage{formatted("{} at {:.3f} s", name_, frame.time),
+      frame.picture = [answer,
+                       encoded = EncodedImage{formatted("{} at {:.3f} s", name_, frame.time),
                                               read_bytes(file, kMaxImageBytes)}] {
         return answer.contains("encoding") ? converted(encoded, answer) : decode_image(encoded);
       };

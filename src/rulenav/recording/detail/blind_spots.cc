@@ -113,13 +113,15 @@ void BlindSpots::add_sightings(const Frame& seen, double time) {
 
 std::vector<Gap> BlindSpots::gaps(std::span<const Finding> passes, double since) const {
   std::vector<Gap> all;
-  for (const double time : std::span(std::ranges::lower_bound(cut_signs_, since), cut_signs_.end())) {
+  for (const double time :
+       std::span(std::ranges::lower_bound(cut_signs_, since), cut_signs_.end())) {
     const double near = std::max(kLongestExit, 1.5 * step_);
     const auto whole = std::ranges::lower_bound(whole_signs_, time - near);
     if (whole == whole_signs_.end() || *whole > time + near)
       all.push_back({time, time + step_, "a sign is cut by the edge of the picture"});
   }
-  const std::span glimpses(std::ranges::lower_bound(restrictions_, since, {}, &Glimpse::time), restrictions_.end());
+  const std::span glimpses(std::ranges::lower_bound(restrictions_, since, {}, &Glimpse::time),
+                           restrictions_.end());
   std::vector<bool> reported(glimpses.size());
   for (const Finding& sign : passes) {
     for (auto own = std::ranges::lower_bound(glimpses, sign.first_time, {}, &Glimpse::time);
@@ -134,7 +136,8 @@ std::vector<Gap> BlindSpots::gaps(std::span<const Finding> passes, double since)
       all.push_back({time, time + step_, "a " + category->name + " was read, but not borne out"});
   }
   const auto is_recent = [&](const Gap& gap) { return gap.to >= since; };
-  all.insert(all.end(), std::ranges::find_if_not(gaps_.rbegin(), gaps_.rend(), is_recent).base(), gaps_.end());
+  all.insert(all.end(), std::ranges::find_if_not(gaps_.rbegin(), gaps_.rend(), is_recent).base(),
+             gaps_.end());
   return all;
 }
 

@@ -16,9 +16,10 @@ class BlindSpots {
   /// Then, if it is of use, what it showed.
   void add_sightings(const Frame& seen, double time);
 
-  /// Given the signs that are reported. The weightier reasons come last. It may leave out those that
-  /// ended before `since`.
-  std::vector<Gap> gaps(std::span<const Finding> passes, double since = std::numeric_limits<double>::lowest()) const;
+  /// Given the signs that are reported. The weightier reasons come last. It may leave out those
+  /// that ended before `since`.
+  std::vector<Gap> gaps(std::span<const Finding> passes,
+                        double since = std::numeric_limits<double>::lowest()) const;
   std::size_t unusable() const { return unusable_; }
 
  private:

@@ -32,7 +32,8 @@ constexpr double kOnlyPictureStands = -1;
 constexpr double kOnlyTrackStands = -0.3;
 
 double bell(double x, double deviation) {
-  return std::exp(-x * x / (2 * deviation * deviation)) / (deviation * std::sqrt(2 * std::numbers::pi));
+  return std::exp(-x * x / (2 * deviation * deviation)) /
+         (deviation * std::sqrt(2 * std::numbers::pi));
 }
 
 /// The pictures' heading on the grid, over the stretch in which they turn the most.
@@ -54,7 +55,8 @@ class SeenCourse {
       if (!step.turn) ++lapses;
       while (end() < step.time) {
         const double share = (end() - before.time) / (step.time - before.time);
-        moments_.push_back({unit_vector(heading.turned(share * step.turn.value_or(0))), step.is_still, lapses});
+        moments_.push_back(
+            {unit_vector(heading.turned(share * step.turn.value_or(0))), step.is_still, lapses});
       }
       heading = heading.turned(step.turn.value_or(0));
     }
@@ -110,7 +112,9 @@ class TrackCourse {
     const auto time_of = [&](std::size_t i) { return track_[i].time - offset; };
     const auto start_of = [&](const Chord& chord) { return time_of(chord.first); };
     double total = 0;
-    for (std::size_t i = std::ranges::lower_bound(track_, seen.start() + offset, {}, &TimedPose::time) - track_.begin();
+    for (std::size_t i =
+             std::ranges::lower_bound(track_, seen.start() + offset, {}, &TimedPose::time) -
+             track_.begin();
          i + 1 < track_.size() && time_of(i + 1) < seen.end(); ++i) {
       const bool stands = lengths_[i] < 1.5 * error_;
       if (seen.at(time_of(i)).is_still && seen.at(time_of(i + 1)).is_still) {
@@ -127,7 +131,8 @@ class TrackCourse {
       for (std::size_t i = chord->first; i < chord->last; ++i)
         way = way + lengths_[i] * seen.at((time_of(i) + time_of(i + 1)) / 2).ahead;
       const Heading heading = heading_of(way);
-      if (before != nullptr && seen.at(start_of(*before)).lapses == seen.at(time_of(chord->last)).lapses)
+      if (before != nullptr &&
+          seen.at(start_of(*before)).lapses == seen.at(time_of(chord->last)).lapses)
         total += evidence_of_a_bend(*before, *chord, turn_between(seen_before, heading));
       before = &*chord;
       seen_before = heading;
@@ -164,11 +169,14 @@ double prior_of(double off, double duration, const ClockGuess& guess) {
     return std::lerp(bell(seconds, kUsualClockError), bell(seconds, kLargeClockError), 0.05);
   };
   const auto in_any_zone = [&](double seconds) {
-    return std::lerp(about(seconds), about(std::remainder(seconds, kZoneStep)) * kZoneStep / (2 * kFarthestZone), 0.3);
+    return std::lerp(about(seconds),
+                     about(std::remainder(seconds, kZoneStep)) * kZoneStep / (2 * kFarthestZone),
+                     0.3);
   };
   const double anywhere = 0.02 / (2 * kFarthestZone);
   if (!guess.seconds) return anywhere;
-  return anywhere + std::lerp(in_any_zone(off), in_any_zone(off + duration), guess.is_the_cameras ? 0.05 : 0);
+  return anywhere +
+         std::lerp(in_any_zone(off), in_any_zone(off + duration), guess.is_the_cameras ? 0.05 : 0);
 }
 
 }  // namespace
@@ -205,14 +213,16 @@ std::optional<ClockOffset> find_clock_offset(std::span<const Fix> fixes,
   const auto off_of = [&](std::size_t i) { return (first + static_cast<double>(i)) * kGrid; };
   std::vector<double> odds(static_cast<std::size_t>((most - least) / kGrid) + 2);
   parallel_for(odds.size(), [&](std::size_t i) {
-    odds[i] = track.evidence(seen, stated + off_of(i)) + std::log(prior_of(off_of(i), end - start, guess));
+    odds[i] = track.evidence(seen, stated + off_of(i)) +
+              std::log(prior_of(off_of(i), end - start, guess));
   });
   const std::size_t best = std::ranges::max_element(odds) - odds.begin();
   double total = 0;
   for (const double peak = odds[best]; double& each : odds) total += each = std::exp(each - peak);
   std::size_t width = 0;
   for (double held = 1; held < 0.9 * total && ++width < odds.size();)
-    held += (width <= best ? odds[best - width] : 0) + (best + width < odds.size() ? odds[best + width] : 0);
+    held += (width <= best ? odds[best - width] : 0) +
+            (best + width < odds.size() ? odds[best + width] : 0);
   const double offset = stated + off_of(best);
   return ClockOffset{offset, kGrid * static_cast<double>(width), track.evidence(seen, offset)};
 }

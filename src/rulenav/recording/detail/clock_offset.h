@@ -22,8 +22,8 @@ struct ClockGuess {
   bool is_the_cameras = false;
 };
 
-/// The likeliest offset, by how well the track's turns and stops fall on those of the pictures. With
-/// no steps it goes by the guess alone. None if the track cannot overlap the frames, which run
+/// The likeliest offset, by how well the track's turns and stops fall on those of the pictures.
+/// With no steps it goes by the guess alone. None if the track cannot overlap the frames, which run
 /// from `start` to `end`.
 std::optional<ClockOffset> find_clock_offset(std::span<const Fix> fixes,
                                              std::span<const PictureStep> steps, double start,

@@ -61,7 +61,8 @@ bool is_a_wrong_way(const osm::RoadMap& map, const Rules& rules, LinkId link) {
   const ExitIndex exit = map.graph.exit_index(link);
   return std::ranges::any_of(rules.at(map.graph.link(link).from), [&](const Rule& rule) {
     return !rule.is_turn() && rule.forbidden[exit] && rule.regulation->category == kWrongWay &&
-           (rule.regulation->extent == Extent::kStreet || map.reason_for(rule, link).starts_with("one-way"));
+           (rule.regulation->extent == Extent::kStreet ||
+            map.reason_for(rule, link).starts_with("one-way"));
   });
 }
 
@@ -82,21 +83,26 @@ MapComparison::MapComparison(const osm::RoadMap& map)
       streets_(map.graph),
       plan_(map.graph) {}
 
-std::optional<SignMatch> MapComparison::match_at(const Finding& sign, Vec2 position, Heading facing, double error) const {
-  return match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category, position, facing, error);
+std::optional<SignMatch> MapComparison::match_at(const Finding& sign, Vec2 position, Heading facing,
+                                                 double error) const {
+  return match_sign(plan_, (sign.has_plate() ? rules_for_plates_ : rules_).mask(), *sign.category,
+                    position, facing, error);
 }
 
-std::string MapComparison::uncertainty_of(const Finding& sign, Vec2 position, const SignMatch& match) const {
+std::string MapComparison::uncertainty_of(const Finding& sign, Vec2 position,
+                                          const SignMatch& match) const {
   if (sign.is_accepted) return {};
   for (const auto& [location, facing] : sign.other_places) {
     const Vec2 there = map_->graph.plane().project(location);
     const auto other = match_at(sign, there, facing);
-    if (!other || (match.is_known ? !other->is_known : !other->regulation.has_the_moves_of(match.regulation)))
+    if (!other ||
+        (match.is_known ? !other->is_known : !other->regulation.has_the_moves_of(match.regulation)))
       return "the clocks of the track and the frames may differ enough to put it elsewhere";
   }
   if (match.is_known || sign.error <= kUsualSignError) return {};
   const auto wider = match_at(sign, position, sign.compass, sign.error);
-  return wider && wider->is_known ? "within the error of its position, it would agree with the map" : "";
+  return wider && wider->is_known ? "within the error of its position, it would agree with the map"
+                                  : "";
 }
 
 void MapComparison::place(Finding& sign) const {
@@ -109,9 +115,8 @@ void MapComparison::place(Finding& sign) const {
   const LinkId back = graph.reverse(sign.match->regulation.links.front());
   sign.contradicts = (sign.category->name == kWrongWay || is_one_way_arrow(sign.category->name)) &&
                      back && is_a_wrong_way(*map_, rules_, back);
-  sign.to_its_junction =
-      dot(graph.position(sign.match->regulation.node) - position,
-          unit_vector(sign.compass.opposite()));
+  sign.to_its_junction = dot(graph.position(sign.match->regulation.node) - position,
+                             unit_vector(sign.compass.opposite()));
 }
 
 bool MapComparison::is_for_a_street_beside(const Finding& sign, LinkId link) const {
@@ -150,12 +155,14 @@ Json MapComparison::describe(LinkId approach, std::span<const LinkId> links) con
     if (approach) moves.insert(manoeuvre_between(graph, approach, link));
   }
   Json properties{{"junction", graph.name(node)},
-          {"junction_location", coordinates_of(graph.nodes()[node].location)},
-          {"move", approach ? joined(moves.names()) : "entry"},
-          {"from", approach ? Json(graph.name(graph.link(approach).from)) : Json()},
-          {"to", to},
-          {"street", map_->street_of(approach ? approach : links[0])}};
-  if (map_->extract) properties["way"] = formatted("w{}", map_->origins[(approach ? approach : links[0]).index()].way->id);
+                  {"junction_location", coordinates_of(graph.nodes()[node].location)},
+                  {"move", approach ? joined(moves.names()) : "entry"},
+                  {"from", approach ? Json(graph.name(graph.link(approach).from)) : Json()},
+                  {"to", to},
+                  {"street", map_->street_of(approach ? approach : links[0])}};
+  if (map_->extract)
+    properties["way"] =
+        formatted("w{}", map_->origins[(approach ? approach : links[0]).index()].way->id);
   return properties;
 }
 

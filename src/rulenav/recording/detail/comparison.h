@@ -26,7 +26,8 @@ class MapComparison {
   /// The streets whose turn bans (true) or closures are accounted for.
   using Told = std::set<std::pair<bool, std::size_t>>;
 
-  std::optional<SignMatch> match_at(const Finding& sign, Vec2 position, Heading facing, double error = kUsualSignError) const;
+  std::optional<SignMatch> match_at(const Finding& sign, Vec2 position, Heading facing,
+                                    double error = kUsualSignError) const;
   std::string uncertainty_of(const Finding& sign, Vec2 position, const SignMatch& match) const;
   void add_unsigned_rules(LinkId arrival, const Trail& trail, Told& told, Json& all) const;
   /// With no approach, the links are closed.

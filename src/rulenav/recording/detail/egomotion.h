@@ -25,6 +25,7 @@ struct Egomotion {
 
 /// How the camera moved between the strips, if it goes about along `way` or against it. None unless
 /// enough of the matches agree.
-std::optional<Egomotion> egomotion_of(std::span<const Match> matches, const Calibration& strip, Heading way);
+std::optional<Egomotion> egomotion_of(std::span<const Match> matches, const Calibration& strip,
+                                      Heading way);
 
 }  // namespace rulenav

@@ -9,7 +9,8 @@ namespace rulenav {
 namespace {
 
 /// `program` is ffmpeg or ffprobe.
-void start_program(reproc::process& process, const std::string& program, std::vector<std::string> words) {
+void start_program(reproc::process& process, const std::string& program,
+                   std::vector<std::string> words) {
   reproc::options options;
   options.redirect.in.type =
       std::ranges::contains(words, "pipe:0") ? reproc::redirect::parent : reproc::redirect::discard;
@@ -43,7 +44,8 @@ std::string_view word_after(std::string_view line, std::string_view label) {
 
 std::string probe_listing(const fs::path& file, const std::string& streams,
                           const std::string& entries) {
-  std::vector<std::string> words{"-loglevel", "error", "-select_streams", streams, "-show_entries", entries, "-of", "compact"};
+  std::vector<std::string> words{"-loglevel", "error", "-select_streams", streams, "-show_entries",
+                                 entries,     "-of",   "compact"};
   words.append_range(file_as_input(file));
   reproc::process process;
   start_program(process, "ffprobe", words);
@@ -59,12 +61,14 @@ std::string probe_listing(const fs::path& file, const std::string& streams,
       "Copy it again. An MP4 whose recording was broken off has no index, and cannot be read");
 }
 
-Decoder::Decoder(const std::vector<std::string>& input, Source source) : source_(std::move(source)) {
+Decoder::Decoder(const std::vector<std::string>& input, Source source)
+    : source_(std::move(source)) {
   std::vector<std::string> words{"-nostdin", "-nostats", "-loglevel", "repeat+level+info"};
   words.append_range(input);
   // showinfo logs each frame's time and size before its pixels come.
-  words.insert(words.end(), {"-map", "0:V:0", "-vf", "settb=1/1000000,showinfo=checksum=0", "-fps_mode", "passthrough",
-         "-enc_time_base", "1/1000000", "-threads", "1", "-f", "rawvideo", "-pix_fmt", "bgr24", "pipe:1"});
+  words.insert(words.end(), {"-map", "0:V:0", "-vf", "settb=1/1000000,showinfo=checksum=0",
+                             "-fps_mode", "passthrough", "-enc_time_base", "1/1000000", "-threads",
+                             "1", "-f", "rawvideo", "-pix_fmt", "bgr24", "pipe:1"});
   start_program(process_, "ffmpeg", words);
   pid_ = process_.pid().first;
 }
@@ -95,8 +99,7 @@ bool Decoder::read_log() {
   const auto [size, error] = process_.read(reproc::stream::err, bytes.data(), bytes.size());
   if (error) return false;
   log_.append(bytes.begin(), bytes.begin() + size);
-  for (std::size_t stop = 0; (stop = log_.find('\n')) != std::string::npos;
-       log_.erase(0, stop + 1))
+  for (std::size_t stop = 0; (stop = log_.find('\n')) != std::string::npos; log_.erase(0, stop + 1))
     take(std::string_view(log_).substr(0, stop));
   return true;
 }

@@ -6,7 +6,8 @@ namespace {
 /// Metres to the side of its track within which a sign that faces the robot is for it: four lanes
 /// and a verge. One that is further off may be.
 constexpr double kFarthestAside = 18;
-/// Degrees. Without poses, a sign that was never seen nearer to ahead is likelier for another street.
+/// Degrees. Without poses, a sign that was never seen nearer to ahead is likelier for another
+/// street.
 constexpr double kFarthestBearing = 60;
 
 /// The move that leads that way, by degrees clockwise from ahead.
@@ -55,11 +56,13 @@ bool has_passed(const Finding& sign, const RecordedSign::Stand& stand, const Tim
 /// Rounded as it is written, so that `review` comes to the same verdicts.
 std::pair<LatLng, Heading> place_by(const TrackPoint& point, Vec2 position, Heading facing) {
   const auto [lat, lng] = point.locate(position);
-  return {{rounded(lat, 7), rounded(lng, 7)}, Heading(std::round(facing.turned(point.turn).degrees()))};
+  return {{rounded(lat, 7), rounded(lng, 7)},
+          Heading(std::round(facing.turned(point.turn).degrees()))};
 }
 
 /// Of a sign that was seen at `time`, if that was truly so many seconds later.
-std::pair<LatLng, Heading> place_if_later(const RecordedSign::Stand& stand, double time, double seconds, const Localisation& where) {
+std::pair<LatLng, Heading> place_if_later(const RecordedSign::Stand& stand, double time,
+                                          double seconds, const Localisation& where) {
   const std::span<const TimedPose> poses = where.track.poses();
   const auto pose_at = [&](double when) {
     return *std::min(std::ranges::lower_bound(poses, when, {}, &TimedPose::time), poses.end() - 1);
@@ -67,9 +70,12 @@ std::pair<LatLng, Heading> place_if_later(const RecordedSign::Stand& stand, doub
   const TimedPose then = pose_at(time);
   const TimedPose robot = pose_at(time + seconds);
   // Beyond the track's ends it goes on as fast as it does on the other side.
-  const double speed = (pose_at(time - seconds).position - then.position).length() / std::abs(seconds);
-  const Vec2 seen = body_from_world(stand.position - then.position, then.facing) + Vec2{0, speed * (time + seconds - robot.time)};
-  return place_by(point_at(where.points, robot.time), robot.position + world_from_body(seen, robot.facing), stand.facing);
+  const double speed =
+      (pose_at(time - seconds).position - then.position).length() / std::abs(seconds);
+  const Vec2 seen = body_from_world(stand.position - then.position, then.facing) +
+                    Vec2{0, speed * (time + seconds - robot.time)};
+  return place_by(point_at(where.points, robot.time),
+                  robot.position + world_from_body(seen, robot.facing), stand.facing);
 }
 
 }  // namespace
@@ -91,10 +97,12 @@ void locate(Finding& sign, const Localisation& where) {
     if (!where.clock_offset) {
       sign.other_places.push_back(other);
     } else {
-      slide = std::max(slide, LocalPlane(other.first).project(near.locate(stand.position)).length());
+      slide =
+          std::max(slide, LocalPlane(other.first).project(near.locate(stand.position)).length());
     }
   }
-  sign.error = rounded(std::hypot(stand.error, near.error_at(stand.position), slide / kNineInTen), 2);
+  sign.error =
+      rounded(std::hypot(stand.error, near.error_at(stand.position), slide / kNineInTen), 2);
 }
 
 void interpret(Finding& sign, const Localisation& where, Traveller traveller) {

@@ -30,7 +30,9 @@ std::optional<double> exif_time(const FrameFile& file) {
   constexpr std::size_t kWholeSeconds = std::string_view("2026:01:31 23:59:59").size();
   if (file.tag.time.size() < kWholeSeconds) return std::nullopt;
   const double fraction = parse_number("0." + file.tag.time.substr(kWholeSeconds)).value_or(0);
-  return parse_instant(file.tag.time.substr(0, kWholeSeconds)).transform([&](double whole) { return whole + fraction; });
+  return parse_instant(file.tag.time.substr(0, kWholeSeconds)).transform([&](double whole) {
+    return whole + fraction;
+  });
 }
 
 /// None unless each has one of its own.
@@ -96,8 +98,9 @@ class FrameFolder final : public CameraRecording {
                                tag.heading == Heading() ? std::nullopt : tag.heading,
                                tag.error > 0.0 ? tag.error.value_or(0) : kUsualFixError});
       if (tag.focal_length && !optics) {
-        optics = {LensKind::kFlat, {tag.size, *tag.focal_length, *tag.focal_length, (tag.size.width - 1) / 2.0,
-                       (tag.size.height - 1) / 2.0}};
+        optics = {LensKind::kFlat,
+                  {tag.size, *tag.focal_length, *tag.focal_length, (tag.size.width - 1) / 2.0,
+                   (tag.size.height - 1) / 2.0}};
       }
     }
   }
@@ -110,7 +113,8 @@ class FrameFolder final : public CameraRecording {
     if (file.time < wanted_from) return frame;
     frame.picture = [file] {
       const Image picture = decode_image(read_encoded_image(file.path));
-      const bool leans = file.tag.panorama && file.tag.is_tilted() && has_panorama_shape(picture.size());
+      const bool leans =
+          file.tag.panorama && file.tag.is_tilted() && has_panorama_shape(picture.size());
       return leans ? levelled(picture, file.tag.pitch, file.tag.roll) : picture;
     };
     return frame;

@@ -25,8 +25,8 @@ void read(ReadFrame& frame, const SignReader& reader);
 /// given must outlive it.
 class FrameReader {
  public:
-  FrameReader(CameraRecording& recording, const WatchOptions& options, const RecordingCamera& camera,
-              const SignReader& reader, ReadingLog log);
+  FrameReader(CameraRecording& recording, const WatchOptions& options,
+              const RecordingCamera& camera, const SignReader& reader, ReadingLog log);
 
   /// None at the end. It adds a gap wherever the recording lacks frames.
   std::vector<ReadFrame> next_batch(std::vector<Gap>& gaps);

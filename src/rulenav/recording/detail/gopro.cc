@@ -58,14 +58,16 @@ std::vector<Fix> fixes_of(const GpmfEntries& stream, std::string_view key, doubl
     const auto degrees = [&](std::size_t offset) {
       return static_cast<std::int32_t>(big_endian(samples, at + offset, 4)) / scale;
     };
-    const auto lock = is_gps9 ? big_endian(samples, at + 30, 2) : big_endian(named("GPSF").data, 0, 4);
+    const auto lock =
+        is_gps9 ? big_endian(samples, at + 30, 2) : big_endian(named("GPSF").data, 0, 4);
     const double hundredths =
         is_gps9 ? big_endian(samples, at + 28, 2) : big_endian(named("GPSP").data, 0, 2);
     if (lock < 2 || std::abs(degrees(0)) > 90 || std::abs(degrees(4)) > 180) continue;
-    fixes.push_back({start + duration * static_cast<double>(at) / static_cast<double>(samples.size()),
-                     {degrees(0), degrees(4)},
-                     {},
-                     error_by_dilution(hundredths / 100)});
+    fixes.push_back(
+        {start + duration * static_cast<double>(at) / static_cast<double>(samples.size()),
+         {degrees(0), degrees(4)},
+         {},
+         error_by_dilution(hundredths / 100)});
   }
   return fixes;
 }

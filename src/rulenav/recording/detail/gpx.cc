@@ -96,8 +96,10 @@ std::vector<Fix> read_gpx(const TextFile& file) {
         (*lat == 0 && *lng == 0))
       continue;
     const auto time = parse_instant(trimmed(point.time));
-    if (!time) source.fail(excerpt(point.time) + " is no time", "Write it like 2026-05-01T14:30:05Z");
-    fixes.push_back({*time, {*lat, *lng}, {}, error_by_dilution(decimal_in(point.hdop).value_or(0))});
+    if (!time)
+      source.fail(excerpt(point.time) + " is no time", "Write it like 2026-05-01T14:30:05Z");
+    fixes.push_back(
+        {*time, {*lat, *lng}, {}, error_by_dilution(decimal_in(point.hdop).value_or(0))});
   }
   if (fixes.empty()) {
     Source{file.name}.fail("it has no track with times; a planned route has none",

@@ -7,7 +7,8 @@ namespace {
 
 std::vector<std::string> live_input(const fs::path& source) {
   // By default ffmpeg would study the first five seconds, and hold a frame back for each thread.
-  std::vector<std::string> words{"-probesize", "32768", "-analyzeduration", "1", "-fpsprobesize", "0", "-threads", "1"};
+  std::vector<std::string> words{"-probesize",    "32768", "-analyzeduration", "1",
+                                 "-fpsprobesize", "0",     "-threads",         "1"};
   if (source == "-") {
     words.insert(words.end(), {"-protocol_whitelist", "pipe", "-i", "pipe:0"});
   } else if (fs::is_character_file(source)) {
@@ -60,9 +61,10 @@ std::size_t LiveStream::finish() {
   if (failure_) throw Error(*failure_);
   // A stream that is joined between key frames always gives ffmpeg something to complain of.
   if (decoder_.finish() && count_ > 0) return count_;
-  source_.fail(formatted("{}: ffmpeg says {}", count_ == 0 ? "no frame came" : "the stream broke off",
-                         decoder_.complaint().empty() ? "nothing" : decoder_.complaint()),
-               "Give a camera, or a stream such as MPEG-TS, Matroska, H.264 or MJPEG");
+  source_.fail(
+      formatted("{}: ffmpeg says {}", count_ == 0 ? "no frame came" : "the stream broke off",
+                decoder_.complaint().empty() ? "nothing" : decoder_.complaint()),
+      "Give a camera, or a stream such as MPEG-TS, Matroska, H.264 or MJPEG");
 }
 
 std::optional<RecordedFrame> LiveStream::read_next(double wanted_from) {

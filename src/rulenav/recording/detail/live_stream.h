@@ -28,7 +28,8 @@ class LiveStream final : public CameraRecording {
   std::optional<Arrival> take(double from, double until);
   double now() const { return std::chrono::duration<double>(Clock::now() - began_).count(); }
   bool has_ended() const;
-  /// After the end. Throws an Error if the stream was at fault, and else gives its number of frames.
+  /// After the end. Throws an Error if the stream was at fault, and else gives its number of
+  /// frames.
   std::size_t finish();
 
  private:

@@ -88,7 +88,8 @@ void match_to(const osm::RoadMap& map, const WatchOptions& options, Localisation
 }  // namespace
 
 Localisation localise(const CameraRecording& recording, const WatchOptions& options,
-                      const osm::RoadMap* map, const MotionSource& motion, std::vector<std::string>& warnings) {
+                      const osm::RoadMap* map, const MotionSource& motion,
+                      std::vector<std::string>& warnings) {
   ClockedPoses poses = poses_on_the_frames_clock(recording, options, motion, warnings);
   keep_those_near(recording, poses);
   if (options.origin && poses.odometry.empty())

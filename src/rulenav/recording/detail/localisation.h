@@ -15,6 +15,7 @@ struct Localisation {
 
 /// With a map, it refuses a track that cannot be put on it.
 Localisation localise(const CameraRecording& recording, const WatchOptions& options,
-                      const osm::RoadMap* map, const MotionSource& motion, std::vector<std::string>& warnings);
+                      const osm::RoadMap* map, const MotionSource& motion,
+                      std::vector<std::string>& warnings);
 
 }  // namespace rulenav

@@ -44,7 +44,8 @@ std::optional<Match> follow(cv::Point corner, const cv::Mat1b& before, const cv:
   const auto finer = [&](cv::Point axis) {
     return peak_between(likeness(at - axis), best, likeness(at + axis));
   };
-  const Match match{corner, cv::Point2d(window.tl() + at + radius) + cv::Point2d(finer({1, 0}), finer({0, 1}))};
+  const Match match{
+      corner, cv::Point2d(window.tl() + at + radius) + cv::Point2d(finer({1, 0}), finer({0, 1}))};
   // A row of windows matches itself in many places.
   cv::circle(likeness, at, 3, -1, cv::FILLED);
   double second = 0;
@@ -59,11 +60,14 @@ class Strips {
       : way_(-camera.mount().turn),
         recorded_(recorded),
         size_(shrunk(camera.optics_for(recorded).calibration)),
-        unwrapping_(camera.optics_for(recorded).resized(size_), camera.mount().pitch, camera.mount().roll) {
+        unwrapping_(camera.optics_for(recorded).resized(size_), camera.mount().pitch,
+                    camera.mount().roll) {
     const int side = 2 * kPatchRadius + 3;
-    cv::erode(unwrapping_.seen(), followed_, Mask(side, side, 1), {-1, -1}, 1, cv::BORDER_CONSTANT, 0);
+    cv::erode(unwrapping_.seen(), followed_, Mask(side, side, 1), {-1, -1}, 1, cv::BORDER_CONSTANT,
+              0);
     const Calibration& own = unwrapping_.strip();
-    followed_.rowRange(std::min(cvRound(own.cy - kLowestFollowedSlope * own.fy), followed_.rows), followed_.rows) = 0;
+    followed_.rowRange(std::min(cvRound(own.cy - kLowestFollowedSlope * own.fy), followed_.rows),
+                       followed_.rows) = 0;
   }
 
   /// Empty if the frame is damaged, or of another size.
@@ -134,9 +138,11 @@ void mend_turns(std::span<PictureStep> steps) {
     const std::optional<double> from = steps[known].turn;
     const std::optional<double> to = steps[i].turn;
     if (!to) continue;
-    const bool is_short = i - known <= kLongestLapse + 1 && steps[i].time - steps[known].time < 2 * kLongestPictureStep;
+    const bool is_short = i - known <= kLongestLapse + 1 &&
+                          steps[i].time - steps[known].time < 2 * kLongestPictureStep;
     for (std::size_t own = known + 1; from && is_short && own < i; ++own)
-      steps[own].turn = std::lerp(*from, *to, static_cast<double>(own - known) / static_cast<double>(i - known));
+      steps[own].turn =
+          std::lerp(*from, *to, static_cast<double>(own - known) / static_cast<double>(i - known));
     known = i;
   }
 }
@@ -187,8 +193,9 @@ std::vector<PictureStep> picture_motion(CameraRecording& recording, const Record
   };
   const auto next = [&]() -> std::optional<RecordedFrame> {
     try {
-      return recording.next(steps.empty() ? std::numeric_limits<double>::lowest()
-                                          : steps.back().time + 1 / kStepsASecond - recording.usual_step / 2);
+      return recording.next(steps.empty()
+                                ? std::numeric_limits<double>::lowest()
+                                : steps.back().time + 1 / kStepsASecond - recording.usual_step / 2);
     } catch (const Error&) {
       // It is reported when the signs are read.
       return std::nullopt;

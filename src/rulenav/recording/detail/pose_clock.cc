@@ -97,20 +97,24 @@ double clock_offset(double first, double last, const CameraRecording& recording,
 }
 
 /// A track with dates is from a receiver, whose clock is right. A camera's seldom is.
-double offset_of_a_dated_track(ClockedPoses& poses, const CameraRecording& recording, const WatchOptions& options,
-                               const MotionSource& motion, std::vector<std::string>& warnings) {
+double offset_of_a_dated_track(ClockedPoses& poses, const CameraRecording& recording,
+                               const WatchOptions& options, const MotionSource& motion,
+                               std::vector<std::string>& warnings) {
   const Source source{options.poses};
   ClockGuess guess{options.start_time, !options.start_time};
-  if (!guess.seconds) guess.seconds = is_unix_time(recording.start) ? recording.start : recording.created;
+  if (!guess.seconds)
+    guess.seconds = is_unix_time(recording.start) ? recording.start : recording.created;
   const std::string dates =
-      formatted("the track runs from {} to {}, and the frames {}", instant_text(poses.fixes.front().time),
-                instant_text(poses.fixes.back().time),
+      formatted("the track runs from {} to {}, and the frames {}",
+                instant_text(poses.fixes.front().time), instant_text(poses.fixes.back().time),
                 guess.seconds ? "begin at " + instant_text(*guess.seconds) : "have no date");
   constexpr std::string_view kRemedy =
       "Give the track of this drive. If it is, give the first frame's time as --start-time, like "
       "2026-05-01T14:30:05+02:00";
   if (guess.seconds) *guess.seconds -= recording.start;
-  const auto find = [&] { return find_clock_offset(poses.fixes, poses.steps, recording.start, recording.end, guess); };
+  const auto find = [&] {
+    return find_clock_offset(poses.fixes, poses.steps, recording.start, recording.end, guess);
+  };
   // The dates are checked first, as looking at the pictures takes a while.
   if (!find() || (options.exact_clock && !guess.seconds)) source.fail(dates, kRemedy);
   poses.steps = motion();
@@ -124,18 +128,23 @@ double offset_of_a_dated_track(ClockedPoses& poses, const CameraRecording& recor
   if (found.error <= kErrorOfAFoundOffset) {
     poses.clock_offset = found.seconds - guess.seconds.value_or(found.seconds);
   } else {
-    warnings.push_back(formatted(
-        "The first frame is taken to be of {}, but the pictures turn and stop too little to tell it to within {:.0f} s. "
-        "Verdicts that depend on it are \"uncertain\". If you know the time, give --start-time and --exact-clock.",
-        instant_text(found.seconds + recording.start), std::ceil(found.error)));
+    warnings.push_back(
+        formatted("The first frame is taken to be of {}, but the pictures turn and stop too little "
+                  "to tell it to within {:.0f} s. "
+                  "Verdicts that depend on it are \"uncertain\". If you know the time, give "
+                  "--start-time and --exact-clock.",
+                  instant_text(found.seconds + recording.start), std::ceil(found.error)));
   }
   return found.seconds;
 }
 
-/// Plain seconds are said to be by the frames' clock, and are moved only if the pictures show otherwise.
+/// Plain seconds are said to be by the frames' clock, and are moved only if the pictures show
+/// otherwise.
 double corrected(double offset, ClockedPoses& poses, const CameraRecording& recording) {
-  const auto found = find_clock_offset(poses.fixes, poses.steps, recording.start, recording.end, {offset});
-  if (!found || found->error > kErrorOfAFoundOffset || std::abs(found->seconds - offset) <= found->error)
+  const auto found =
+      find_clock_offset(poses.fixes, poses.steps, recording.start, recording.end, {offset});
+  if (!found || found->error > kErrorOfAFoundOffset ||
+      std::abs(found->seconds - offset) <= found->error)
     return offset;
   poses.clock_error = found->error;
   poses.clock_offset = found->seconds - offset;
@@ -144,11 +153,14 @@ double corrected(double offset, ClockedPoses& poses, const CameraRecording& reco
 
 }  // namespace
 
-ClockedPoses poses_on_the_frames_clock(const CameraRecording& recording, const WatchOptions& options,
-                                       const MotionSource& motion, std::vector<std::string>& warnings) {
+ClockedPoses poses_on_the_frames_clock(const CameraRecording& recording,
+                                       const WatchOptions& options, const MotionSource& motion,
+                                       std::vector<std::string>& warnings) {
   ClockedPoses poses{options.poses.empty() ? recording.poses : read_poses_at(options.poses)};
   const bool only_fixes = poses.odometry.empty() && poses.fixes.size() > 1;
-  const bool lacks_headings = only_fixes && !std::ranges::all_of(poses.fixes, [](const Fix& fix) { return fix.facing.has_value(); });
+  const bool lacks_headings = only_fixes && !std::ranges::all_of(poses.fixes, [](const Fix& fix) {
+                                return fix.facing.has_value();
+                              });
   if (options.poses.empty()) {
     check_overlap(poses.odometry, "odometry", recording, {options.source});
     check_overlap(poses.fixes, "fixes", recording, {options.source});

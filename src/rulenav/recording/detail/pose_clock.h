@@ -16,7 +16,8 @@ struct ClockedPoses : RecordedPoses {
 
 /// Those of `options.poses`, or else the recording's own, with their times by the frames' clock.
 /// Refuses poses whose clock is another, unless it can tell how the two are related.
-ClockedPoses poses_on_the_frames_clock(const CameraRecording& recording, const WatchOptions& options,
-                                       const MotionSource& motion, std::vector<std::string>& warnings);
+ClockedPoses poses_on_the_frames_clock(const CameraRecording& recording,
+                                       const WatchOptions& options, const MotionSource& motion,
+                                       std::vector<std::string>& warnings);
 
 }  // namespace rulenav

@@ -56,7 +56,8 @@ RecordingCamera::RecordingCamera(const WatchOptions& options, CameraRecording& r
 Optics RecordingCamera::optics_for(cv::Size recorded) const {
   const Source source{options_->calibration.empty() ? options_->source : options_->calibration};
   if (kind_ == LensKind::kPanorama && !has_panorama_shape(recorded)) {
-    source.fail(formatted("a frame of {} by {} pixels is no whole panorama", recorded.width, recorded.height),
+    source.fail(formatted("a frame of {} by {} pixels is no whole panorama", recorded.width,
+                          recorded.height),
                 "Give equirectangular frames, twice as wide as high");
   }
   if (optics_) return {kind_, fitted_to(optics_->calibration, recorded, source)};
@@ -88,8 +89,8 @@ RecordingCamera::Prepared RecordingCamera::prepare(const Image& recorded) const 
           {.turn = mount_.turn, .calibration = unwrapping->strip(), .offset = mount_.offset}};
 }
 
-std::vector<SignReading> read_signs(const RecordingCamera::Prepared& frame, const SignReader& reader,
-                                    SightTally& tally) {
+std::vector<SignReading> read_signs(const RecordingCamera::Prepared& frame,
+                                    const SignReader& reader, SightTally& tally) {
   constexpr int kLongestPart = 1600;
   constexpr int kOverlap = 200;
   const Calibration strip = frame.camera.calibration.value_or(Calibration());
@@ -99,7 +100,8 @@ std::vector<SignReading> read_signs(const RecordingCamera::Prepared& frame, cons
   const int parts = (width + kLongestPart - 1) / kLongestPart;
   for (int i = 0; i < parts; ++i) {
     const cv::Range own(i * width / parts, (i + 1) * width / parts);
-    const cv::Range seen = cv::Range(own.start - kOverlap, own.end + kOverlap) & cv::Range(0, width);
+    const cv::Range seen =
+        cv::Range(own.start - kOverlap, own.end + kOverlap) & cv::Range(0, width);
     for (SignReading& sign : reader.read(frame.pixels.colRange(seen).clone(), tally)) {
       shift(sign, cv::Point2d(seen.start, 0));
       const double x = centre_of(sign.box).x;

@@ -37,7 +37,7 @@ class RecordingCamera {
 };
 
 /// Reads a prepared frame. A long strip is read in parts, since a reader shrinks what is too large.
-std::vector<SignReading> read_signs(const RecordingCamera::Prepared& frame, const SignReader& reader,
-                                    SightTally& tally);
+std::vector<SignReading> read_signs(const RecordingCamera::Prepared& frame,
+                                    const SignReader& reader, SightTally& tally);
 
 }  // namespace rulenav

@@ -31,7 +31,9 @@ std::vector<std::shared_ptr<const SheetView>> sheet_views_of(const Image& frame,
   // A long strip is cut about each sign, and not shrunk to a sliver.
   constexpr double kLongestWholeScene = 2.5;
   const double by_height = 1.0 * kTileHeight / frame.rows;
-  const double factor = frame.cols > kLongestWholeScene * frame.rows ? by_height : std::min(1.0 * kSceneWidth / frame.cols, by_height);
+  const double factor = frame.cols > kLongestWholeScene * frame.rows
+                            ? by_height
+                            : std::min(1.0 * kSceneWidth / frame.cols, by_height);
   const cv::Size size(cvCeil(factor * frame.cols - 1e-6), cvCeil(factor * frame.rows - 1e-6));
   // In two steps, so that it is smooth and quick.
   const Image scene = scaled(scaled(frame, size * 2), size);
@@ -39,11 +41,14 @@ std::vector<std::shared_ptr<const SheetView>> sheet_views_of(const Image& frame,
   std::vector<std::shared_ptr<const SheetView>> views;
   for (const SignReading& sign : signs) {
     const cv::Point2d margin(3, 3);
-    const int left = std::clamp(cvRound(factor * centre_of(sign.box).x) - width / 2, 0, size.width - width);
+    const int left =
+        std::clamp(cvRound(factor * centre_of(sign.box).x) - width / 2, 0, size.width - width);
     views.push_back(std::make_shared<SheetView>(
         scene.colRange(left, left + width),
-        cv::Rect(factor * sign.box.tl() - margin, factor * sign.box.br() + margin) - cv::Point(left, 0),
-        scaled(crop_round(frame, sign.box | sign.plate.value_or(sign.box)), {kTileHeight, kTileHeight})));
+        cv::Rect(factor * sign.box.tl() - margin, factor * sign.box.br() + margin) -
+            cv::Point(left, 0),
+        scaled(crop_round(frame, sign.box | sign.plate.value_or(sign.box)),
+               {kTileHeight, kTileHeight})));
   }
   return views;
 }
@@ -61,7 +66,8 @@ Image sign_sheet(std::span<const Finding> signs, Traveller traveller) {
   const cv::Size cell(kSceneWidth + kTileHeight + 8, kTileHeight + kCaptionHeight);
   std::vector<std::reference_wrapper<const Finding>> shown;
   for (std::array<int, 2> counts{}; const Finding& sign : signs) {
-    if (counts.at(sign.category->restricts(traveller) ? 1 : 0)++ < kMostOnTheSheet) shown.emplace_back(sign);
+    if (counts.at(sign.category->restricts(traveller) ? 1 : 0)++ < kMostOnTheSheet)
+      shown.emplace_back(sign);
   }
   const int count = static_cast<int>(shown.size());
   Image sheet(std::max((count + kTilesInARow - 1) / kTilesInARow, 1) * cell.height,

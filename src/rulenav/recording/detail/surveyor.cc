@@ -46,8 +46,9 @@ std::vector<Finding> Surveyor::findings_of(const std::vector<RecordedSign>& sign
         (dense && sign.frames < kFewestFindsIfDense))
       continue;
     const Mark& best = marks_[sign.best.id];
-    Finding& finding = findings.emplace_back(sign, 0, marks_[sign.first].time, marks_[sign.last].time,
-                                             best.time, best.number, best.file);
+    Finding& finding =
+        findings.emplace_back(sign, 0, marks_[sign.first].time, marks_[sign.last].time, best.time,
+                              best.number, best.file);
     if (with_pictures)
       finding.picture = picture_of(*std::static_pointer_cast<const SheetView>(sign.best.source));
     finding.best.source.reset();

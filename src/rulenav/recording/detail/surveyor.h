@@ -39,7 +39,8 @@ class Surveyor {
     std::string file;
   };
 
-  std::vector<Finding> findings_of(const std::vector<RecordedSign>& signs, bool with_pictures) const;
+  std::vector<Finding> findings_of(const std::vector<RecordedSign>& signs,
+                                   bool with_pictures) const;
   /// For a sign without a place. None while it holds.
   std::optional<double> end_of(const Finding& sign) const;
 

@@ -27,7 +27,8 @@ std::vector<Fix> embedded_fixes(const fs::path& file) {
     const auto number = [&](std::string_view label) {
       return parse_number(word_after(line, label)).value_or(0);
     };
-    std::string packet(static_cast<std::size_t>(std::clamp(number("size="), 0.0, kLargestPacket)), 0);
+    std::string packet(static_cast<std::size_t>(std::clamp(number("size="), 0.0, kLargestPacket)),
+                       0);
     if (!bytes.seekg(std::llround(number("pos="))).read(packet.data(), std::ssize(packet))) break;
     for (const Fix& fix : gopro_fixes(packet, number("pts_time="), number("duration_time="))) {
       if (fixes.empty() || fix.time > fixes.back().time) fixes.push_back(fix);
@@ -61,26 +62,30 @@ class Video final : public CameraRecording {
     latest_ = fps_ ? decoded_ / *fps_ : decoded->seconds.value_or(0) - first_;
     ++decoded_;
     RecordedFrame frame{latest_};
-    if (latest_ >= wanted_from) frame.picture = [picture = decoded->pixels.clone()] { return picture; };
+    if (latest_ >= wanted_from)
+      frame.picture = [picture = decoded->pixels.clone()] { return picture; };
     return frame;
   }
 
   void take_tags(std::string_view line) {
     if (line.contains("Spherical Mapping")) {
       if (word_after(line, "projection=") != "equirectangular")
-        source_.fail("its 360-degree frames are not equirectangular", "Export it so, with the camera's own program");
+        source_.fail("its 360-degree frames are not equirectangular",
+                     "Export it so, with the camera's own program");
       is_panorama = true;
     }
     // A camera whose clock was never set writes 1904 or 1970.
-    if (const auto time = parse_instant(word_after(line, "creation_time=")); time && is_unix_time(*time))
+    if (const auto time = parse_instant(word_after(line, "creation_time="));
+        time && is_unix_time(*time))
       created = time;
   }
 
   /// Lists the packets, which decodes nothing. Returns the first frame's stamp.
   double probe(const fs::path& file) {
     const std::string listing = probe_listing(file, "V:0",
-        "packet=pts_time,dts_time,flags:stream=nb_frames:stream_side_data=side_data_type,projection:"
-        "format=format_name:format_tags=creation_time");
+                                              "packet=pts_time,dts_time,flags:stream=nb_frames:"
+                                              "stream_side_data=side_data_type,projection:"
+                                              "format=format_name:format_tags=creation_time");
     std::vector<double> stamps;
     double packets = 0;
     double declared = 0;

@@ -33,7 +33,8 @@ PoseTrack visual_odometry(std::span<const PictureStep> steps, std::span<const Fi
   }
   const PoseTrack unscaled(poses);
 
-  // The speed is the scale that takes those steps to the fixes' own, whatever the angle between them.
+  // The speed is the scale that takes those steps to the fixes' own, whatever the angle between
+  // them.
   struct Leg {
     double time;
     Vec2 product;
@@ -69,7 +70,9 @@ PoseTrack visual_odometry(std::span<const PictureStep> steps, std::span<const Fi
     }
     if (!is_covered) continue;
     const double speed = square > 1e-9 ? product.length() / square : 0;
-    const Vec2 position = scaled.empty() ? Vec2() : scaled.back().position + speed * (poses[i].position - poses[i - 1].position);
+    const Vec2 position = scaled.empty() ? Vec2()
+                                         : scaled.back().position +
+                                               speed * (poses[i].position - poses[i - 1].position);
     scaled.push_back({time, position, poses[i].facing});
   }
   return PoseTrack(std::move(scaled), kOdometryJitter, kOdometryWaver);

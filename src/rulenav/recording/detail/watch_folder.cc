@@ -34,7 +34,8 @@ WatchFolder::WatchFolder(const WatchOptions& options, const CameraRecording& rec
       name_(fs::weakly_canonical(options.source).filename()) {
   if (same_place(options.source, folder_))
     Source{folder_}.fail("this is the recording's own folder", "Choose another --out");
-  for (const auto name : {kSignsFile, kComparisonFile, kTrackFile, kTimelineFile, kSheetFile, kPicturesFile})
+  for (const auto name :
+       {kSignsFile, kComparisonFile, kTrackFile, kTimelineFile, kSheetFile, kPicturesFile})
     check_replaceable(folder_ / name);
   // It is only a cache, so even a damaged one is ours to replace.
   refuse_stranger(readings(), [](std::string_view start) {
@@ -75,7 +76,8 @@ Json WatchFolder::sign_feature(const Finding& sign) const {
                   {"best_frame", sign.best_frame},
                   {"bearing", std::lround(std::remainder(sign.best.bearing, 360))}};
   for (const auto& [location, facing] : sign.other_places)
-    properties["other_places"].push_back({location.lng, location.lat, std::lround(facing.degrees())});
+    properties["other_places"].push_back(
+        {location.lng, location.lat, std::lround(facing.degrees())});
   for (const auto& [category, chance] : sign.odds) {
     if (chance >= 0.05) properties["odds"][name_or_unknown(category)] = rounded(chance, 2);
   }
@@ -149,7 +151,10 @@ void WatchFolder::write(std::vector<Finding> passes, std::vector<Gap> gaps,
   std::string pictures;
   for (const Finding& sign : signs) {
     features.push_back(sign_feature(sign));
-    pictures += json_text(Json{{"format", kSignPicturesFormatVersion}, {"sign", sign.id}, {"picture", jpeg_data_url(sign.picture)}}) + '\n';
+    pictures += json_text(Json{{"format", kSignPicturesFormatVersion},
+                               {"sign", sign.id},
+                               {"picture", jpeg_data_url(sign.picture)}}) +
+                '\n';
   }
 
   write_output(folder_ / kTimelineFile, timeline_text(passes, gaps, recording_->start, end, step));

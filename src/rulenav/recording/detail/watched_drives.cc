@@ -65,16 +65,23 @@ class DriveJoiner {
     });
     with_json(read_text(is_folder ? path / kSignsFile : path), [&](const JsonValue& root) {
       const auto recording = root.find("recording");
-      add_head(root, alone && recording ? recording->at("name").text() : fs::weakly_canonical(path).filename().string());
+      add_head(root, alone && recording ? recording->at("name").text()
+                                        : fs::weakly_canonical(path).filename().string());
       for (const JsonValue& feature : root.at("features").items()) {
-        WatchedSign own{finding_in(feature, drives.positions == "wgs84", *catalogue_), feature.raw(), {drives.names.size() - 1}};
+        WatchedSign own{finding_in(feature, drives.positions == "wgs84", *catalogue_),
+                        feature.raw(),
+                        {drives.names.size() - 1}};
         if (const auto id = feature.at("properties").find("id"); id && pictures.contains(id->id()))
           own.pictures = {std::move(pictures[id->id()])};
         add_sign(std::move(own));
       }
     });
-    if_there(kTrackFile, [&](const TextFile& file) { with_json(file, std::bind_front(&DriveJoiner::add_track, this)); });
-    if_there(kComparisonFile, [&](const TextFile& file) { with_json(file, std::bind_front(&DriveJoiner::add_rules, this)); });
+    if_there(kTrackFile, [&](const TextFile& file) {
+      with_json(file, std::bind_front(&DriveJoiner::add_track, this));
+    });
+    if_there(kComparisonFile, [&](const TextFile& file) {
+      with_json(file, std::bind_front(&DriveJoiner::add_rules, this));
+    });
   }
 
   WatchedDrives drives;
@@ -84,7 +91,8 @@ class DriveJoiner {
     root.check_format_up_to(kWatchFormatVersion);
     const std::string positions = root.find("positions") ? root.at("positions").text() : "wgs84";
     if (!drives.names.empty() && (positions != "wgs84" || drives.positions != "wgs84"))
-      root.source().fail("drives cannot be joined unless all have a place on Earth", "Review each alone");
+      root.source().fail("drives cannot be joined unless all have a place on Earth",
+                         "Review each alone");
     drives.positions = positions;
     drives.names.push_back(name);
     if (const auto own = root.find("traveller"); own && !drives.traveller)
@@ -92,7 +100,8 @@ class DriveJoiner {
     if (const auto complete = root.find("complete"); complete && !complete->boolean())
       drives.warnings.push_back(name + " is from only part of its recording.");
     if (const auto warnings = root.find("warnings")) {
-      for (const JsonValue& each : warnings->items()) drives.warnings.push_back(name + ": " + each.text());
+      for (const JsonValue& each : warnings->items())
+        drives.warnings.push_back(name + ": " + each.text());
     }
   }
 
@@ -103,7 +112,8 @@ class DriveJoiner {
     for (const auto& [index, there] : grid_.near(point, kFarthestSelf)) {
       WatchedSign& other = drives.signs[index];
       const double apart = (there - point).length();
-      if (apart >= std::min(least, kNearestStranger + 2 * std::hypot(spread_of(own.sign), spread_of(other.sign))) ||
+      if (apart >= std::min(least, kNearestStranger + 2 * std::hypot(spread_of(own.sign),
+                                                                     spread_of(other.sign))) ||
           other.drives.back() == own.drives.back() || !look_alike(own.sign, other.sign))
         continue;
       least = apart;
@@ -128,7 +138,9 @@ class DriveJoiner {
   static void join(WatchedSign& into, WatchedSign other) {
     const bool has_plate = into.sign.has_plate() || other.sign.has_plate();
     const double probability = std::max(into.sign.probability, other.sign.probability);
-    const auto rank = [](const Finding& sign) { return std::pair(!sign.is_accepted, spread_of(sign)); };
+    const auto rank = [](const Finding& sign) {
+      return std::pair(!sign.is_accepted, spread_of(sign));
+    };
     if (rank(other.sign) < rank(into.sign)) {
       into.sign = std::move(other.sign);
       into.feature = std::move(other.feature);
