@@ -6,6 +6,9 @@ namespace {
 /// Metres to the side of its track within which a sign that faces the robot is for it: four lanes
 /// and a verge. One that is further off may be.
 constexpr double kFarthestAside = 18;
+/// Degrees. Without poses, a sign that was never seen nearer to ahead is likelier for another
+/// street.
+constexpr double kFarthestBearing = 60;
 
 /// The move that leads that way, by degrees clockwise from ahead.
 Manoeuvre move_towards(double degrees) {
@@ -50,25 +53,56 @@ bool has_passed(const Finding& sign, const RecordedSign::Stand& stand, const Tim
              (sign.to_its_junction ? *sign.to_its_junction + kAcrossAJunction : kFarthestJunction);
 }
 
-bool look_alike(const Finding& a, const Finding& b) {
-  constexpr double kSameFacing = 60;
-  if (is_one_way_arrow(a.category->name) && is_one_way_arrow(b.category->name))
-    return angle_between(pointing_of(*a.category, a.compass), pointing_of(*b.category, b.compass)) <
-           kSameFacing;
-  return a.category == b.category && angle_between(a.compass, b.compass) < kSameFacing;
+/// Rounded as it is written, so that `review` comes to the same verdicts.
+std::pair<LatLng, Heading> place_by(const TrackPoint& point, Vec2 position, Heading facing) {
+  const auto [lat, lng] = point.locate(position);
+  return {{rounded(lat, 7), rounded(lng, 7)},
+          Heading(std::round(facing.turned(point.turn).degrees()))};
+}
+
+/// Of a sign that was seen at `time`, if that was truly so many seconds later.
+std::pair<LatLng, Heading> place_if_later(const RecordedSign::Stand& stand, double time,
+                                          double seconds, const Localisation& where) {
+  const std::span<const TimedPose> poses = where.track.poses();
+  const auto pose_at = [&](double when) {
+    return *std::min(std::ranges::lower_bound(poses, when, {}, &TimedPose::time), poses.end() - 1);
+  };
+  const TimedPose then = pose_at(time);
+  const TimedPose robot = pose_at(time + seconds);
+  // Beyond the track's ends it goes on as fast as it does on the other side.
+  const double speed =
+      (pose_at(time - seconds).position - then.position).length() / std::abs(seconds);
+  const Vec2 seen = body_from_world(stand.position - then.position, then.facing) +
+                    Vec2{0, speed * (time + seconds - robot.time)};
+  return place_by(point_at(where.points, robot.time),
+                  robot.position + world_from_body(seen, robot.facing), stand.facing);
 }
 
 }  // namespace
 
 void locate(Finding& sign, const Localisation& where) {
+  /// Nine in ten errors are within so many standard deviations.
+  constexpr double kNineInTen = 1.645;
   if (!sign.stand) return;
-  sign.compass = sign.stand->facing;
-  sign.error = sign.stand->error;
+  const RecordedSign::Stand stand = *sign.stand;
+  sign.compass = stand.facing;
+  sign.error = stand.error;
   if (where.points.empty()) return;
   const TrackPoint& near = point_at(where.points, sign.best_time);
-  sign.location = near.locate(sign.stand->position);
-  sign.compass = sign.compass.turned(near.turn);
-  sign.error = std::hypot(sign.error, near.error_at(sign.stand->position));
+  std::tie(sign.location, sign.compass) = place_by(near, stand.position, stand.facing);
+  double slide = 0;
+  for (const double share : {-1.0, -0.5, 0.5, 1.0}) {
+    if (where.clock_error == 0) break;
+    const auto other = place_if_later(stand, sign.best_time, share * where.clock_error, where);
+    if (!where.clock_offset) {
+      sign.other_places.push_back(other);
+    } else {
+      slide =
+          std::max(slide, LocalPlane(other.first).project(near.locate(stand.position)).length());
+    }
+  }
+  sign.error =
+      rounded(std::hypot(stand.error, near.error_at(stand.position), slide / kNineInTen), 2);
 }
 
 void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
@@ -80,7 +114,11 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
   }
   const std::optional<TimedPose> nearest = where.track.at(sign.best_time);
   if (!sign.stand || !nearest) {
-    sign.forbids[sign.first_time] = forbidden_when_faced(category);
+    if (sign.least_bearing > kFarthestBearing) {
+      sign.doubt = formatted("a {} was seen only to the side", category.name);
+    } else {
+      sign.forbids[sign.first_time] = forbidden_when_faced(category);
+    }
     return;
   }
   const RecordedSign::Stand& stand = *sign.stand;
@@ -107,6 +145,14 @@ void interpret(Finding& sign, const Localisation& where, Traveller traveller) {
       sign.forbids[robot.time] = std::move(moves);
   }
   sign.passed_time = std::numeric_limits<double>::infinity();
+}
+
+bool look_alike(const Finding& a, const Finding& b) {
+  constexpr double kSameFacing = 60;
+  if (is_one_way_arrow(a.category->name) && is_one_way_arrow(b.category->name))
+    return angle_between(pointing_of(*a.category, a.compass), pointing_of(*b.category, b.compass)) <
+           kSameFacing;
+  return a.category == b.category && angle_between(a.compass, b.compass) < kSameFacing;
 }
 
 std::vector<Finding> distinct_signs(std::vector<Finding>& passes) {
