@@ -54,7 +54,7 @@ find_path(CERES_INCLUDE_DIR ceres/tiny_solver.h REQUIRED)
 target_include_directories(rulenav_mapping SYSTEM PRIVATE ${CERES_INCLUDE_DIR})
 rulenav_library(shield USES rulenav::mapping EMBEDS prospects.bin)
 rulenav_library(recording PICTURES USES rulenav::mapping rulenav::routing
-                PRIVATE EXPAT::EXPAT reproc++ yaml-cpp::yaml-cpp ${eigen})
+                PRIVATE EXPAT::EXPAT Threads::Threads reproc++ yaml-cpp::yaml-cpp ${eigen})
 set_source_files_properties(src/rulenav/recording/detail/egomotion.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
 
 # The simulator and the benchmark:

@@ -31,7 +31,7 @@ def camera_frames(drive: Path) -> list[bytes]:
 
 def live(_: Data, scratch: Path) -> None:
     frames, sent = camera_frames(manhattan_drive(scratch)), []
-    command = [
+    command: list[str | Path] = [
         PROGRAM,
         "watch",
         "-",

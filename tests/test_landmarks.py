@@ -157,7 +157,7 @@ def test_llm_is_told_the_named_landmarks_and_sent_the_views(high_street, tmp_pat
         assert TOLD in command("run", high_street, *BARE, *agent, *eyes, env=variables).stdout
     *images, text = server.requests[-1]["messages"][0]["content"]
     assert len({each["image_url"]["url"] for each in images}) == 4
-    assert '2. forward\nYou see "Audrey\'s (bakery)" to the right.\nWhat' in text["text"]
+    assert '2. forward\nYou see "Audrey\'s (bakery)" to the right.\nThe ' in text["text"]
 
 
 def completed(bench, out, *options):

@@ -121,6 +121,14 @@ def test_signs_that_differ_propose_nothing(tmp_path, tags):
     assert review(crossroads(tmp_path, east=tags), signs) == []
 
 
+@pytest.mark.parametrize(("way", "tasks"), [(1, 0), (-1, 1)])
+def test_a_closure_that_the_track_drove_through_is_not_proposed(tmp_path, way, tasks):
+    write_signs(tmp_path / "signs.geojson", NO_ENTRY)
+    line = {"coordinates": [on_earth(east, -1)[::-1] for east in range(0, 80, 4)][::way]}
+    (tmp_path / "track.geojson").write_text(json.dumps({"features": [{"geometry": line}]}))
+    assert len(review(crossroads(tmp_path), tmp_path)) == tasks
+
+
 @pytest.mark.parametrize("kind", ["osm", "osm.pbf"])
 def test_objects_keep_their_versions_and_tags(tmp_path, kind):
     streets, signs = crossroads(tmp_path), write_signs(tmp_path / "a.geojson", NO_ENTRY)

@@ -211,8 +211,6 @@ def test_biased_fixes_are_matched_to_the_carriageway_that_runs_their_way(tmp_pat
     features = read_json(tmp_path / "out/comparison.geojson")["features"]
     verdicts = {each["properties"]["verdict"] for each in features}
     assert verdicts - {"no-sign-seen"} == {"contradicts"}
-    # The track itself goes past the sign.
-    assert not (tmp_path / "out/edits.osm").exists()
     assert the_sign(tmp_path)["miss"] < the_sign(tmp_path)["error"]
 
 

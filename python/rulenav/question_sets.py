@@ -29,7 +29,10 @@ class Questions:
     def __init__(self, folder: StrPath) -> None:
         self.folder = Path(folder).absolute()
         self.source, rows = _core.read_questions(self.folder)
-        self._all = [Question(*row) for row in rows]
+        self._all = [
+            Question(name, text, images, "yes" if answer == "yes" else "no", rule, kind)
+            for name, text, images, answer, rule, kind in rows
+        ]
 
     def __len__(self) -> int:
         return len(self._all)
