@@ -96,7 +96,7 @@ Unwrapping::Unwrapping(const Optics& optics, double pitch, double roll)
   const RaysOfACamera rays(pitch, roll);
   const double f = optics.calibration.fx;
   const auto reach = [&](double most, double by_bearing, double by_slope) {
-    const double limit = std::min<double>(most * f, kMaxImageSide / 2 - 1);
+    const double limit = std::min(most * f, kMaxImageSide / 2.0 - 1);
     int pixels = 0;
     while (pixels < limit &&
            optics.pixel_of(rays.at(by_bearing * pixels / f, by_slope * pixels / f)))

@@ -29,7 +29,7 @@ void add_fixme(const std::set<std::string>& notes, Tags::Entries& tags) {
   constexpr std::size_t kLongestValue = 255;
   for (const std::string& note : notes) {
     std::string& fixme = tags["fixme"];
-    const std::string longer = fixme.empty() ? note : fixme + "; " + note;
+    const std::string longer = fixme.empty() ? note : formatted("{}; {}", fixme, note);
     if (!fixme.contains(note) && longer.size() <= kLongestValue) fixme = longer;
   }
 }

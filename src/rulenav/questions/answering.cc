@@ -33,8 +33,10 @@ GivenAnswer answer_by_shield(const SignPipeline& pipeline, const MoveQuestion& q
   for (const auto& [arrival, turns] : question.places) {
     std::vector<CameraFrame> frames;
     for (const double turn : turns) {
-      const Image picture = decode_image(read_encoded_image(folder / *image++));
-      frames.push_back({[=] { return picture; }, turn, llm_camera({}).fov, false});
+      const auto picture = [own = decode_image(read_encoded_image(folder / *image++))] {
+        return own;
+      };
+      frames.push_back({picture, turn, llm_camera({}).fov, false});
     }
     sighting = watch.look(arrival, frames);
   }

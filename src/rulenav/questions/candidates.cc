@@ -118,13 +118,14 @@ class CandidateFinder {
 
   /// Straight on, through any junctions.
   bool is_open(LinkId link) const {
-    for (double metres = 0; metres < kOpenWay; metres += std::max(length_of(link), 1.0)) {
+    for (double metres = 0; metres < kOpenWay;) {
       const Link& last = graph_->link(link);
       if (graph_->exits(last.to).empty()) return true;
       const Link& next = nearest_link(graph_->exits(last.to), last.heading);
       if (next.to == last.from) return true;
       link = graph_->find_link(next.from, next.to);
       if (rules_.mask().is_closed(*graph_, link)) return false;
+      metres += std::max(length_of(link), 1.0);
     }
     return true;
   }

@@ -86,7 +86,7 @@ class Reviewer {
       item.verdict = own["verdict"];
     }
     if (sign.match) item.forbidden = sign.match->regulation.links;
-    if (sign.match && map_->extract) {
+    if (comparison_ && sign.match && map_->extract) {
       const Regulation& regulation = sign.match->regulation;
       if (item.verdict == "agrees" && regulation.extent != Extent::kTurn)
         borne_out_.insert(map_->origins[regulation.links.front().index()].way->id);
@@ -113,14 +113,14 @@ class Reviewer {
   /// Whether some track, as it was matched to the streets, goes over the link's middle and its way.
   bool was_driven(LinkId link) const {
     constexpr double kLongestLeg = 40;
-    constexpr double kFarthestAside = 5;
+    constexpr double kOffTheCentre = 5;
     const Graph& graph = map_->graph;
     return std::ranges::any_of(
         legs_.near(graph.position(graph.link(link).from), kLongestLeg), [&](const auto& leg) {
           const BesideLink from(graph, link, leg.first);
           const BesideLink to(graph, link, leg.second);
           return from.along <= from.length / 2 && to.along > to.length / 2 &&
-                 std::max(std::abs(from.aside), std::abs(to.aside)) < kFarthestAside;
+                 std::max(std::abs(from.aside), std::abs(to.aside)) < kOffTheCentre;
         });
   }
 

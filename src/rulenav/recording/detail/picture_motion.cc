@@ -171,7 +171,7 @@ void check_direction(std::span<const Vec2> travels, double mount_turn) {
 
 std::vector<PictureStep> picture_motion(CameraRecording& recording, const RecordingCamera& camera,
                                         const Progress& progress) {
-  constexpr std::size_t kBatch = 8;
+  constexpr std::size_t kComparedAtOnce = 8;
   const std::vector<Image> first = recording.preview(1);
   if (first.empty()) return {};
   const Strips strips(camera, first[0].size());
@@ -206,7 +206,7 @@ std::vector<PictureStep> picture_motion(CameraRecording& recording, const Record
     if (!frame->picture || (!steps.empty() && frame->time <= steps.back().time)) continue;
     steps.push_back({frame->time});
     batch.push_back(*frame);
-    if (batch.size() == kBatch) compare_batch();
+    if (batch.size() == kComparedAtOnce) compare_batch();
   }
   compare_batch();
   mend_turns(steps);

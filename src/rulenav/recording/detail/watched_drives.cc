@@ -33,7 +33,7 @@ Finding finding_in(const JsonValue& feature, bool is_on_earth, const Catalogue& 
   if (!geometry) return sign;
   sign.compass = Heading(own.at("facing").number());
   if (!is_on_earth) {
-    sign.stand = {{number("x", 0), number("y", 0)}};
+    sign.stand = RecordedSign::Stand{.position = {number("x", 0), number("y", 0)}};
     return sign;
   }
   sign.location = location_in(geometry->at("coordinates"));
