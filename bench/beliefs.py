@@ -23,8 +23,8 @@ RUNGS = {
     "pixels+signs": "True signs",
     "pixels+streets": "True streets",
     "pixels+signs+streets": "True signs and streets",
-    "pixels+streets+code": "True streets, by the code on samples",
-    "pixels+signs+streets+code": "True signs and streets, by the code on samples",
+    "pixels+network": "From pixels, by the network alone",
+    "pixels+code": "From pixels, by the code alone",
 }
 
 

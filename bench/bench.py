@@ -15,6 +15,7 @@ PARTS = {
     "siting_sheets",
     "beliefs": "ladder beliefs fixed_stand earlier_worlds risk_plots",
     "explore": "fit_explore",
+    "blend": "fit_blend",
     "freezing": "freeze_suites",
     "baselines": "baselines",
     "multimodal": "shield_questions model_questions llm",
@@ -38,6 +39,7 @@ PARTS = {
 WRITERS: tuple[str, ...] = (
     "fit_detections",
     "fit_explore",
+    "fit_blend",
     "risk_plots",
     "kerbs",
     "siting_sheets",

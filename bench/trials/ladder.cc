@@ -1,11 +1,12 @@
 // The parts of the benchmark that take the map along fixed drives:
 //   ladder BENCH DRIVES RUNG...  the chance that it gives each move, and the truth
 //   mapper FRAMES BENCH          times it and the planner, on a random drive
-// A rung is "pixels", "simulated" or "detections", and then any of "+pose", "+signs", "+streets"
-// and "+code". All but the first two and the last put the truth in the place of that stage.
+// A rung is "pixels", "simulated" or "detections", and then any of "+pose", "+signs" and
+// "+streets". All but the first two put the truth in the place of that stage. "+network" or "+code"
+// gives that reading alone, and "+terms" what the blend weighs.
 
 #include "replay.h"
-#include "rulenav/rules/highway_code.h"
+#include "rulenav/association/detail/readings.h"
 #include "rulenav/sensors/level_sight.h"
 #include "trials.h"
 
@@ -14,51 +15,22 @@ namespace {
 
 constexpr std::size_t kLongestLadderDrive = 80;
 
-/// Another design of association, which needs the true streets: the code, applied to samples of
-/// where each sign stands and which way it faces.
-double risk_by_the_code(const World& world, const Replay& replay, const Question& question,
-                        std::span<const NodeId> path) {
-  constexpr int kSamples = 24;
-  const Benchmark& benchmark = world.benchmark;
-  const Graph& graph = benchmark.graph;
-  const StreetPlan plan = world.plan.seen_from(path[question.at]);
-  const auto forbids = [&](const Regulation& rule) {
-    if (!std::ranges::contains(rule.links, question.link)) return false;
-    for (std::size_t at = question.at; at > 0 && !rule.approaches.empty(); --at) {
-      if (std::ranges::contains(rule.approaches, graph.find_link(path[at - 1], path[at])))
-        return true;
-      if (!std::ranges::contains(rule.within, path[at - 1])) break;
-    }
-    return rule.approaches.empty();
+/// A move's chance, and whether it is forbidden.
+Json row_of(const Question& question, std::string_view rung) {
+  const auto ask = [&](auto reading) {
+    return reading(question.around, question.stay, question.exit);
   };
-  Random random(question.at, "samples");
-  double none = 1;
-  for (const MappedSign* sign : question.around.signs) {
-    const auto [category, chance] = sign->odds.empty() ? Guess() : sign->odds.front();
-    if (category == nullptr || !binds(*category, benchmark.traveller)) continue;
-    const Vec2 axis = sign->covariance.longest_axis();
-    double share = 0;
-    for (int i = 0; i < kSamples; ++i) {
-      int bin = 0;
-      for (double drawn = random.uniform(0, FacingOdds::kBins);
-           bin + 1 < FacingOdds::kBins && (drawn -= sign->facing.bins[bin]) > 0;)
-        ++bin;
-      const bool turned = sign->is_arrow && !category->allows.contains(Manoeuvre::kRight);
-      Vec2 position = sign->position;
-      for (const Vec2 way : {axis, right_of(axis)})
-        position = position + random.normal() * sign->covariance.error_along(way) * way;
-      const Pose stand =
-          replay.truly(position, Heading(360.0 * bin / FacingOdds::kBins + (turned ? 180 : 0)));
-      const auto rule =
-          regulation_by(plan, *category, stand.position, stand.facing, benchmark.traffic_side);
-      if (rule && forbids(*rule)) share += 1.0 / kSamples;
-    }
-    none *= 1 - chance * share;
-  }
-  return 1 - none;
+  const auto network = [&] { return ask(association::by_the_network).chance; };
+  const auto code = [&] { return ask(association::chance_by_the_code); };
+  if (rung.contains("+terms"))
+    return {association::terms_of(network(), code()), question.forbidden};
+  const double chance = rung.contains("+network") ? network()
+                        : rung.contains("+code")  ? code()
+                                                  : ask(risk_of_move).chance;
+  return {rounded(chance, 4), question.forbidden};
 }
 
-/// For each move but turning back: its chance, and whether it is forbidden.
+/// Each move but turning back.
 Json moves_of(const World& world, const Drive& drive, std::string_view rung) {
   Json moves = Json::array();
   Replay replay(world, drive, risk_of_move);
@@ -72,11 +44,7 @@ Json moves_of(const World& world, const Drive& drive, std::string_view rung) {
         question.around.signs.clear();
         for (const MappedSign& sign : truths) question.around.signs.push_back(&sign);
       }
-      const double chance =
-          rung.contains("+code")
-              ? risk_by_the_code(world, replay, question, drive.path)
-              : risk_of_move(question.around, question.stay, question.exit).chance;
-      moves.push_back({rounded(chance, 4), question.forbidden});
+      moves.push_back(row_of(question, rung));
     }
   }
   return moves;

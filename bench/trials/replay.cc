@@ -167,13 +167,6 @@ void Replay::take(const std::function<Sighting()>& look) {
   }
 }
 
-Pose Replay::truly(Vec2 position, Heading heading) const {
-  const Visit& here = visits_.rbegin()->second;
-  return {here.position +
-              body_from_world(position - sighting_.streets->pose().position, Heading(here.north)),
-          heading.turned(-here.north)};
-}
-
 std::optional<Pose> Replay::on_the_map(const Sign& sign) const {
   constexpr double kNear = 45;
   constexpr std::size_t kLatestVisits = 50;

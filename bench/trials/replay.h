@@ -75,8 +75,6 @@ class Replay {
   std::vector<MappedSign> true_signs() const;
   /// Whether a sign of the map is one that forbids that link.
   bool is_a_cause(const MappedSign& sign, LinkId link) const;
-  /// From the robot's map to the benchmark's plane, as they agree at the present place.
-  Pose truly(Vec2 position, Heading heading) const;
 
   /// For the worlds' sights, which put their questions to the replay that their thread is in.
   static MoveRisk ask(const Surroundings& around, const Stay& stay, ExitIndex exit);

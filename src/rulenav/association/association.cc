@@ -2,16 +2,19 @@
 
 #include <embedded.h>
 
+#include <numeric>
+
+#include "rulenav/association/detail/blend.h"
+#include "rulenav/association/detail/readings.h"
 #include "rulenav/association/detail/tokens.h"
 #include "rulenav/inference/transformer.h"
 
 namespace rulenav {
+namespace association {
 
-namespace {
-
-MoveRisk by_the_network(const Surroundings& surroundings, const Stay& stay, ExitIndex exit) {
+NetworkRisk by_the_network(const Surroundings& around, const Stay& stay, ExitIndex exit) {
   static const Transformer kNetwork(embedded::association_bin());
-  const association::Tokens tokens = association::tokens_of(surroundings, stay, exit);
+  const Tokens tokens = tokens_of(around, stay, exit);
   if (tokens.ids.empty()) return {};
   // They are log odds. The move's two are for its being legal. A sign's are for its closing the
   // exit, and for its banning the turn.
@@ -29,9 +32,33 @@ MoveRisk by_the_network(const Surroundings& surroundings, const Stay& stay, Exit
     if (own > strongest) risk.cause = tokens.ids[sign - 1];
     strongest = std::max(strongest, own);
   }
+  const double total = odds(0) + odds(1) + risk.chance;
+  return {{risk.chance / total, risk.closed / total, risk.cause}, tokens.any_real};
+}
+
+std::array<double, 3> terms_of(double by_the_network, double by_the_code) {
+  const auto log_odds = [](double chance, double least) {
+    return std::log((chance + least) / (1 - chance + least));
+  };
+  return {log_odds(by_the_network, 1e-4), log_odds(by_the_code, 0.02), 1};
+}
+
+}  // namespace association
+
+namespace {
+
+MoveRisk blended(const Surroundings& around, const Stay& stay, ExitIndex exit) {
+  using namespace association;
+  // Below this, no reading by the code could raise a doubt.
+  constexpr double kNegligible = 1e-3;
+  const NetworkRisk risk = by_the_network(around, stay, exit);
+  if (risk.chance < kNegligible) return {risk.chance, risk.closed, risk.cause};
+  const auto terms = terms_of(risk.chance, chance_by_the_code(around, stay, exit));
+  const auto& weights = around.streets_given ? kBlendOnGivenStreets : kBlendOnDrivenStreets;
+  const double log_odds = std::inner_product(terms.begin(), terms.end(), weights.begin(), 0.0);
   // No move is likelier to be forbidden than some sign is to be there.
-  const double total = std::max(odds(0) + odds(1) + risk.chance, risk.chance / tokens.any_real);
-  return {risk.chance / total, risk.closed / total, risk.cause};
+  const double chance = std::min(1 / (1 + std::exp(-log_odds)), risk.any_real);
+  return {chance, risk.closed * chance / risk.chance, risk.cause};
 }
 
 /// The network knows places some 10 m apart. Where they are much further or closer, a closure
@@ -73,7 +100,7 @@ MoveRisk by_a_closure_ahead(const Surroundings& around, const Stay& stay, ExitIn
 }  // namespace
 
 MoveRisk risk_of_move(const Surroundings& surroundings, const Stay& stay, ExitIndex exit) {
-  return std::ranges::max(by_the_network(surroundings, stay, exit),
+  return std::ranges::max(blended(surroundings, stay, exit),
                           by_a_closure_ahead(surroundings, stay, exit), {}, &MoveRisk::chance);
 }
 

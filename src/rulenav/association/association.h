@@ -16,8 +16,8 @@ struct MoveRisk {
   bool is_closure() const { return 2 * closed >= chance; }
 };
 
-/// Of leaving by an exit of the stay's place. A small network weighs where each sign stands among
-/// the streets: see docs/shield.md. It gives the same result on every processor.
+/// Of leaving by an exit of the stay's place. It blends a small network with the highway code: see
+/// docs/shield.md. It gives the same result on every processor.
 MoveRisk risk_of_move(const Surroundings& surroundings, const Stay& stay, ExitIndex exit);
 
 using Association = std::function<decltype(risk_of_move)>;

@@ -127,6 +127,7 @@ void StreetMap::State::add_place(const Arrival& arrival, std::vector<float> appe
   if (stay_ && (places_->is_full(arrival) || arrival_.exits.empty())) {
     places_->clear();
     signs_.start_afresh();
+    bans_ = {};
     stay_.reset();
   }
   Arrival whole{arrival.exits, arrival.way_back, motion};
@@ -141,6 +142,7 @@ void StreetMap::State::add_place(const Arrival& arrival, std::vector<float> appe
   first_way_.reset();
   given_exit_.reset();
   frames_before_visit_ = visits_ == 0 ? 0 : frames_at_departure_;
+  bans_.arrive(*places_);
   begin_stay();
   find_surroundings();
 }
@@ -204,13 +206,26 @@ Surroundings StreetMap::State::surroundings() const {
   return around;
 }
 
+MoveRisk StreetMap::State::risk_of(const Surroundings& around, ExitIndex exit) {
+  const Stance leaving{places_->here().place, exit};
+  MoveRisk risk = options_.association(around, stay_.value(), exit);
+  if (const MoveRisk ban = bans_.against(leaving); ban.cause && ban.chance > risk.chance) {
+    // Its sign may have turned out to be none.
+    const auto sign = signs_.all().find(*ban.cause);
+    if (sign != signs_.all().end() && restriction_of(sign->second))
+      risk = {ban.chance, risk.closed, ban.cause};
+  }
+  bans_.note(leaving, risk);
+  return risk;
+}
+
 const std::vector<MoveRisk>& StreetMap::State::risks() {
   if (!stay_ || !std::exchange(changed_, false)) return risks_;
   adjust_pose();
   const Surroundings around = surroundings();
   risks_.clear();
   for (ExitIndex exit = 0; exit < arrival_.exits.size(); ++exit)
-    risks_.push_back(options_.association(around, stay_.value(), places_->remembered_exit(exit)));
+    risks_.push_back(risk_of(around, places_->remembered_exit(exit)));
   if (risks_.size() > 1) leave_a_way_out(risks_, options_.risk);
   for (const auto& [exit, risk] : std::views::enumerate(risks_))
     places_->believe(places_->remembered_exit(exit), risk.chance, risk.closed, refuses(risk));

@@ -1,5 +1,6 @@
 #include "rulenav/mapping/street_map.h"
 
+#include "rulenav/association/detail/readings.h"
 #include "rulenav/core/random.h"
 #include "rulenav/testing/fixtures.h"
 
@@ -134,6 +135,28 @@ TEST_CASE("a turn sign governs its junction, from before it or beyond, on either
   CHECK((sighting.signs[0].offset.value() - (stand - drive.pose.position)).length() < 1);
   for (int place = 0; place < 6; ++place) drive.go(place == 5);
   CHECK(drive.refused().empty());
+}
+
+TEST_CASE("a ban outlasts a step aside within its intersection, but not a drive out and back") {
+  const double aside = GENERATE(2, 30);
+  MappedDrive drive({{"no-left", {4.5, 25}}});
+  drive.reach_the_crossroads();
+  REQUIRE(drive.refused() == std::vector{kWayLeft});
+  drive.go(false, kWayRight, aside);
+  drive.go(true, kWayBack, aside);
+  // It now faces what was the left turn.
+  CHECK(drive.refuses(kWayAhead) == (aside == 2));
+}
+
+TEST_CASE("the code reads a closure on the map's own streets") {
+  const auto by_the_code = [](const Surroundings& around, const Stay& stay, ExitIndex exit) {
+    const double chance = association::chance_by_the_code(around, stay, exit);
+    return MoveRisk{chance, chance, 0};
+  };
+  MappedDrive drive({{"no-entry", {8, 35.5}, 270}}, {.association = by_the_code});
+  drive.reach_the_crossroads();
+  CHECK(drive.refused() == std::vector{kWayRight});
+  CHECK(drive.map.risk(kWayAhead) < 0.1);
 }
 
 TEST_CASE("a sign on a cross street closes that street alone, or is not for the traveller") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rulenav/mapping/detail/given_streets.h"
+#include "rulenav/mapping/detail/held_bans.h"
 #include "rulenav/mapping/detail/sign_layer.h"
 #include "rulenav/mapping/street_map.h"
 
@@ -41,6 +42,8 @@ class StreetMap::State {
   void begin_stay();
   void find_surroundings();
   Surroundings surroundings() const;
+  /// `exit` is numbered as in the memory.
+  MoveRisk risk_of(const Surroundings& around, ExitIndex exit);
   /// What has been looked at from about where the robot is now.
   decltype(Stay::detail)& detail_here();
 
@@ -60,6 +63,7 @@ class StreetMap::State {
   std::shared_ptr<StreetMemory> places_ = std::make_shared<StreetMemory>();
   std::optional<mapping::GivenStreets> given_;
   mapping::SignLayer signs_;
+  mapping::HeldBans bans_;
 
   Pose since_place_;                  ///< As the robot faced there.
   std::optional<Heading> first_way_;  ///< In which it left that place.
