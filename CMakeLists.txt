@@ -90,7 +90,7 @@ if(NOT RULENAV_PICTURES)
   target_compile_definitions(rulenav_eval PRIVATE RULENAV_NO_PICTURES)
 endif()
 rulenav_library(report USES rulenav::eval
-                EMBEDS page.html page.css elements.js results.js exports.js streets.js map.js beliefs.js sketch.js
+                EMBEDS head.html page.html page.css elements.js results.js exports.js streets.js map.js beliefs.js sketch.js
                        replay.js comparison.js viewer.js pictures.js review.html review.css review.js review_map.js)
 
 if(RULENAV_TESTS AND (RULENAV_PICTURES OR RULENAV_CORE_TESTS))

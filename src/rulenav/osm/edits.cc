@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "rulenav/rules/open_moves.h"
+#include "rulenav/rules/sign_match.h"
 #include "rulenav/rules/turns.h"
 #include "rulenav/streets/intersections.h"
 
@@ -133,14 +133,9 @@ Edit edit_for(const RoadMap& map, const MoveMask& known, const Category& categor
     add_closure(map, category, regulation.links.front(), edit);
     return edit;
   }
-  const auto turns_round = [&](LinkId link) {
-    return manoeuvre_between(map.graph, regulation.approach(), link) == Manoeuvre::kUTurn;
-  };
-  // Maps seldom record that a sign which bans a turn also bans turning round.
-  const bool bans_more = !std::ranges::all_of(regulation.links, turns_round);
-  for (const Move move : open_moves(map.graph, known, regulation)) {
+  for (const Move move : unmapped_turns(map.graph, known, regulation)) {
     const std::vector<LinkId> path = way_across(map.graph, regulation, move);
-    if (!path.empty() && !(bans_more && turns_round(move.link)))
+    if (!path.empty())
       add_restriction(map, path, manoeuvre_between(map.graph, move.approach, move.link), edit);
   }
   return edit;

@@ -24,9 +24,14 @@ struct Edit {
 Edit edit_for(const RoadMap& map, const MoveMask& known, const Category& category,
               const Regulation& regulation);
 
+struct JosmFile {
+  std::string text;
+  bool has_versions = false;
+};
+
 /// An .osm file of the objects that the edits touch, with the changes marked as JOSM marks them and
 /// the notes as `fixme` tags. JOSM warns before it uploads edits that are not `checked`, and
 /// refuses if the extract has no versions.
-std::string josm_file(const Extract& extract, std::span<const Edit> edits, bool checked);
+JosmFile josm_file(const Extract& extract, std::span<const Edit> edits, bool checked);
 
 }  // namespace rulenav::osm

@@ -36,7 +36,7 @@ void add_fixme(const std::set<std::string>& notes, Tags::Entries& tags) {
 
 }  // namespace
 
-std::string josm_file(const Extract& extract, std::span<const Edit> edits, bool checked) {
+JosmFile josm_file(const Extract& extract, std::span<const Edit> edits, bool checked) {
   std::map<OsmId, Tags::Entries> changed;
   std::set<OsmId> ways;
   std::string relations;
@@ -88,10 +88,11 @@ std::string josm_file(const Extract& extract, std::span<const Edit> edits, bool 
                       tags.empty() ? "/" : ">\n" + tags + "  </node");
   }
   const char* if_it_can_be = checked ? "true" : "false";
-  return formatted(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<osm version=\"0.6\" generator=\"rulenav {}\" upload=\"{}\">\n{}{}{}</osm>\n",
-      program_version(), has_versions ? if_it_can_be : "never", head, body, relations);
+  return {
+      formatted("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                "<osm version=\"0.6\" generator=\"rulenav {}\" upload=\"{}\">\n{}{}{}</osm>\n",
+                program_version(), has_versions ? if_it_can_be : "never", head, body, relations),
+      has_versions};
 }
 
 }  // namespace rulenav::osm

@@ -101,8 +101,7 @@ class PoseRows {
     if (!full_.empty() && full_.size() == poses_.odometry.size())
       poses_.odometry = on_the_ground(full_, source);
     if (poses_.has_headings) check_headings(PoseTrack::of_rough(poses_.odometry, true), source);
-    if (!poses_.fixes.empty() && poses_.odometry.empty() &&
-        std::ranges::all_of(poses_.fixes, [](const Fix& fix) { return fix.facing.has_value(); })) {
+    if (!poses_.fixes.empty() && poses_.odometry.empty() && all_have_headings(poses_.fixes)) {
       check_headings(PoseTrack::of_fixes(poses_.fixes), source);
     }
     poses_.by_frame = header_.by_frame;

@@ -27,9 +27,9 @@ class Reviewer {
  public:
   Reviewer(WatchedDrives drives, const osm::RoadMap* map)
       : drives_(std::move(drives)),
-        map_(drives_.positions == "wgs84" ? map : nullptr),
+        map_(map),
         traveller_(map != nullptr ? map->traveller : drives_.traveller.value_or(Traveller::kCar)) {
-    if (map != nullptr && map_ == nullptr)
+    if (map != nullptr && drives_.positions != "wgs84")
       throw Error("these signs have no place on Earth, and so none on a map", "Leave out --map");
     if (map_ != nullptr) {
       comparison_.emplace(*map_);
@@ -56,8 +56,9 @@ class Reviewer {
       review.maproulette_tasks += task_of(item);
     }
     if (edits.empty()) return review;
-    review.josm_file = osm::josm_file(*map_->extract, edits, checked);
-    if (review.josm_file.contains(R"(upload="never")")) {
+    osm::JosmFile file = osm::josm_file(*map_->extract, edits, checked);
+    review.josm_file = std::move(file.text);
+    if (!file.has_versions) {
       review.warnings.emplace_back(
           "The map has no versions, so JOSM will show the edits but not upload them. In Overpass, "
           "export it with `out meta`.");
@@ -185,9 +186,9 @@ class Reviewer {
     Json all = Json::array();
     if (!comparison_) return all;
     const Graph& graph = map_->graph;
-    const LinkGrid grid(graph);
     std::set<LinkId> links;
-    for (const Vec2 point : shown_) links.insert_range(grid.near(point, kStreetsShown));
+    for (const Vec2 point : shown_)
+      links.insert_range(comparison_->streets().near(point, kStreetsShown));
     const auto is_open = [&](LinkId link) {
       return link && !comparison_->known().is_closed(graph, link);
     };

@@ -69,7 +69,7 @@ class WatchJob {
       if (!camera_.is_calibrated() || !recording_->has_seconds ||
           recording_->usual_step > kLongestPictureStep)
         return {};
-      RecordingOptions only_frames = wanted_by(*options_);
+      RecordingOptions only_frames = options_->recording;
       only_frames.wants_calibration = only_frames.wants_poses = only_frames.needs_mount = false;
       return picture_motion(*open_recording(options_->source, only_frames), camera_,
                             progress_->motion);

@@ -6,12 +6,13 @@
 
 namespace rulenav {
 
-std::string filled_page(std::string_view html, std::string_view style, std::string_view script,
-                        std::string_view data) {
-  std::string page(html);
+std::string filled_page(std::string_view title, std::string_view body, std::string_view style,
+                        std::string_view script, std::string_view data) {
+  std::string page = std::string(embedded::head_html()).append(body);
   const auto fill = [&](std::string_view slot, std::string_view text) {
     page.replace(page.find(slot), slot.size(), text);
   };
+  fill("{{title}}", title);
   fill("{{style}}", style);
   fill("{{script}}", script);
   // With no "<" in it, users' text cannot end the script element.
@@ -25,7 +26,7 @@ std::string filled_page(std::string_view html, std::string_view style, std::stri
 }
 
 std::string review_html(const Json& data) {
-  return filled_page(embedded::review_html(),
+  return filled_page("review", embedded::review_html(),
                      joined(std::array{embedded::page_css(), embedded::review_css()}, "\n"),
                      joined(std::array{embedded::elements_js(), embedded::streets_js(),
                                        embedded::review_map_js(), embedded::review_js()},

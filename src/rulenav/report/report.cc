@@ -272,7 +272,7 @@ std::string report_html(std::span<const fs::path> folders, std::span<const fs::p
   for (const fs::path& folder : benchmarks)
     std::ranges::move(picture_data(folder), std::back_inserter(all["pictures"]));
   return filled_page(
-      embedded::page_html(), embedded::page_css(),
+      "report", embedded::page_html(), embedded::page_css(),
       joined(std::array{embedded::elements_js(), embedded::results_js(), embedded::exports_js(),
                         embedded::streets_js(), embedded::map_js(), embedded::beliefs_js(),
                         embedded::sketch_js(), embedded::replay_js(), embedded::comparison_js(),

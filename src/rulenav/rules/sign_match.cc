@@ -40,6 +40,16 @@ std::vector<SignMatch> readings_about(const StreetPlan& plan, const Category& ca
 
 }  // namespace
 
+std::vector<Move> unmapped_turns(const Graph& graph, const MoveMask& known, const Regulation& ban) {
+  const auto turns_round = [&](LinkId link) {
+    return manoeuvre_between(graph, ban.approach(), link) == Manoeuvre::kUTurn;
+  };
+  std::vector<Move> moves = open_moves(graph, known, ban);
+  if (!std::ranges::all_of(ban.links, turns_round))
+    std::erase_if(moves, [&](Move move) { return turns_round(move.link); });
+  return moves;
+}
+
 bool is_borne_out(const Graph& graph, const MoveMask& known, const Regulation& regulation) {
   const auto is_closed = [&](LinkId link) { return link && known.is_closed(graph, link); };
   if (regulation.extent != Extent::kTurn) {
@@ -48,12 +58,7 @@ bool is_borne_out(const Graph& graph, const MoveMask& known, const Regulation& r
     return std::ranges::any_of(std::span(graph.intersections()[street].links).first(step + 1),
                                is_closed);
   }
-  const auto turns_round = [&](LinkId link) {
-    return manoeuvre_between(graph, regulation.approach(), link) == Manoeuvre::kUTurn;
-  };
-  const bool bans_more = !std::ranges::all_of(regulation.links, turns_round);
-  return std::ranges::all_of(open_moves(graph, known, regulation),
-                             [&](Move move) { return bans_more && turns_round(move.link); });
+  return unmapped_turns(graph, known, regulation).empty();
 }
 
 std::optional<SignMatch> match_sign(const StreetPlan& plan, const MoveMask& known,

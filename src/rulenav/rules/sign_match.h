@@ -15,8 +15,11 @@ struct SignMatch {
   double chance = 0;      ///< That it is for this, and for no other street.
 };
 
-/// Whether a mask forbids all that a sign does. Maps seldom record that a sign which bans a turn
-/// also bans turning round, and they close a street only at its way in.
+/// The moves that a turn sign bans and a mask does not. Maps seldom record that such a sign also
+/// bans turning round, so that is left out unless it bans no more.
+std::vector<Move> unmapped_turns(const Graph& graph, const MoveMask& known, const Regulation& ban);
+
+/// Whether a mask forbids all that a sign does. Maps close a street only at its way in.
 bool is_borne_out(const Graph& graph, const MoveMask& known, const Regulation& regulation);
 
 /// Applies the code to places and facings all about those that were measured. Of two readings that

@@ -81,8 +81,7 @@ PoseTrack PoseTrack::of_rough(std::vector<TimedPose> poses, bool has_headings) {
 }
 
 PoseTrack PoseTrack::of_fixes(std::span<const Fix> fixes, Vec2 antenna) {
-  const auto has_heading = [](const Fix& fix) { return fix.facing.has_value(); };
-  PoseTrack track = of_rough(poses_of(fixes), std::ranges::all_of(fixes, has_heading));
+  PoseTrack track = of_rough(poses_of(fixes), all_have_headings(fixes));
   for (TimedPose& pose : track.poses_)
     pose.position = pose.position - world_from_body(antenna, pose.facing);
   return track;

@@ -28,6 +28,10 @@ struct Fix {
   double error = kUsualFixError;  ///< A standard deviation in metres, at its longest.
 };
 
+inline bool all_have_headings(std::span<const Fix> fixes) {
+  return std::ranges::all_of(fixes, [](const Fix& fix) { return fix.facing.has_value(); });
+}
+
 /// A robot's poses, in the order of their times.
 class PoseTrack {
  public:

@@ -20,6 +20,7 @@ class MapComparison {
   Json describe(const Finding& sign) const;
   /// A GeoJSON feature for each restriction, and for each rule along the track that none bears out.
   Json features(std::span<const Finding> signs, std::span<const TrackPoint> track) const;
+  const LinkGrid& streets() const { return streets_; }
   const MoveMask& known() const { return rules_.mask(); }
 
  private:

@@ -103,8 +103,7 @@ Localisation localise(const CameraRecording& recording, const WatchOptions& opti
                        ? points_from(found.track, *options.origin, options.origin_heading - 90)
                        : points_by(found.track, poses.fixes, poses.antenna);
   } else if (!poses.fixes.empty()) {
-    const auto has_heading = [](const Fix& fix) { return fix.facing.has_value(); };
-    if (!std::ranges::all_of(poses.fixes, has_heading)) {
+    if (!all_have_headings(poses.fixes)) {
       found.track = visual_odometry(poses.steps, poses.fixes);
       found.points = points_by(found.track, poses.fixes, poses.antenna);
     }

@@ -117,7 +117,7 @@ double offset_of_a_dated_track(ClockedPoses& poses, const CameraRecording& recor
   };
   // The dates are checked first, as looking at the pictures takes a while.
   if (!find() || (options.exact_clock && !guess.seconds)) source.fail(dates, kRemedy);
-  poses.steps = motion();
+  if (!options.exact_clock || !all_have_headings(poses.fixes)) poses.steps = motion();
   if (options.exact_clock) return guess.seconds.value_or(0);
   const ClockOffset found = find().value_or(ClockOffset());
   if (found.evidence < kLeastEvidence)
@@ -158,9 +158,7 @@ ClockedPoses poses_on_the_frames_clock(const CameraRecording& recording,
                                        std::vector<std::string>& warnings) {
   ClockedPoses poses{options.poses.empty() ? recording.poses : read_poses_at(options.poses)};
   const bool only_fixes = poses.odometry.empty() && poses.fixes.size() > 1;
-  const bool lacks_headings = only_fixes && !std::ranges::all_of(poses.fixes, [](const Fix& fix) {
-                                return fix.facing.has_value();
-                              });
+  const bool lacks_headings = only_fixes && !all_have_headings(poses.fixes);
   if (options.poses.empty()) {
     check_overlap(poses.odometry, "odometry", recording, {options.source});
     check_overlap(poses.fixes, "fixes", recording, {options.source});
@@ -177,7 +175,7 @@ ClockedPoses poses_on_the_frames_clock(const CameraRecording& recording,
   } else {
     check_duration(rows, recording, options);
     offset = clock_offset(*rows.front()[0], *rows.back()[0], recording, options, warnings);
-    if (only_fixes) poses.steps = motion();
+    if (lacks_headings || (only_fixes && !options.exact_clock)) poses.steps = motion();
     if (only_fixes && !options.exact_clock) offset = corrected(offset, poses, recording);
   }
   for (double* time : rows | std::views::join) *time -= offset;
