@@ -90,10 +90,13 @@ class KnownStreets {
 
 /// Four points with the mean and covariance of the sign's position.
 std::array<Vec2, 4> sampled_positions(const MappedSign& sign) {
-  const auto spread = [&](Vec2 way) { return std::numbers::sqrt2 * sign.covariance.error_along(way) * way; };
+  const auto spread = [&](Vec2 way) {
+    return std::numbers::sqrt2 * sign.covariance.error_along(way) * way;
+  };
   const Vec2 along = spread(sign.covariance.longest_axis());
   const Vec2 across = spread(right_of(sign.covariance.longest_axis()));
-  return {sign.position + along, sign.position - along, sign.position + across, sign.position - across};
+  return {sign.position + along, sign.position - along, sign.position + across,
+          sign.position - across};
 }
 
 /// Quantiles of the odds. They count from a facing that is its own mirror image, so that left-hand
@@ -129,8 +132,10 @@ double chance_by_the_code(const Surroundings& around, const Stay& stay, ExitInde
       for (int sample = 0; sample < kFacings; ++sample) {
         const Heading facing = sampled_facing(*sign, *category, sample);
         for (const Vec2 position : positions) {
-          const auto rule = regulation_by(plan, *category, streets.on_the_plan(position), facing, side);
-          if (rule && streets.forbids(*rule, exit)) forbids += chance / (kFacings * positions.size());
+          const auto rule =
+              regulation_by(plan, *category, streets.on_the_plan(position), facing, side);
+          if (rule && streets.forbids(*rule, exit))
+            forbids += chance / (kFacings * positions.size());
         }
       }
     }
