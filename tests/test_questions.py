@@ -103,6 +103,8 @@ def test_answers_are_read_as_people_save_them(asked, tmp_path):
         refusal = rulenav("answer", asked.folder, "--answers", file, status=1).stderr
         assert f"answers.csv:{len(rows) + 2}" in refusal
         assert cause in refusal
+    file.write_text("\n".join(["id", *(each.id for each in asked)]))
+    assert "answers none" in rulenav("answer", asked.folder, "--answers", file, status=1).stderr
 
 
 def test_no_file_outside_the_set_is_sent(asked, tmp_path):

@@ -81,7 +81,8 @@ std::vector<GivenAnswer> read_answers(const TextFile& file,
     for_each_row(file, {{{"id"}, {"answer"}}, is_data, {1}},
                  [&](const Row& row) { add(row.text(0), {row.text(1)}, row.source()); });
   }
-  if (std::ranges::none_of(answers, [](const GivenAnswer& each) { return each.reply.has_value(); }))
+  if (std::ranges::none_of(
+          answers, [](const GivenAnswer& each) { return !each.reply.value_or("").empty(); }))
     Source{file.name}.fail("it answers none of these questions",
                            "Give an id and an answer in each line");
   return answers;
