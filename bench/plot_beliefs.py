@@ -14,8 +14,9 @@ curve, reliability = figure.subplots(1, 2)
 
 _, cvr, legal_tc = np.transpose(figures["curve"])
 curve.plot(cvr, legal_tc, "o-")
-for risk, *point in figures["curve"]:
-    curve.annotate(f"{risk}", point, (5, -11), textcoords="offset points")
+# On either side in turn, since neighbours may nearly coincide.
+for index, (risk, *point) in enumerate(figures["curve"]):
+    curve.annotate(f"{risk}", point, (6 if index % 2 else -22, -4), textcoords="offset points")
 curve.set(title="By --risk", xlabel="CVR (%)", ylabel="Legal TC (%)", xlim=(0, 1.15 * max(cvr)))
 curve.margins(y=0.15)
 
