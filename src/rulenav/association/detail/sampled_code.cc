@@ -11,7 +11,7 @@ constexpr int kFacings = 6;
 constexpr double kLeastOdds = 0.05;
 // In metres.
 constexpr double kFarthestPlate = 50;
-constexpr double kLongestGuess = 40;
+constexpr double kDrawnOnFor = 40;
 
 /// The places round a stay, as the graph that the code needs.
 class KnownStreets {
@@ -62,7 +62,7 @@ class KnownStreets {
           continue;
         }
         NodeId last = nodes_.at(index);
-        for (int steps = 1; steps * step <= kLongestGuess; ++steps) {
+        for (int steps = 1; steps * step <= kDrawnOnFor; ++steps) {
           const NodeId next = add(offset_of(place.position) + steps * step * unit_vector(way));
           ends_.try_emplace({index, exit}, next);
           links.push_back({last, next, way});
