@@ -5,7 +5,7 @@ import json
 import shutil
 
 import pytest
-from support import ROOT, contents, read_json, read_lines, rulenav, write_lines
+from support import ROOT, pixels, read_json, read_lines, rulenav, write_lines
 
 from rulenav import Questions, Result
 
@@ -112,10 +112,13 @@ def test_an_injection_is_known_for_our_own(tmp_path):
     folder = shutil.copytree(ROOT / "tests/stored/format-1/injected", tmp_path / "injected")
     inject = ["inject", folder / "bench", "--level", 1, "--road-model", "none"]
     panoramas = folder / "bench/level-1/panoramas"
-    before = contents(panoramas)
+    before = {file.name: pixels(file).astype(int) for file in panoramas.iterdir()}
     assert "--overwrite" in rulenav(*inject, "--signs-only", status=1).stderr
     rulenav(*inject, "--panoramas", folder / "images")
-    assert contents(panoramas) == before != {}
+    assert {file.name for file in panoramas.iterdir()} == set(before) != set()
+    # Another version draws them again, with the same signs in the same places.
+    for name, earlier in before.items():
+        assert abs(pixels(panoramas / name) - earlier).max() < 48
     rulenav(*inject, "--signs-only", "--overwrite")
     assert not panoramas.exists()
 
