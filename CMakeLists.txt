@@ -47,8 +47,8 @@ set_source_files_properties(src/rulenav/inference/transformer.cc PROPERTIES SKIP
 rulenav_library(detection PICTURES tally USES rulenav::inference rulenav::rules
                 EMBEDS weights/reader.json weights/detector.onnx weights/classifier.onnx weights/lights.onnx)
 rulenav_library(association USES rulenav::inference rulenav::rules EMBEDS association.bin)
-rulenav_library(mapping PICTURES adjustment facing given_streets loop_check map_report sign_layer sign_survey
-                sign_track street_map street_memory
+rulenav_library(mapping PICTURES adjustment facing given_streets held_bans loop_check map_report sign_layer
+                sign_survey sign_track street_map street_memory
                 USES rulenav::association rulenav::detection PRIVATE ${eigen})
 find_path(CERES_INCLUDE_DIR ceres/tiny_solver.h REQUIRED)
 target_include_directories(rulenav_mapping SYSTEM PRIVATE ${CERES_INCLUDE_DIR})
