@@ -11,7 +11,9 @@ class Page:
     def __init__(self, process, downloads):
         self.process, self.downloads = process, downloads
         self.number, self.session, self.pending, self.errors = 0, None, b"", []
-        self.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
+        self.download, self.completed = {}, set()
+        saving = {"behavior": "allowAndName", "downloadPath": str(downloads), "eventsEnabled": True}
+        self.call("Browser.setDownloadBehavior", **saving)
         target = self.call("Target.createTarget", url="about:blank")["targetId"]
         self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)[
             "sessionId"
@@ -29,6 +31,10 @@ class Page:
             message = json.loads(text)
             if message.get("method") == "Runtime.exceptionThrown":
                 self.errors.append(message["params"])
+            if message.get("method") == "Browser.downloadWillBegin":
+                self.download = message["params"]
+            if message.get("params", {}).get("state") == "completed":
+                self.completed.add(message["params"]["guid"])
             if wanted(message):
                 return message
 
@@ -64,11 +70,15 @@ class Page:
         )
 
     def saved(self, name):
+        self.download = {}
         self.each(f"[data-saves='{name}']", "click()")
         deadline = time.monotonic() + 30
-        while not (self.downloads / name).exists() and time.monotonic() < deadline:
+        # The file exists before it is whole, so wait for the browser's word.
+        while self.download.get("guid") not in self.completed and time.monotonic() < deadline:
             time.sleep(0.02)
-        return (self.downloads / name).read_bytes().decode("utf-8-sig")
+            self.call("Browser.getVersion")
+        assert self.download["suggestedFilename"] == name
+        return (self.downloads / self.download["guid"]).read_bytes().decode("utf-8-sig")
 
     def screenshot(self):
         return base64.b64decode(
