@@ -18,7 +18,7 @@ PARTS = {
     "blend": "fit_blend",
     "freezing": "freeze_suites",
     "baselines": "baselines",
-    "multimodal": "shield_questions model_questions llm",
+    "multimodal": "shield_questions model_questions llm ablation",
     "levels": "shields speed scaling",
     "pictures": "picture_speed fidelity kerbs",
     "sight": "reader photos grounders photo_artwork",

@@ -15,7 +15,7 @@ from baselines import benchmarks_of
 from measuring import ROOT, Data, header, measure, percent, row, rulenav, summary
 
 MODEL = os.environ.get("RULENAV_BENCH_MODEL", "HuggingFaceTB/SmolVLM-500M-Instruct")
-EPISODES = 3
+EPISODES, ABLATED_EPISODES = 3, 1
 HARNESS = ROOT / ".pixi/envs/harness/bin/python"
 
 
@@ -100,3 +100,18 @@ def llm(_: Data, scratch: Path) -> None:
         for shield in ("off", "veto", "explore"):
             result = summary(scratch, *agent, *limits, "--level", 4, "--shield", shield)
             row(f"`{shield}`", percent(result), json.dumps(result["totals"]))
+
+
+def ablation(_: Data, scratch: Path) -> None:
+    bench, out = scratch / "bench", scratch / "ablation"
+    rulenav("suite", "town-v1", "--mini", "--out", bench)
+    with served() as server:
+        models = ("--models", "small", "--vlm-url", server[1], "--vlm-model", MODEL)
+        episodes = ("--level", 4, "--limit", ABLATED_EPISODES, "--no-cache")
+        seconds = rulenav("ablate", bench, *episodes, *models, "--out", out).seconds
+    found = json.loads((out / "ablation.json").read_text())
+    header(f"The ablation, on {ABLATED_EPISODES} of town-v1's episodes", "Stage", "Latency")
+    for stage, latency in found["latency"].items():
+        row(stage, json.dumps(latency))
+    print(f"\nIt took {seconds / 60 / ABLATED_EPISODES:.1f} minutes an episode.")
+    print(json.dumps(found["set_ups"]))
