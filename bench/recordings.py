@@ -120,7 +120,8 @@ def write_bag(
 def calibration_options(folder: Path, truth: Any) -> dict[str, Any]:
     """OpenCV's file for a flat camera, and Kalibr's for a fisheye. A panorama needs none."""
     if truth["lens"] == "360":
-        return {}
+        # The rendered ones lack a zenith, so their look does not tell.
+        return {"--lens": "360"}
     (width, height), focal = truth["size"], truth["focal_length"]
     cx, cy = (width - 1) / 2, (height - 1) / 2
     matrices = {

@@ -103,6 +103,15 @@ def test_a_turn_sign_gives_a_relation_and_says_what_to_split(tmp_path, whole):
     assert whole or review(mended(streets), signs) == []
 
 
+def test_a_sign_that_may_be_misread_gives_no_edit_until_a_drive_bears_it_out(tmp_path):
+    streets = crossroads(tmp_path)
+    unsure = write_signs(tmp_path / "a.geojson", NO_ENTRY, probability=0.7)
+    assert review(streets, unsure) == []
+    assert "it may be another sign" in (tmp_path / "review/review.html").read_text()
+    ((task,),) = review(streets, unsure, write_signs(tmp_path / "b.geojson", NO_ENTRY))
+    assert task["verdict"] == "missing-from-map"
+
+
 def test_several_drives_give_one_finding(tmp_path):
     first = write_signs(tmp_path / "a.geojson", NO_ENTRY, ARROW_WEST, error=2)
     second = write_signs(tmp_path / "b.geojson", ("no-entry", 30, -6, 260), error=2.4, plate=True)

@@ -76,7 +76,7 @@ class WatchJob {
     };
     if (!camera_.is_calibrated() && (map != nullptr || !options_->poses.empty()))
       throw Error("signs cannot be placed without the camera's calibration",
-                  "Give --calibration or --fov");
+                  "Give --calibration or --fov, or --lens 360 for panoramas");
     Localisation found =
         localise(*recording_, *options_, map, look_at_the_motion, summary_.warnings);
     if (found.track.poses().empty()) {

@@ -99,7 +99,9 @@ std::string MapComparison::uncertainty_of(const Finding& sign, Vec2 position,
         (match.is_known ? !other->is_known : !other->regulation.has_the_moves_of(match.regulation)))
       return "the clocks of the track and the frames may differ enough to put it elsewhere";
   }
-  if (match.is_known || sign.error <= kUsualSignError) return {};
+  if (match.is_known) return {};
+  if (sign.probability < kSureSignChance) return "it may be another sign, or none";
+  if (sign.error <= kUsualSignError) return {};
   const auto wider = match_at(sign, position, sign.compass, sign.error);
   return wider && wider->is_known ? "within the error of its position, it would agree with the map"
                                   : "";

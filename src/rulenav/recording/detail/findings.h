@@ -10,6 +10,8 @@ namespace rulenav {
 
 /// A sign is reported if it is at least so likely to be there, as its category or as a restriction.
 inline constexpr double kLeastReportedChance = 0.5;
+/// On rendered drives, nearly every restriction below this is a shop's sign or is badly placed.
+inline constexpr double kSureSignChance = 0.9;
 
 /// A sign as it is reported.
 struct Finding : RecordedSign {

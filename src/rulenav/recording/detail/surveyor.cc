@@ -41,8 +41,10 @@ std::vector<Finding> Surveyor::findings_of(const std::vector<RecordedSign>& sign
   const bool dense = setting_.has_seconds && setting_.step <= kDenseStep;
   std::vector<Finding> findings;
   for (const RecordedSign& sign : signs) {
+    // With poses too, a real one becomes sure.
+    const double least_chance = dense && sign.stand ? kSureSignChance : kLeastReportedChance;
     if (sign.category == nullptr ||
-        std::max(sign.probability, sign.risk(setting_.traveller)) < kLeastReportedChance ||
+        std::max(sign.probability, sign.risk(setting_.traveller)) < least_chance ||
         (dense && sign.frames < kFewestFindsIfDense))
       continue;
     const Mark& best = marks_[sign.best.id];
