@@ -15,7 +15,7 @@ from baselines import benchmarks_of
 from measuring import ROOT, Data, header, measure, percent, row, rulenav, summary
 
 MODEL = os.environ.get("RULENAV_BENCH_MODEL", "HuggingFaceTB/SmolVLM-500M-Instruct")
-EPISODES, ABLATED_EPISODES = 3, 1
+EPISODES = 3
 HARNESS = ROOT / ".pixi/envs/harness/bin/python"
 
 
@@ -103,15 +103,16 @@ def llm(_: Data, scratch: Path) -> None:
 
 
 def ablation(_: Data, scratch: Path) -> None:
+    """What it costs. A whole episode takes too long with a VLM that makes the shield wander."""
     bench, out = scratch / "bench", scratch / "ablation"
     rulenav("suite", "town-v1", "--mini", "--out", bench)
     with served() as server:
         models = ("--models", "small", "--vlm-url", server[1], "--vlm-model", MODEL)
-        episodes = ("--level", 4, "--limit", ABLATED_EPISODES, "--no-cache")
-        seconds = rulenav("ablate", bench, *episodes, *models, "--out", out).seconds
-    found = json.loads((out / "ablation.json").read_text())
-    header(f"The ablation, on {ABLATED_EPISODES} of town-v1's episodes", "Stage", "Latency")
-    for stage, latency in found["latency"].items():
-        row(stage, json.dumps(latency))
-    print(f"\nIt took {seconds / 60 / ABLATED_EPISODES:.1f} minutes an episode.")
-    print(json.dumps(found["set_ups"]))
+        steps = ("--level", 4, "--limit", 1, "--max-moves", 10)
+        rulenav("ablate", bench, *steps, *models, "--out", out)
+    stages = ("detector", "grounding", "vlm")
+    header("Seconds a step, at the start of an episode of town-v1", "Set-up", "Steps", *stages)
+    for file in sorted(out.glob("runs/*/episodes.jsonl")):
+        if sight := json.loads(file.read_text()).get("sight"):
+            seconds = (f"{sight['seconds'][stage] / sight['steps']:.1f}" for stage in stages)
+            row(file.parent.name, sight["steps"], *seconds)
