@@ -37,7 +37,7 @@ inline void find_walls(const Strip& strip, const SceneView& view, std::vector<Wa
   }
   layers.clear();
   for (Floats skyline = -1e9;;) {
-    WallLayer next;
+    WallLayer next{};
     for (const WallLayer& hit : hits) {
       const Choice nearer = ((hit.height - strip.eye.height) / hit.distance > skyline) &
                             (hit.distance < next.distance);
@@ -58,7 +58,7 @@ inline void draw_strip(const Strip& strip, const SceneView& view, std::span<cons
                        Rays& rays) {
   const Weather& weather = *view.scene->weather;
   for (int y = 0; y < strip.height; ++y) strip.rows[y] = {weather.haze, 255};
-  const Floats foot = strip.y_of(0, 1 / (layers.empty() ? WallLayer() : layers.front()).distance);
+  const Floats foot = strip.y_of(0, 1 / (layers.empty() ? WallLayer{} : layers.front()).distance);
   Floats skyline = foot;
   for (const WallLayer& layer : layers)
     skyline = where(layer.facade >= 0, roof_of(strip, layer), skyline);

@@ -63,7 +63,7 @@ struct Rays {
 };
 
 HWY_INLINE OnStreet nearest_street(const Rays& rays, Floats distance) {
-  OnStreet on;
+  OnStreet on{};
   for (const Rays::Street& street : rays.streets) {
     const Floats along = street.along + distance * street.cosine;
     const Floats aside = street.aside + distance * street.sine;

@@ -34,7 +34,8 @@ using Bytes = hn::Vec<decltype(kBytes)>;
 using Choice = hn::Mask<decltype(kFloats)>;
 
 /// One float in each lane. A plain float converts to it. The alignment is stated for code that is
-/// compiled for no particular instruction set, such as std::vector's.
+/// compiled for no particular instruction set, such as std::vector's. Clang compiles implicit
+/// constructors so too, so initialise a struct of these with braces.
 struct alignas(kLanes * sizeof(float)) Floats {
   Floats() : raw(hn::Zero(kFloats)) {}
   HWY_INLINE Floats(double value) : raw(hn::Set(kFloats, static_cast<float>(value))) {}
