@@ -11,6 +11,13 @@ ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build-fuzz"
 BENCH = WORK / "bench"
 DRIVE = ROOT / "tests/stored/format-5"
+ASKED = ROOT / "tests/stored/format-7"
+# Streets about that drive's signs, so that they give edits.
+CROSSROADS = """<osm><node id="1" lat="10.0018" lon="-29.9955"/>
+<node id="2" lat="10.0018" lon="-29.9965"/><node id="3" lat="10.0018" lon="-29.9945"/>
+<node id="4" lat="10.0008" lon="-29.9955"/><node id="5" lat="10.0028" lon="-29.9955"/>
+<way id="1"><nd ref="2"/><nd ref="1"/><nd ref="3"/><tag k="highway" v="residential"/></way>
+<way id="2"><nd ref="4"/><nd ref="1"/><nd ref="5"/><tag k="highway" v="residential"/></way></osm>"""
 GROUPS = ("tables", "records", "maps", "geotags", "recordings")
 
 
@@ -37,6 +44,8 @@ def examples() -> dict[str, list[bytes]]:
         {a: {"rule_img": "00017/a.png", "action_node": [4]}},
         {"node": a, "name": "bank", "heading": 90},
         {"reasoning": "why", "verdict": "safe"},
+        json.loads((ASKED / "questions/questions.jsonl").read_text().splitlines()[0]),
+        {"id": "q2", "answer": "yes"},
     ]
     return {
         "tables": [
@@ -47,6 +56,7 @@ def examples() -> dict[str, list[bytes]]:
         ],
         "records": [json.dumps(record).encode() for record in records]
         + [(BENCH / "level-4/postings.jsonl").read_bytes(), b"<think></think> 1. left", b"1/2"]
+        + [b"id;answer\n1;No\nq2;yes\n", b"{directions}\n{history} {answer}"]
         + [f"from,to,width,layer,roundabout\n{a},{b},7.5,-1,1\n".encode()],
         "maps": [
             (ROOT / "tests/maps/crossing.opl").read_bytes(),
@@ -95,6 +105,7 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", choices=GROUPS, help="default: all")
     parser.add_argument("--seconds", type=int, default=600, help="for each")
     given, seeds = parser.parse_args(), examples()
+    (WORK / "map.osm").write_text(CROSSROADS)
     for group in given.groups or GROUPS:
         corpus = WORK / "corpus" / group
         corpus.mkdir(parents=True, exist_ok=True)
@@ -104,7 +115,7 @@ def main() -> None:
         # The parsers' warnings would drown libFuzzer's own output.
         command = [str(WORK / "rulenav_fuzz"), *limits, "-close_fd_mask=2", str(corpus)]
         variables = os.environ | {"RULENAV_FUZZ": group, "RULENAV_FUZZ_BENCH": str(BENCH)}
-        variables["RULENAV_FUZZ_MAP"] = str(DRIVE / "map")
+        variables["RULENAV_FUZZ_MAP"] = str(WORK / "map.osm")
         # The tables go through files, and memory is the quickest place for them.
         variables |= {"TMPDIR": "/dev/shm", "ASAN_OPTIONS": "malloc_context_size=4"}
         variables["LSAN_OPTIONS"] = f"suppressions={ROOT}/.ci/known_leaks"
