@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from drive_scores import kind_of
+from drive_scores import kind_of, was_in_sight
 from gps_tracks import LatLng, date_at, log_track, moved
 from measuring import PYTHON, Data, header, measure, row, rulenav
 from real_drives import DRIVES, OPTIONS
@@ -103,9 +103,7 @@ def rendered_gps(_: Data, scratch: Path) -> None:
             for _metres, i, j in pairs:
                 if i not in paired and j not in paired.values():
                     paired[i] = j
-            in_sight = {
-                j for j, (true, _) in enumerate(signs) if true["passed"] and not true["hidden"]
-            }
+            in_sight = {j for j, (true, _) in enumerate(signs) if was_in_sight(true)}
             near = {i for _, i, _ in pairs}
             mapped = len(in_sight & {j for *_, j in pairs})
             counts.update(

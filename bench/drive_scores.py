@@ -20,14 +20,18 @@ def kind_of(category: str, facing: float) -> tuple[str, complex]:
     return "arrow" if turn else category, cmath.rect(1, math.radians(facing + turn))
 
 
+def was_in_sight(true: Any) -> bool:
+    return bool(true["passed"] and not true["hidden"])
+
+
 @dataclass
 class Score:
     passed: int = 0
-    errors: list[float] = field(default_factory=list)  # Of those passed that were mapped.
+    in_sight: int = 0
+    errors: list[float] = field(default_factory=list)  # Of those in sight that were mapped.
     found: int = 0
     invented: list[Any] = field(default_factory=list)
     misplaced: int = 0  # Of those invented.
-    missed: list[Any] = field(default_factory=list)
 
 
 def score(drive: Path, out: Path, lever: float = 1.2) -> Score:
@@ -61,10 +65,9 @@ def score(drive: Path, out: Path, lever: float = 1.2) -> Score:
             errors[index] = min(errors.get(index, NEAR), near[index])
     for index, true in enumerate(truth["signs"]):
         result.passed += true["passed"]
-        if true["passed"] and index in errors:
+        result.in_sight += was_in_sight(true)
+        if was_in_sight(true) and index in errors:
             result.errors.append(errors[index])
-        elif true["passed"]:
-            result.missed.append(true)
     return result
 
 

@@ -69,7 +69,7 @@ def watch_both_ways(name: str, drive: Path) -> None:
             name,
             kind,
             own.passed,
-            own.passed - sum(sign["hidden"] for sign in own.missed),
+            own.in_sight,
             len(own.errors),
             median,
             own.found,
